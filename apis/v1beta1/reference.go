@@ -79,4 +79,9 @@ type ResolvedReference struct {
 	// Version is a launch template's latest version number.
 	// +optional
 	Version string `json:"version,omitempty"`
+
+	// Fingerprint of the reference or selector that led here. A pinned value or a
+	// selector's choice is dropped when it no longer matches.
+	// +optional
+	Fingerprint string `json:"fingerprint,omitempty"`
 }
