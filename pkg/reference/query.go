@@ -160,9 +160,13 @@ func (q *query) ready(o *object) bool {
 	return o.value != "" && (o.version != "" || !q.field.wantsVersion())
 }
 
-// used reports whether the query led to o before.
+// used reports whether the query, before or after an edit, led to o.
 func (q *query) used(o *object) bool {
-	return slices.ContainsFunc(q.last, func(r v1beta1.ResolvedReference) bool {
+	earlier := q.last
+	if len(earlier) == 0 {
+		earlier = q.held
+	}
+	return slices.ContainsFunc(earlier, func(r v1beta1.ResolvedReference) bool {
 		return r.APIGroup == o.source.group && r.Namespace == o.namespace && r.Name == o.name
 	})
 }
