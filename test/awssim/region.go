@@ -1,0 +1,119 @@
+package awssim
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+	"golang.org/x/time/rate"
+)
+
+type scope struct{ account, name string }
+
+// A Region is the state of one account in one region. Its methods look at it
+// and arrange conditions in it, and do not count as calls.
+type Region struct {
+	scope
+	sim *Sim
+
+	// now is the moment that is being worked out. It trails the clock only
+	// while catching up.
+	now     time.Time
+	due     map[string]time.Time // When each busy group next changes by itself.
+	nextDue time.Time            // No entry of due is earlier.
+	serial  int64
+
+	groups        store[group]
+	templates     store[template]
+	templateNames map[string]string // By ID, of deleted templates too.
+	launchConfigs map[string]*autoscaling.CreateLaunchConfigurationInput
+	clientTokens  map[string]replay
+	buckets       map[string]*rate.Limiter
+
+	subnetZones     map[string]string
+	groupFailures   map[string]string
+	versionFailures map[versionRef]string
+	refusedProfiles map[string]time.Time
+}
+
+func newRegion(s *Sim, sc scope) *Region {
+	return &Region{
+		scope:           sc,
+		sim:             s,
+		due:             map[string]time.Time{},
+		groups:          newStore[group](!s.opts.CountOnly),
+		templates:       newStore[template](!s.opts.CountOnly),
+		templateNames:   map[string]string{},
+		launchConfigs:   map[string]*autoscaling.CreateLaunchConfigurationInput{},
+		clientTokens:    map[string]replay{},
+		buckets:         map[string]*rate.Limiter{},
+		subnetZones:     map[string]string{},
+		groupFailures:   map[string]string{},
+		versionFailures: map[versionRef]string{},
+		refusedProfiles: map[string]time.Time{},
+	}
+}
+
+// lock takes the simulator's lock and brings the region up to date.
+func (r *Region) lock() (unlock func()) {
+	r.sim.mu.Lock()
+	r.catchUp()
+	return r.sim.mu.Unlock
+}
+
+// catchUp plays out what has become due, each event at its own time, so that
+// the outcome does not depend on how often the region is looked at.
+func (r *Region) catchUp() {
+	now := r.sim.now()
+	if len(r.due) > 0 && !r.nextDue.After(now) {
+		for _, name := range sortedKeys(r.due) {
+			for at, busy := r.due[name]; busy && !at.After(now); at, busy = r.due[name] {
+				r.now = at
+				r.commit(r.groups.current[name].clone(), false)
+			}
+		}
+		r.nextDue = time.Time{}
+		for _, at := range r.due {
+			r.nextDue = earliest(r.nextDue, at)
+		}
+	}
+	r.now = now
+}
+
+// commit lets AWS react to a changed copy of a group, and stores the result.
+func (r *Region) commit(g *group, byWrite bool) {
+	for r.runSchedules(g) || r.stepInstances(g) || r.matchCapacity(g) || r.stepRefresh(g) {
+		continue
+	}
+	g.dropDetached(r.now)
+	g.dropWarmPool(r.now)
+
+	delete(r.due, g.name)
+	if g.deleting() && !g.goneAt.After(r.now) && len(g.instances) == 0 {
+		r.groups.put(g.name, nil, r.now, byWrite)
+		return
+	}
+	r.groups.put(g.name, g, r.now, byWrite)
+	if at := g.nextEvent(r.now); !at.IsZero() {
+		r.due[g.name] = at
+		r.nextDue = earliest(r.nextDue, at)
+	}
+}
+
+// earliest treats the zero time as never.
+func earliest(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
+}
+
+func (r *Region) nextSerial() int64 {
+	r.serial++
+	return r.serial
+}
+
+// newARN makes the ARN of a group, or with a suffix that of its child.
+func (r *Region) newARN(kind, groupName, suffix string) *string {
+	return new(fmt.Sprintf("arn:aws:autoscaling:%s:%s:%s:%s:autoScalingGroupName/%s%s", r.name, r.account, kind, r.sim.uuid(), groupName, suffix))
+}
