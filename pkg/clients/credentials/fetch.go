@@ -1,0 +1,140 @@
+package credentials
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
+	"github.com/aws/aws-sdk-go-v2/config"
+	sdkcredentials "github.com/aws/aws-sdk-go-v2/credentials"
+	"github.com/aws/aws-sdk-go-v2/credentials/endpointcreds"
+	"github.com/aws/aws-sdk-go-v2/service/sts"
+	ststypes "github.com/aws/aws-sdk-go-v2/service/sts/types"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+)
+
+// agentHTTP reaches the node's Pod Identity agent, which no proxy could.
+var agentHTTP = awshttp.NewBuildableClient().WithTransportOptions(func(t *http.Transport) { t.Proxy = nil }).Freeze()
+
+// fetch gets new credentials from the source and through the whole role chain.
+// It caches nothing: that is the session's job.
+func (r *recipe) fetch(ctx context.Context, httpClient aws.HTTPClient, region string) (aws.Credentials, error) {
+	// Built by hand: the SDK's loader would bring in the pod's environment and files.
+	client := sts.New(sts.Options{Region: region, HTTPClient: httpClient, BaseEndpoint: optional(r.endpoint)})
+
+	creds, err := r.fromSource(ctx, client, region)
+	if err != nil {
+		return aws.Credentials{}, err
+	}
+	for i, step := range r.chain {
+		out, err := client.AssumeRole(ctx, &sts.AssumeRoleInput{
+			RoleArn:         &step.RoleARN,
+			RoleSessionName: aws.String(sessionName(step.AssumedRole)),
+			ExternalId:      optional(step.ExternalID),
+		}, func(o *sts.Options) { o.Credentials = sdkcredentials.StaticCredentialsProvider{Value: creds} })
+		if err == nil {
+			creds, err = fromSTS(out.Credentials)
+		}
+		if err != nil {
+			return aws.Credentials{}, newError(fmt.Sprintf("spec.assumeRoleChain[%d]", i), "cannot assume role "+step.RoleARN, err)
+		}
+	}
+	return creds, nil
+}
+
+func (r *recipe) fromSource(ctx context.Context, client *sts.Client, region string) (aws.Credentials, error) {
+	var (
+		creds        aws.Credentials
+		err          error
+		path, action = "spec.credentials.source", ""
+	)
+	switch r.source {
+	case v1beta1.CredentialsSourceSecret:
+		creds = aws.Credentials{AccessKeyID: r.keys.id, SecretAccessKey: r.keys.secret, SessionToken: r.keys.sessionToken}
+	case v1beta1.CredentialsSourceWebIdentity:
+		path = "spec.credentials.webIdentity"
+		fallthrough
+	case v1beta1.CredentialsSourceIRSA:
+		action = "cannot assume role " + r.role.RoleARN
+		creds, err = r.fromWebIdentity(ctx, client)
+	case v1beta1.CredentialsSourcePodIdentity:
+		action = "cannot get credentials from the EKS Pod Identity agent"
+		creds, err = r.fromAgent(ctx)
+	case v1beta1.CredentialsSourceInjectedIdentity:
+		action = "the AWS SDK's default chain found no usable credentials in the provider's pod"
+		creds, err = r.fromDefaultChain(ctx, region)
+	}
+	if err == nil && !creds.HasKeys() {
+		err = errNoCredentials
+	}
+	if err != nil {
+		return aws.Credentials{}, newError(path, action, err)
+	}
+	return creds, nil
+}
+
+func (r *recipe) fromWebIdentity(ctx context.Context, client *sts.Client) (aws.Credentials, error) {
+	token, err := r.currentToken()
+	if err != nil {
+		return aws.Credentials{}, err
+	}
+	out, err := client.AssumeRoleWithWebIdentity(ctx, &sts.AssumeRoleWithWebIdentityInput{
+		RoleArn:          &r.role.RoleARN,
+		RoleSessionName:  aws.String(sessionName(r.role)),
+		WebIdentityToken: &token,
+	})
+	if err != nil {
+		return aws.Credentials{}, err
+	}
+	return fromSTS(out.Credentials)
+}
+
+func (r *recipe) fromAgent(ctx context.Context) (aws.Credentials, error) {
+	token, err := r.currentToken()
+	if err != nil {
+		return aws.Credentials{}, err
+	}
+	return endpointcreds.New(r.agentURL, func(o *endpointcreds.Options) {
+		o.HTTPClient, o.AuthorizationToken = agentHTTP, token
+	}).Retrieve(ctx)
+}
+
+func (r *recipe) fromDefaultChain(ctx context.Context, region string) (aws.Credentials, error) {
+	cfg, err := config.LoadDefaultConfig(ctx, config.WithRegion(region), config.WithBaseEndpoint(r.endpoint))
+	if err != nil {
+		return aws.Credentials{}, err
+	}
+	return cfg.Credentials.Retrieve(ctx)
+}
+
+// currentToken reads a token file anew each time, because the kubelet rotates it.
+func (r *recipe) currentToken() (string, error) {
+	if r.tokenFile == "" {
+		return r.token, nil
+	}
+	raw, err := os.ReadFile(r.tokenFile)
+	if err != nil {
+		return "", err
+	}
+	return parseToken(raw)
+}
+
+var errNoCredentials = errors.New("the answer held no credentials")
+
+func fromSTS(c *ststypes.Credentials) (aws.Credentials, error) {
+	if c == nil || c.AccessKeyId == nil || c.SecretAccessKey == nil {
+		return aws.Credentials{}, errNoCredentials
+	}
+	return aws.Credentials{
+		AccessKeyID:     *c.AccessKeyId,
+		SecretAccessKey: *c.SecretAccessKey,
+		SessionToken:    aws.ToString(c.SessionToken),
+		CanExpire:       c.Expiration != nil,
+		Expires:         aws.ToTime(c.Expiration),
+	}, nil
+}
