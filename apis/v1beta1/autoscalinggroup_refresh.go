@@ -1,0 +1,91 @@
+package v1beta1
+
+// InstanceRefresh says how running instances are replaced.
+type InstanceRefresh struct {
+	// Strategy replaces whole instances (Rolling, AWS's default) or only their root volumes.
+	// +kubebuilder:validation:Enum=Rolling;ReplaceRootVolume
+	// +optional
+	Strategy string `json:"strategy,omitempty"`
+
+	// Preferences tune the refresh. Changing them does not start one.
+	// +optional
+	Preferences *RefreshPreferences `json:"preferences,omitempty"`
+}
+
+// RefreshPreferences tune an instance refresh.
+// +kubebuilder:validation:XValidation:rule="!has(self.maxHealthyPercentage) || (has(self.minHealthyPercentage) && self.maxHealthyPercentage - self.minHealthyPercentage <= 100)",message="maxHealthyPercentage needs a minHealthyPercentage at most 100 below it",fieldPath=".maxHealthyPercentage"
+// +kubebuilder:validation:XValidation:rule="!has(self.checkpointDelay) || has(self.checkpointPercentages)",message="checkpointDelay needs checkpointPercentages",fieldPath=".checkpointDelay"
+type RefreshPreferences struct {
+	// AutoRollback returns instances to the old launch source if the refresh fails.
+	// +optional
+	AutoRollback *bool `json:"autoRollback,omitempty"`
+
+	// AlarmSpecification names CloudWatch alarms that fail the refresh.
+	// +optional
+	AlarmSpecification *AlarmSpecification `json:"alarmSpecification,omitempty"`
+
+	// BakeTime is how many seconds to wait at the end before the refresh succeeds.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=172800
+	// +optional
+	BakeTime *int32 `json:"bakeTime,omitempty"`
+
+	// CheckpointPercentages lists, in ascending order, where the refresh pauses.
+	// The last must be 100 for every instance to be replaced.
+	// +kubebuilder:validation:MaxItems=100
+	// +kubebuilder:validation:items:Minimum=1
+	// +kubebuilder:validation:items:Maximum=100
+	// +kubebuilder:validation:XValidation:rule="self.isSorted()",message="checkpointPercentages must ascend"
+	// +optional
+	CheckpointPercentages []int32 `json:"checkpointPercentages,omitempty"`
+
+	// CheckpointDelay is how many seconds each pause lasts. AWS's default is 3600.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=172800
+	// +optional
+	CheckpointDelay *int32 `json:"checkpointDelay,omitempty"`
+
+	// InstanceWarmup is how many seconds to wait after a new instance is in service.
+	// It defaults to defaultInstanceWarmup, then healthCheckGracePeriod.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	InstanceWarmup *int32 `json:"instanceWarmup,omitempty"`
+
+	// MinHealthyPercentage is the share of the desired capacity that stays in service.
+	// It defaults to the maintenance policy's, then 90.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=100
+	// +optional
+	MinHealthyPercentage *int32 `json:"minHealthyPercentage,omitempty"`
+
+	// MaxHealthyPercentage is the share of the desired capacity that may run at once.
+	// +kubebuilder:validation:Minimum=100
+	// +kubebuilder:validation:Maximum=200
+	// +optional
+	MaxHealthyPercentage *int32 `json:"maxHealthyPercentage,omitempty"`
+
+	// ScaleInProtectedInstances says what to do with protected instances. AWS's default,
+	// Wait, fails the refresh after an hour.
+	// +kubebuilder:validation:Enum=Refresh;Ignore;Wait
+	// +optional
+	ScaleInProtectedInstances string `json:"scaleInProtectedInstances,omitempty"`
+
+	// StandbyInstances says what to do with instances in standby. AWS's default, Wait,
+	// fails the refresh after an hour.
+	// +kubebuilder:validation:Enum=Terminate;Ignore;Wait
+	// +optional
+	StandbyInstances string `json:"standbyInstances,omitempty"`
+
+	// SkipMatching leaves instances that already have the new launch source.
+	// +optional
+	SkipMatching *bool `json:"skipMatching,omitempty"`
+}
+
+// An AlarmSpecification names CloudWatch alarms.
+type AlarmSpecification struct {
+	// Alarms lists alarms by name.
+	// +kubebuilder:validation:MaxItems=10
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=255
+	Alarms []string `json:"alarms"`
+}

@@ -1,0 +1,48 @@
+package v1beta1
+
+import xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+
+// Conditions that the provider sets beside Ready and Synced.
+const (
+	// TypeAtCapacity is True while healthy capacity meets the desired capacity.
+	TypeAtCapacity xpv2.ConditionType = "AtCapacity"
+
+	// TypeDeletionBlocked is True while something stops a deletion.
+	TypeDeletionBlocked xpv2.ConditionType = "DeletionBlocked"
+
+	// TypeMaxSizeApplied is False while a gradual reduction of maxSize is under way.
+	TypeMaxSizeApplied xpv2.ConditionType = "MaxSizeApplied"
+
+	// TypeRolledOut is False while an instance refresh is owed, running or failed.
+	TypeRolledOut xpv2.ConditionType = "RolledOut"
+
+	// TypeRecordReadable is False while the applied record cannot be read.
+	TypeRecordReadable xpv2.ConditionType = "RecordReadable"
+)
+
+// ResourceStatus is the part of the status that all managed kinds share.
+type ResourceStatus struct {
+	xpv2.ManagedResourceStatus `json:",inline"`
+
+	// Drift lists what differs between the spec and AWS, also when the management
+	// policies forbid repairing it. It holds 50 entries at most.
+	// +optional
+	Drift []Drift `json:"drift,omitempty"`
+
+	// References lists the values that references and selectors led to.
+	// +optional
+	References []ResolvedReference `json:"references,omitempty"`
+}
+
+// A Drift is one difference between the spec and AWS.
+type Drift struct {
+	// Path of the field in the resource's YAML. An entry of a keyed list has its
+	// key in brackets.
+	Path string `json:"path"`
+
+	// Desired is the value that AWS should hold.
+	Desired string `json:"desired"`
+
+	// Observed is the value that AWS holds.
+	Observed string `json:"observed"`
+}
