@@ -1,0 +1,96 @@
+package group
+
+import (
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
+)
+
+const (
+	attachmentsPerCall = 10
+	maxAttachments     = 50
+	trafficSources     = "trafficSources"
+
+	// All three lists share these, so that any failed attach holds back every detach.
+	actionAttach = "attach"
+	actionDetach = "detach"
+)
+
+// attachments plans target groups, classic load balancers and traffic sources.
+// AWS lists the first two among the third, so an identifier may move between
+// the spec's lists, and is detached only once it is in none.
+func (p *planner) attachments() {
+	w, i, h := p.want, p.init, p.have
+	declared := slices.Concat(w.TargetGroupARNs, w.LoadBalancerNames, mapped(w.TrafficSources, sourceKey))
+	initial := slices.Concat(i.TargetGroupARNs, i.LoadBalancerNames, mapped(i.TrafficSources, sourceKey))
+
+	var attach, detach []step
+	full := false
+	list := func(e plan.Entries[string], on, off func([]string) step) {
+		put, remove := e.Plan(p.ledger)
+		remove = slices.DeleteFunc(remove, func(r plan.Edit[string]) bool {
+			moved := slices.Contains(declared, r.Entry) || slices.Contains(initial, r.Entry)
+			viaSources := p.ledger.Applied.Has(plan.Key{List: trafficSources, Name: r.Entry})
+			// Only DetachTrafficSources can undo AttachTrafficSources, so that list
+			// keeps its record of an identifier for as long as it is enforced.
+			if e.Name != trafficSources && (moved || viaSources) || moved && !slices.Contains(declared, r.Entry) {
+				r.Release(&p.ledger.Next)
+				return true
+			}
+			return moved
+		})
+		full = full || len(e.Observed)+len(put) > maxAttachments
+		attach = append(attach, plan.Batches(put, attachmentsPerCall, on)...)
+		detach = append(detach, plan.Batches(remove, attachmentsPerCall, off)...)
+	}
+
+	list(names("targetGroupARNs", w.TargetGroupARNs, i.TargetGroupARNs, h.TargetGroupARNs),
+		func(arns []string) step {
+			return step{Action: actionAttach, Call: plan.Call(Writer.AttachLoadBalancerTargetGroups,
+				&autoscaling.AttachLoadBalancerTargetGroupsInput{AutoScalingGroupName: &p.Name, TargetGroupARNs: arns})}
+		},
+		func(arns []string) step {
+			return step{Action: actionDetach, Call: plan.Call(Writer.DetachLoadBalancerTargetGroups,
+				&autoscaling.DetachLoadBalancerTargetGroupsInput{AutoScalingGroupName: &p.Name, TargetGroupARNs: arns})}
+		})
+	list(names("loadBalancerNames", w.LoadBalancerNames, i.LoadBalancerNames, h.LoadBalancerNames),
+		func(balancers []string) step {
+			return step{Action: actionAttach, Call: plan.Call(Writer.AttachLoadBalancers,
+				&autoscaling.AttachLoadBalancersInput{AutoScalingGroupName: &p.Name, LoadBalancerNames: balancers})}
+		},
+		func(balancers []string) step {
+			return step{Action: actionDetach, Call: plan.Call(Writer.DetachLoadBalancers,
+				&autoscaling.DetachLoadBalancersInput{AutoScalingGroupName: &p.Name, LoadBalancerNames: balancers})}
+		})
+	list(names(trafficSources, mapped(w.TrafficSources, sourceKey), mapped(i.TrafficSources, sourceKey), h.TrafficSources),
+		func(ids []string) step {
+			return step{Action: actionAttach, Call: plan.Call(Writer.AttachTrafficSources, &autoscaling.AttachTrafficSourcesInput{
+				AutoScalingGroupName: &p.Name, TrafficSources: p.sdkSources(ids), SkipZonalShiftValidation: w.SkipZonalShiftValidation,
+			})}
+		},
+		func(ids []string) step {
+			return step{Action: actionDetach, Call: plan.Call(Writer.DetachTrafficSources,
+				&autoscaling.DetachTrafficSourcesInput{AutoScalingGroupName: &p.Name, TrafficSources: p.sdkSources(ids)})}
+		})
+
+	referenced := len(i.TargetGroupARNRefs)+len(i.LoadBalancerNameRefs) > 0 || i.TargetGroupARNSelector != nil || i.LoadBalancerNameSelector != nil ||
+		slices.ContainsFunc(i.TrafficSources, func(s v1beta1.TrafficSource) bool { return s.Identifier == nil })
+	p.replace(full, finishing(attach), p.unlessMoved(referenced, detach))
+}
+
+func (p *planner) sdkSources(ids []string) []types.TrafficSourceIdentifier {
+	all := slices.Concat(p.want.TrafficSources, p.init.TrafficSources)
+	return mapped(ids, func(id string) types.TrafficSourceIdentifier {
+		out := types.TrafficSourceIdentifier{Identifier: &id}
+		if i := slices.IndexFunc(all, func(s v1beta1.TrafficSource) bool { return sourceKey(s) == id }); i >= 0 {
+			out.Type = all[i].Type
+		}
+		return out
+	})
+}
+
+func sourceKey(s v1beta1.TrafficSource) string { return plan.OrZero(s.Identifier) }

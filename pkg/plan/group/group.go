@@ -1,0 +1,161 @@
+// Package group plans the AWS calls that make an Auto Scaling group match its
+// spec. Each file is one facet of the group. Nothing here does I/O.
+package group
+
+import (
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
+)
+
+// The reads, beside the group's own, that a step can rest on.
+const (
+	SourceHooks         = "lifecycleHooks"
+	SourcePolicies      = "scalingPolicies"
+	SourceSchedules     = "scheduledActions"
+	SourceNotifications = "notificationConfigurations"
+	SourceRefreshes     = "instanceRefresh"
+	SourceInitProvider  = "initProvider"
+)
+
+// Input is everything that a plan depends on.
+type Input struct {
+	// Name is the group's name in AWS, and Owner our value of the owner tag.
+	Name, Owner string
+
+	// Spec has its references resolved.
+	Spec v1beta1.AutoScalingGroupSpec
+
+	// Record is what was applied. If RecordUnreadable, it is empty and cannot be stored.
+	Record           plan.Record
+	RecordUnreadable bool
+
+	// Adopting is true until a group that we did not create has our tag.
+	Adopting bool
+
+	// Retry is the value of the annotation that retries a failed refresh.
+	Retry string
+
+	// Now is the time, and Lag how long AWS may take to list what it accepted.
+	Now time.Time
+	Lag time.Duration
+
+	// Group is the observed group, with its unordered lists sorted.
+	Group v1beta1.AutoScalingGroupObservation
+
+	// Have lists the sources that were read. A plan that wants another says so
+	// in Result.Wants, so that a facet that is not used costs no call.
+	Have map[string]bool
+
+	Hooks         []types.LifecycleHook
+	Policies      []types.ScalingPolicy
+	Schedules     []types.ScheduledUpdateGroupAction
+	Notifications []types.NotificationConfiguration
+
+	// Refreshes has the newest first.
+	Refreshes []types.InstanceRefresh
+}
+
+// A Result is a plan, and what the status should say beside it.
+type Result struct {
+	plan.Plan[Writer]
+
+	// Wants lists sources that the plan left out because they were not read.
+	Wants []string
+
+	// MaxSizeHeld is true while the maximum waits for the live size to fall.
+	MaxSizeHeld bool
+
+	// Rollout is nil unless the spec asks for instance refreshes.
+	Rollout *Rollout
+}
+
+type step = plan.Step[Writer]
+
+type planner struct {
+	Input
+	Result
+
+	ledger *plan.Ledger
+	want   *v1beta1.AutoScalingGroupParameters
+	init   *v1beta1.GroupSettings
+	have   *v1beta1.AutoScalingGroupObservation
+}
+
+func newPlanner(in Input) *planner {
+	p := &planner{Input: in, ledger: plan.NewLedger(in.Record)}
+	p.want, p.init, p.have = &p.Spec.ForProvider, &p.Spec.InitProvider, &p.Group
+	return p
+}
+
+// Update plans for a group that exists. No steps means that nothing can be repaired now.
+func Update(in Input) Result {
+	p := newPlanner(in)
+
+	// Hooks, suspensions and attachments go before anything that launches or
+	// terminates. A warm pool must be gone before weights arrive. A refresh goes
+	// last, because AWS refuses attachments and warm pools while one runs.
+	p.ownerTag()
+	p.processes()
+	p.hooks()
+	p.tags()
+	p.attachments()
+	p.metrics()
+	p.notifications()
+	p.removeWarmPool()
+	launch := p.launchSource()
+	refresh := p.rollout(&launch)
+	p.update(p.settings(), launch, p.capacity())
+	p.putWarmPool()
+	p.policies()
+	p.schedules()
+	p.add(refresh...)
+
+	p.finishCreate()
+	p.stampFirst()
+	p.Result.Record = p.ledger.Next
+	return p.Result
+}
+
+func (p *planner) add(steps ...step) { p.Steps = append(p.Steps, steps...) }
+
+func (p *planner) hold(changes ...plan.Change) { p.Held = append(p.Held, changes...) }
+
+// read says whether a source can be planned from, and asks for it if not.
+func (p *planner) read(source string) bool {
+	if !p.Have[source] {
+		p.Wants = append(p.Wants, source)
+	}
+	return p.Have[source]
+}
+
+// uses says whether a list that has a read of its own is in use and was read.
+// The list's name is its source's.
+func (p *planner) uses(list string, declared, initial int) bool {
+	applied := p.ledger.Applied
+	if declared == 0 && len(applied.Keys[list]) == 0 && (initial == 0 || !applied.Creating) {
+		return false
+	}
+	if p.read(list) {
+		return true
+	}
+	for _, key := range applied.Keys[list] {
+		p.ledger.Next.Add(plan.Key{List: list, Name: key})
+	}
+	return false
+}
+
+// stampFirst holds everything else until a later read shows our tag on an
+// adopted group, so that of two resources that adopt it only one ever writes.
+func (p *planner) stampFirst() {
+	if !p.Adopting {
+		return
+	}
+	for _, s := range p.Steps[1:] {
+		p.hold(s.Changes...)
+	}
+	p.Steps = p.Steps[:1]
+}

@@ -1,0 +1,58 @@
+package group
+
+import (
+	"cmp"
+
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+	"k8s.io/apimachinery/pkg/api/equality"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/convert"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
+)
+
+const (
+	maxHooks      = 50
+	actionPutHook = "put a lifecycle hook"
+)
+
+type hook = v1beta1.LifecycleHook
+
+func (p *planner) hooks() {
+	// The create call carries initProvider's hooks, so those never need a read.
+	if !p.uses(SourceHooks, len(p.want.LifecycleHooks), 0) {
+		return
+	}
+	put, remove := plan.Entries[hook]{
+		Name: SourceHooks, Key: hookKey, Declared: p.want.LifecycleHooks, Initial: p.init.LifecycleHooks, Observed: convert.To[[]hook](p.Hooks),
+		// Each put publishes a test message, so only a real difference may cause one.
+		Settled: func(want hook, have *hook) bool {
+			return have != nil && equality.Semantic.DeepEqual(hookInput(want, have), hookInput(*have, have))
+		},
+	}.Plan(p.ledger)
+	p.replace(len(p.Hooks)+added(put) > maxHooks,
+		each(SourceHooks, put, func(e plan.Edit[hook]) step {
+			in := hookInput(e.Entry, e.Have)
+			in.AutoScalingGroupName = &p.Name
+			return step{Action: actionPutHook, Call: plan.Call(Writer.PutLifecycleHook, in)}
+		}),
+		each(SourceHooks, remove, func(e plan.Edit[hook]) step {
+			return step{Action: "delete a lifecycle hook", Call: plan.Call(Writer.DeleteLifecycleHook,
+				&autoscaling.DeleteLifecycleHookInput{AutoScalingGroupName: &p.Name, LifecycleHookName: &e.Entry.LifecycleHookName})}
+		}))
+}
+
+// hookInput spells out AWS's defaults, and keeps what AWS cannot clear.
+func hookInput(want hook, have *hook) *autoscaling.PutLifecycleHookInput {
+	in, old := convert.To[*autoscaling.PutLifecycleHookInput](want), plan.OrZero(have)
+	in.HeartbeatTimeout = cmp.Or(in.HeartbeatTimeout, new(int32(3600)))
+	in.DefaultResult = cmp.Or(in.DefaultResult, new("ABANDON"))
+	in.NotificationMetadata = cmp.Or(in.NotificationMetadata, old.NotificationMetadata)
+	in.RoleARN = cmp.Or(in.RoleARN, old.RoleARN)
+	if in.NotificationTargetARN == nil && old.NotificationTargetARN != nil {
+		in.NotificationTargetARN = new("")
+	}
+	return in
+}
+
+func hookKey(h hook) string { return h.LifecycleHookName }

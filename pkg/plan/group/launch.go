@@ -1,0 +1,75 @@
+package group
+
+import (
+	"cmp"
+
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
+)
+
+const defaultVersion = "$Default"
+
+// A launch is the part that sets the launch source. Its apply sets the whole
+// source whether or not it changed, and is nil if none is declared.
+type launch struct {
+	part
+
+	// changesUnits is true if instances will count for another capacity.
+	changesUnits bool
+
+	// direct is true if AWS cannot take the source as a refresh's desired configuration.
+	direct bool
+}
+
+// launchSource plans the one source that forProvider declares. A group cannot be
+// without one, so a source that is removed stays as it is.
+func (p *planner) launchSource() launch {
+	var l launch
+	switch {
+	case p.want.MixedInstancesPolicy != nil:
+		return p.mixedPolicy()
+	case p.want.LaunchTemplate != nil:
+		t := p.template(&l.Delta, "launchTemplate", p.want.LaunchTemplate, p.init.LaunchTemplate)
+		l.apply = func(in *updateInput) { in.LaunchTemplate = t }
+		if p.have.LaunchTemplate == nil && !l.Changed() {
+			l.Note("launchTemplate", plan.Show(p.want.LaunchTemplate), plan.Unset)
+		}
+	case p.want.LaunchConfigurationName != nil:
+		l.direct = true
+		l.part = setting(p, "launchConfigurationName", p.want.LaunchConfigurationName, nil, p.have.LaunchConfigurationName, nil,
+			func(in *updateInput, v *string) { in.LaunchConfigurationName = v })
+	default:
+		return l
+	}
+	l.changesUnits = l.Changed() && weighted(mixedTemplate(p.have.MixedInstancesPolicy).Overrides)
+	return l
+}
+
+// template plans the group's main template, wherever the group has it now.
+func (p *planner) template(d *plan.Delta, path string, declared, initial *v1beta1.LaunchTemplateSpecification) *types.LaunchTemplateSpecification {
+	want := plan.OrZero(declared)
+	have := plan.OrZero(cmp.Or(p.have.LaunchTemplate, mixedTemplate(p.have.MixedInstancesPolicy).LaunchTemplateSpecification))
+
+	id, idChanged := plan.Field[string]{Name: path + ".launchTemplateID", Declared: want.LaunchTemplateID, Observed: have.LaunchTemplateID}.Plan(p.ledger, d)
+	name, nameChanged := plan.Field[string]{Name: path + ".launchTemplateName", Declared: want.LaunchTemplateName, Observed: have.LaunchTemplateName}.Plan(p.ledger, d)
+	version := plan.Field[string]{Name: path + ".version", Declared: want.Version, Observed: have.Version, Default: new(defaultVersion)}
+	if initial != nil {
+		version.Initial = mentioned(initial.Version, initial.LaunchTemplateIDRef, initial.LaunchTemplateIDSelector)
+	}
+	if declared == nil {
+		version.Default = nil // The template stays, and so does its version.
+	}
+
+	// AWS echoes both the ID and the name, and refuses a request with both.
+	out := &types.LaunchTemplateSpecification{LaunchTemplateId: id}
+	if want.LaunchTemplateName != nil || id == nil {
+		out = &types.LaunchTemplateSpecification{LaunchTemplateName: name}
+	}
+	out.Version, _ = version.Plan(p.ledger, d)
+	if want.Version == nil && (idChanged || nameChanged) {
+		out.Version = new(defaultVersion) // The observed version is another template's.
+	}
+	return out
+}

@@ -1,0 +1,101 @@
+package group
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/utils/ptr"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/convert"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
+)
+
+type policy = v1beta1.ScalingPolicy
+
+func (p *planner) policies() {
+	if !p.uses(SourcePolicies, len(p.want.ScalingPolicies), len(p.init.ScalingPolicies)) {
+		return
+	}
+	put, remove := plan.Entries[policy]{
+		Name: SourcePolicies, Key: func(s policy) string { return s.PolicyName }, AfterCreate: true,
+		Declared: p.want.ScalingPolicies, Initial: p.init.ScalingPolicies, Observed: convert.To[[]policy](p.Policies),
+		Settled: func(want policy, have *policy) bool {
+			return have != nil && equality.Semantic.DeepEqual(comparablePolicy(want), comparablePolicy(*have))
+		},
+	}.Plan(p.ledger)
+
+	// AWS allows one policy for each tracked metric, so a renamed one goes first.
+	p.replace(true,
+		finishing(each(SourcePolicies, put, func(e plan.Edit[policy]) step {
+			in := convert.To[*autoscaling.PutScalingPolicyInput](e.Entry)
+			in.AutoScalingGroupName = &p.Name
+			in.Enabled = cmp.Or(in.Enabled, new(true))
+			return step{Action: "put a scaling policy", Call: plan.Call(Writer.PutScalingPolicy, in)}
+		})),
+		each(SourcePolicies, remove, func(e plan.Edit[policy]) step {
+			return step{Action: "delete a scaling policy", Call: plan.Call(Writer.DeletePolicy,
+				&autoscaling.DeletePolicyInput{AutoScalingGroupName: &p.Name, PolicyName: &e.Entry.PolicyName})}
+		}))
+}
+
+// comparablePolicy fills a copy with AWS's defaults, and sorts what has no order.
+func comparablePolicy(in policy) *policy {
+	s := in.DeepCopy()
+	s.PolicyType = cmp.Or(s.PolicyType, new("SimpleScaling"))
+	s.Enabled = cmp.Or(s.Enabled, new(true))
+	s.MetricAggregationType = cmp.Or(s.MetricAggregationType, new("Average"))
+	slices.SortFunc(s.StepAdjustments, func(a, b v1beta1.StepAdjustment) int {
+		return cmp.Compare(ptr.Deref(a.MetricIntervalLowerBound, math.Inf(-1)), ptr.Deref(b.MetricIntervalLowerBound, math.Inf(-1)))
+	})
+	if t := s.TargetTrackingConfiguration; t != nil {
+		t.DisableScaleIn = cmp.Or(t.DisableScaleIn, new(false))
+		defaultCustomMetric(t.CustomizedMetricSpecification)
+	}
+	if *s.PolicyType != "PredictiveScaling" {
+		s.PredictiveScalingConfiguration = nil
+	}
+	if c := s.PredictiveScalingConfiguration; c != nil {
+		c.Mode = cmp.Or(c.Mode, "ForecastOnly")
+		c.MaxCapacityBreachBehavior = cmp.Or(c.MaxCapacityBreachBehavior, "HonorMaxCapacity")
+		c.SchedulingBufferTime = cmp.Or(c.SchedulingBufferTime, new(int32(300)))
+		for _, m := range c.MetricSpecifications {
+			defaultQueries(m.CustomizedLoadMetricSpecification)
+			defaultQueries(m.CustomizedScalingMetricSpecification)
+			defaultQueries(m.CustomizedCapacityMetricSpecification)
+		}
+	}
+	return s
+}
+
+func defaultCustomMetric(m *v1beta1.CustomizedMetric) {
+	if m == nil {
+		return
+	}
+	minute := new(int32(60))
+	m.Period = cmp.Or(m.Period, minute)
+	sortDimensions(m.Dimensions)
+	for i := range m.Metrics {
+		q := &m.Metrics[i]
+		q.ReturnData, q.Period = cmp.Or(q.ReturnData, new(true)), cmp.Or(q.Period, minute)
+		if q.MetricStat != nil {
+			q.MetricStat.Period = cmp.Or(q.MetricStat.Period, minute)
+			sortDimensions(q.MetricStat.Metric.Dimensions)
+		}
+	}
+}
+
+func defaultQueries(m *v1beta1.MetricQueries) {
+	for i := range plan.OrZero(m).MetricDataQueries {
+		q := &m.MetricDataQueries[i]
+		q.ReturnData = cmp.Or(q.ReturnData, new(true))
+		sortDimensions(plan.OrZero(q.MetricStat).Metric.Dimensions)
+	}
+}
+
+func sortDimensions(d []v1beta1.MetricDimension) {
+	slices.SortFunc(d, func(a, b v1beta1.MetricDimension) int { return cmp.Compare(a.Name, b.Name) })
+}

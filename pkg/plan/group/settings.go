@@ -1,0 +1,102 @@
+package group
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/convert"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
+)
+
+// setting plans one field of the update call. A nil reset means that AWS cannot clear it.
+func setting[T any](p *planner, name string, declared, initial, observed, reset *T, set func(*updateInput, *T)) part {
+	var c part
+	v, _ := plan.Field[T]{Name: name, Declared: declared, Initial: initial, Observed: observed, Default: reset}.Plan(p.ledger, &c.Delta)
+	c.apply = func(in *updateInput) { set(in, v) }
+	return c
+}
+
+// settings plans the fields of the update call other than the sizes and the launch source.
+func (p *planner) settings() []part {
+	w, i, h := p.want, p.init, p.have
+	return append(p.placement(),
+		setting(p, "capacityRebalance", w.CapacityRebalance, i.CapacityRebalance, h.CapacityRebalance, new(false),
+			func(in *updateInput, v *bool) { in.CapacityRebalance = v }),
+		setting(p, "context", w.Context, i.Context, h.Context, new(""),
+			func(in *updateInput, v *string) { in.Context = v }),
+		setting(p, "defaultCooldown", w.DefaultCooldown, i.DefaultCooldown, h.DefaultCooldown, new(int32(300)),
+			func(in *updateInput, v *int32) { in.DefaultCooldown = v }),
+		setting(p, "defaultInstanceWarmup", w.DefaultInstanceWarmup, i.DefaultInstanceWarmup, h.DefaultInstanceWarmup, new(int32(-1)),
+			func(in *updateInput, v *int32) { in.DefaultInstanceWarmup = v }),
+		p.deletionProtection(),
+		// A new check without its grace period would terminate booting instances.
+		join(
+			setting(p, "healthCheckType", healthChecks(w.HealthCheckType), i.HealthCheckType, healthChecks(h.HealthCheckType), new("EC2"),
+				func(in *updateInput, v *string) { in.HealthCheckType = v }),
+			setting(p, "healthCheckGracePeriod", w.HealthCheckGracePeriod, i.HealthCheckGracePeriod, h.HealthCheckGracePeriod, new(int32(0)),
+				func(in *updateInput, v *int32) { in.HealthCheckGracePeriod = v })),
+		setting(p, "instanceLifecyclePolicy.retentionTriggers.terminateHookAbandon",
+			onAbandon(w.InstanceLifecyclePolicy), onAbandon(i.InstanceLifecyclePolicy), onAbandon(h.InstanceLifecyclePolicy), new("terminate"),
+			func(in *updateInput, v *string) {
+				in.InstanceLifecyclePolicy = &types.InstanceLifecyclePolicy{RetentionTriggers: &types.RetentionTriggers{TerminateHookAbandon: types.RetentionAction(*v)}}
+			}),
+		setting(p, "instanceMaintenancePolicy", w.InstanceMaintenancePolicy, i.InstanceMaintenancePolicy, h.InstanceMaintenancePolicy,
+			&v1beta1.InstanceMaintenancePolicy{MinHealthyPercentage: -1, MaxHealthyPercentage: -1},
+			func(in *updateInput, v *v1beta1.InstanceMaintenancePolicy) {
+				in.InstanceMaintenancePolicy = convert.To[*types.InstanceMaintenancePolicy](v)
+			}),
+		setting(p, "maxInstanceLifetime", w.MaxInstanceLifetime, i.MaxInstanceLifetime, h.MaxInstanceLifetime, new(int32(0)),
+			func(in *updateInput, v *int32) { in.MaxInstanceLifetime = v }),
+		setting(p, "newInstancesProtectedFromScaleIn", w.NewInstancesProtectedFromScaleIn, i.NewInstancesProtectedFromScaleIn, h.NewInstancesProtectedFromScaleIn, new(false),
+			func(in *updateInput, v *bool) { in.NewInstancesProtectedFromScaleIn = v }),
+		setting(p, "serviceLinkedRoleARN", w.ServiceLinkedRoleARN, mentioned(i.ServiceLinkedRoleARN, i.ServiceLinkedRoleARNRef, i.ServiceLinkedRoleARNSelector),
+			h.ServiceLinkedRoleARN, defaultRole(h.ARN),
+			func(in *updateInput, v *string) { in.ServiceLinkedRoleARN = v }),
+		setting(p, "terminationPolicies", plan.Ordered(w.TerminationPolicies), plan.Ordered(i.TerminationPolicies), plan.Ordered(h.TerminationPolicies), &[]string{"Default"},
+			func(in *updateInput, v *[]string) { in.TerminationPolicies = *v }),
+	)
+}
+
+func (p *planner) deletionProtection() part {
+	return setting(p, "deletionProtection", p.want.DeletionProtection, p.init.DeletionProtection, plan.NonZero(p.have.DeletionProtection), new("none"),
+		func(in *updateInput, v *string) { in.DeletionProtection = types.DeletionProtection(*v) })
+}
+
+// mentioned is non-nil if initProvider has a field in any form. Its references
+// are not resolved once the group exists.
+func mentioned(value *string, ref *v1beta1.Reference, selector *v1beta1.Selector) *string {
+	if ref != nil || selector != nil {
+		return new("")
+	}
+	return value
+}
+
+// healthChecks puts a set of checks in one form. EC2 checks always run.
+func healthChecks(list *string) *string {
+	if list == nil {
+		return nil
+	}
+	checks := strings.FieldsFunc(*list, func(r rune) bool { return r == ',' || r == ' ' })
+	others := plan.Set(slices.DeleteFunc(checks, func(c string) bool { return c == "EC2" }))
+	if others == nil {
+		return new("EC2")
+	}
+	return new(strings.Join(*others, ","))
+}
+
+func onAbandon(policy *v1beta1.InstanceLifecyclePolicy) *string {
+	return plan.NonZero(plan.OrZero(plan.OrZero(policy).RetentionTriggers).TerminateHookAbandon)
+}
+
+func defaultRole(groupARN string) *string {
+	a, err := arn.Parse(groupARN)
+	if err != nil {
+		return nil
+	}
+	return new(fmt.Sprintf("arn:%s:iam::%s:role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling", a.Partition, a.AccountID))
+}

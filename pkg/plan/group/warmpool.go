@@ -1,0 +1,102 @@
+package group
+
+import (
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/convert"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
+)
+
+const warmPoolField = "warmPool"
+
+func (p *planner) warmPoolLeaving() bool {
+	return p.have.WarmPoolStatus == string(types.WarmPoolStatusPendingDelete)
+}
+
+func (p *planner) putWarmPool() {
+	var d plan.Delta
+	pool := p.want.WarmPool
+	if pool != nil {
+		p.ledger.Next.Add(plan.Key{Name: warmPoolField})
+	}
+	if p.ledger.Applied.Creating && p.have.WarmPool == nil && p.init.WarmPool != nil {
+		pool = new(convert.Overlay(*p.init.WarmPool, plan.OrZero(pool)))
+	}
+	if pool == nil {
+		return
+	}
+
+	merged := p.warmPoolMembers(&d)
+	if p.have.WarmPool == nil || p.warmPoolLeaving() {
+		d, merged = plan.Delta{}, *pool
+		d.Note(warmPoolField, plan.Show(pool), plan.Unset)
+	}
+	if p.warmPoolLeaving() {
+		p.hold(d.Changes...)
+	} else if d.Changed() {
+		p.add(finishing([]step{p.warmPoolStep(d, merged)})...)
+	}
+}
+
+// warmPoolMembers returns the whole pool, since a put may reset what it leaves out.
+func (p *planner) warmPoolMembers(d *plan.Delta) v1beta1.WarmPool {
+	w, i, h := plan.OrZero(p.want.WarmPool), plan.OrZero(p.init.WarmPool), plan.OrZero(p.have.WarmPool)
+	reuse := func(pool v1beta1.WarmPool) *bool { return plan.OrZero(pool.InstanceReusePolicy).ReuseOnScaleIn }
+
+	var out v1beta1.WarmPool
+	out.MinSize, _ = plan.Field[int32]{
+		Name: "warmPool.minSize", Declared: w.MinSize, Initial: i.MinSize, Observed: h.MinSize, Default: new(int32(0)),
+	}.Plan(p.ledger, d)
+	out.MaxGroupPreparedCapacity, _ = plan.Field[int32]{
+		Name: "warmPool.maxGroupPreparedCapacity", Declared: w.MaxGroupPreparedCapacity, Initial: i.MaxGroupPreparedCapacity, Observed: h.MaxGroupPreparedCapacity, Default: new(int32(-1)),
+	}.Plan(p.ledger, d)
+	state, _ := plan.Field[string]{
+		Name: "warmPool.poolState", Declared: plan.NonZero(w.PoolState), Initial: plan.NonZero(i.PoolState), Observed: plan.NonZero(h.PoolState), Default: new("Stopped"),
+	}.Plan(p.ledger, d)
+	reused, _ := plan.Field[bool]{
+		Name: "warmPool.instanceReusePolicy.reuseOnScaleIn", Declared: reuse(w), Initial: reuse(i), Observed: reuse(h), Default: new(false),
+	}.Plan(p.ledger, d)
+	out.PoolState, out.InstanceReusePolicy = plan.OrZero(state), plan.NonZero(v1beta1.InstanceReusePolicy{ReuseOnScaleIn: reused})
+	return out
+}
+
+func (p *planner) warmPoolStep(d plan.Delta, pool v1beta1.WarmPool) step {
+	in := convert.To[*autoscaling.PutWarmPoolInput](pool)
+	in.AutoScalingGroupName = &p.Name
+	return step{Action: "put the warm pool", Changes: d.Changes, Succeeded: d.Release, Call: plan.Call(Writer.PutWarmPool, in)}
+}
+
+func (p *planner) removeWarmPool() {
+	key := plan.Key{Name: warmPoolField}
+	if p.want.WarmPool == nil && p.init.WarmPool == nil && p.ledger.Applied.Has(key) {
+		p.drainWarmPool()
+	}
+}
+
+// drainWarmPool empties the pool, then deletes it. Forcing that would skip its hooks.
+func (p *planner) drainWarmPool() {
+	pool := p.have.WarmPool
+	if pool == nil || p.warmPoolLeaving() {
+		return
+	}
+	var d plan.Delta
+	d.Note(warmPoolField, plan.Unset, plan.Show(pool))
+	key := plan.Key{Name: warmPoolField}
+	p.ledger.Next.Add(key)
+	switch {
+	case p.have.WarmPoolSize == 0:
+		d.ReleaseAfter(p.ledger, key)
+		p.add(step{
+			Action: "delete the warm pool", Changes: d.Changes, Succeeded: d.Release,
+			Call: plan.Call(Writer.DeleteWarmPool, &autoscaling.DeleteWarmPoolInput{AutoScalingGroupName: &p.Name}),
+		})
+	case plan.OrZero(pool.MinSize) == 0 && pool.MaxGroupPreparedCapacity != nil && *pool.MaxGroupPreparedCapacity == 0:
+		p.hold(d.Changes...)
+	default:
+		empty := *pool
+		empty.MinSize, empty.MaxGroupPreparedCapacity = new(int32(0)), new(int32(0))
+		p.add(p.warmPoolStep(d, empty))
+	}
+}

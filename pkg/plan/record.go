@@ -1,0 +1,149 @@
+package plan
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+)
+
+// RecordAnnotation holds a resource's Record.
+const RecordAnnotation = v1beta1.Group + "/applied"
+
+const recordVersion = 1
+
+// A Record says what the provider applied to an AWS resource: names and keys,
+// never values. Only what it lists is ever removed or reset.
+type Record struct {
+	Version int `json:"v"`
+
+	// Name is the AWS resource that the record is about.
+	Name string `json:"name,omitempty"`
+
+	// Named is true if the provider, not the user, set the external name.
+	Named bool `json:"named,omitempty"`
+
+	// Creating is true until what the create call could not carry has been sent.
+	Creating bool `json:"creating,omitempty"`
+
+	// Fields lists the enforced fields, sorted, by their path under forProvider.
+	Fields []string `json:"fields,omitempty"`
+
+	// Keys lists the enforced entries of each keyed list, sorted.
+	Keys map[string][]string `json:"keys,omitempty"`
+
+	// Launch is the digest of the launch source that needs no instance refresh.
+	Launch string `json:"launch,omitempty"`
+
+	// Refresh is the last instance refresh that the provider started or owes.
+	Refresh Refresh `json:"refresh,omitzero"`
+}
+
+// A Refresh remembers an instance refresh, because AWS offers no token that
+// would make starting one idempotent.
+type Refresh struct {
+	// Target is the digest of the launch source to roll out.
+	Target string `json:"target,omitempty"`
+
+	// State is Owed, Started, or the status that AWS ended it with.
+	State string `json:"state,omitempty"`
+
+	// ID is AWS's ID for the refresh, once known.
+	ID string `json:"id,omitempty"`
+
+	// These find the refresh until then: the Unix time of the call, the ID of the
+	// group's previous refresh, and a digest of the request, which had the
+	// template's name in place of its ID if ByName.
+	At      int64  `json:"at,omitempty"`
+	After   string `json:"after,omitempty"`
+	Request string `json:"request,omitempty"`
+	ByName  bool   `json:"byName,omitempty"`
+
+	// Retry is the value that the retry annotation had at the start.
+	Retry string `json:"retry,omitempty"`
+
+	// Mixed is true if an earlier refresh stopped halfway.
+	Mixed bool `json:"mixed,omitempty"`
+}
+
+// A Key names one thing in a Record: a field, or an entry of List.
+type Key struct {
+	List, Name string
+}
+
+// ParseRecord reads the annotation. An empty one is an empty record.
+func ParseRecord(annotation string) (Record, error) {
+	var r Record
+	if annotation == "" {
+		return r, nil
+	}
+	// A newer format may not decode at all, so its version is checked first.
+	err := json.Unmarshal([]byte(annotation), &r)
+	if r.Version > recordVersion {
+		return Record{}, fmt.Errorf("it has version %d, and this release reads up to %d", r.Version, recordVersion)
+	}
+	if err != nil || r.Version < 1 {
+		return Record{}, fmt.Errorf("it is not a version %d record", recordVersion)
+	}
+	return r, nil
+}
+
+// String returns the annotation's value.
+func (r Record) String() string {
+	r.Version = recordVersion
+	b, _ := json.Marshal(r) // Strings, numbers and booleans always encode.
+	return string(b)
+}
+
+// Clone returns a deep copy.
+func (r Record) Clone() Record {
+	out := r.withoutKeys()
+	out.Fields = slices.Clone(r.Fields)
+	for list, names := range r.Keys {
+		out.set(list, slices.Clone(names))
+	}
+	return out
+}
+
+func (r Record) withoutKeys() Record {
+	r.Fields, r.Keys = nil, nil
+	return r
+}
+
+// Has says whether the record lists k.
+func (r Record) Has(k Key) bool { return slices.Contains(r.names(k.List), k.Name) }
+
+// Add lists k.
+func (r *Record) Add(k Key) {
+	if !r.Has(k) {
+		names := append(slices.Clone(r.names(k.List)), k.Name)
+		slices.Sort(names)
+		r.set(k.List, names)
+	}
+}
+
+// Remove unlists k.
+func (r *Record) Remove(k Key) {
+	r.set(k.List, slices.DeleteFunc(slices.Clone(r.names(k.List)), func(n string) bool { return n == k.Name }))
+}
+
+func (r Record) names(list string) []string {
+	if list == "" {
+		return r.Fields
+	}
+	return r.Keys[list]
+}
+
+func (r *Record) set(list string, names []string) {
+	switch {
+	case list == "":
+		r.Fields = names
+	case len(names) == 0:
+		delete(r.Keys, list)
+	case r.Keys == nil:
+		r.Keys = map[string][]string{list: names}
+	default:
+		r.Keys[list] = names
+	}
+}
