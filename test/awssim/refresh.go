@@ -48,7 +48,7 @@ func (g *group) launchesFrom() launchSource {
 func (f *refresh) percentage() int32 {
 	switch {
 	case f.total > 0:
-		return int32(100 * (f.total - len(f.queue)) / f.total) //nolint:gosec // At most 100.
+		return int32(100 * (f.total - len(f.queue)) / f.total)
 	case f.Status == types.InstanceRefreshStatusPending:
 		return 0
 	}
@@ -56,7 +56,7 @@ func (f *refresh) percentage() int32 {
 }
 
 func (f *refresh) remaining() *int32 {
-	return new(int32(len(f.queue))) //nolint:gosec // Bounded by the quota on instances.
+	return new(int32(len(f.queue)))
 }
 
 func describeRefresh(f refresh) types.InstanceRefresh {

@@ -105,7 +105,7 @@ func New(opts Options) *Sim {
 	opts.Quotas = opts.Quotas.withDefaults()
 	return &Sim{
 		opts:    opts,
-		random:  rand.New(rand.NewPCG(uint64(opts.Seed), 0)), //nolint:gosec // Runs must be repeatable.
+		random:  rand.New(rand.NewPCG(uint64(opts.Seed), 0)),
 		regions: map[scope]*Region{},
 		keys:    map[string]identity{},
 		roles:   map[string]Role{},

@@ -1,6 +1,7 @@
 // Package wire is the server's side of AWS's two query protocols. It decodes
 // form parameters into the SDK's input types and encodes its output types as
-// XML, by reflection, so that a member that the SDK gains needs no new code.
+// XML, by reflection, so that a member that the SDK gains seldom needs new code.
+// Maps are not supported: the simulator neither takes nor sends one.
 package wire
 
 import (
@@ -101,8 +102,11 @@ func (p Protocol) members(t reflect.Type) []member {
 func (p Protocol) name(owner, field string) member {
 	qualified := owner + "." + field
 	if p == AWSQuery {
-		if qualified == "CpuPerformanceFactorRequest.References" {
+		switch qualified {
+		case "CpuPerformanceFactorRequest.References":
 			return member{request: "Reference", reply: "Reference", item: "item"}
+		case "PolicyDescriptorType.Arn":
+			return member{request: "arn"}
 		}
 		return member{request: field, reply: field, item: "member"}
 	}
