@@ -5,10 +5,19 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"time"
 
 	"golang.org/x/time/rate"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/awssim/internal/wire"
+)
+
+// A reply too long for the client's buffer never comes sooner than headStart.
+// That makes the race described at plainBodies rare for other SDK clients,
+// whose retry would show up as an extra call.
+const (
+	clientBufferSize = 3500
+	headStart        = 2 * time.Millisecond
 )
 
 // A request is what a handler works with, under the lock.
@@ -72,6 +81,9 @@ func (s *Sim) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	default:
 		status = err.httpStatus()
 		body = wire.EncodeError(svc.protocol, q.id, err.code, err.message, status >= http.StatusInternalServerError)
+	}
+	if len(body) > clientBufferSize {
+		sleep(ctx, headStart-s.opts.Latency)
 	}
 	w.Header().Set("Content-Type", "text/xml")
 	w.Header().Set("Content-Length", strconv.Itoa(len(body)))

@@ -237,6 +237,7 @@ func TestOperatorOwnsItsGroup(t *testing.T) {
 }
 
 // BenchmarkDescribe measures the simulator's share of a sweep, without the client's.
+// It includes the 2 ms that a long reply always waits.
 func BenchmarkDescribe(b *testing.B) {
 	for _, size := range []struct{ groups, instances int32 }{{500, 0}, {5000, 0}, {500, 100}} {
 		b.Run(fmt.Sprintf("100 of %d groups of %d", size.groups, size.instances), func(b *testing.B) {
