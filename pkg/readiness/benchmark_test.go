@@ -11,7 +11,8 @@ import (
 // BenchmarkRunFunction times the function without gRPC. Every form of
 // expectation is in use, every resource is named, and half are unready.
 func BenchmarkRunFunction(b *testing.B) {
-	for _, n := range []int{100, 1_000, 10_000} {
+	const largest = 10_000
+	for _, n := range []int{100, 1_000, largest} {
 		b.Run(fmt.Sprintf("resources=%d", n), func(b *testing.B) {
 			p := pipeline{
 				input: fmt.Sprintf(`{expectedResourceCount: %d, requireSynced: true, expectations: [
@@ -28,10 +29,18 @@ func BenchmarkRunFunction(b *testing.B) {
 			list := "[" + strings.Join(names, ",") + "]"
 			p.xr = `{spec: {spot: true, zones: ` + list + `}}`
 			p.context = inContext(`{expectedResourceNames: ` + list + `}`)
-			f, req := newFunction(b), p.request(b)
+
+			// Every size goes round the same amount of memory. One small request
+			// used again and again would sit in the CPU's cache and look too fast.
+			requests := make([]*fnv1.RunFunctionRequest, largest/n)
+			for i := range requests {
+				requests[i] = p.request(b)
+			}
+			f := newFunction(b)
 
 			b.ReportAllocs()
-			for b.Loop() {
+			for i := 0; b.Loop(); i++ {
+				req := requests[i%len(requests)]
 				// The function marks the request in place, which would spare the next run its work.
 				req.Desired.Composite.Ready = fnv1.Ready_READY_UNSPECIFIED
 				for _, r := range req.GetDesired().GetResources() {
