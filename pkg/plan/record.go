@@ -38,6 +38,15 @@ type Record struct {
 
 	// Refresh is the last instance refresh that the provider started or owes.
 	Refresh Refresh `json:"refresh,omitzero"`
+
+	// Newest is the newest version of a launch template that AWS has shown.
+	Newest Sighting `json:"newest,omitzero"`
+}
+
+// A Sighting is a version number, and the Unix time when it was first seen.
+type Sighting struct {
+	Number int64 `json:"number"`
+	At     int64 `json:"at"`
 }
 
 // A Refresh remembers an instance refresh, because AWS offers no token that

@@ -219,8 +219,9 @@ spec:
                         x-kubernetes-validations:
                         - message: capacityReservationTarget cannot be combined with
                             the preference open or none
-                          rule: '!has(self.capacityReservationTarget) || !(self.?capacityReservationPreference.orValue('''')
-                            in [''open'', ''none''])'
+                          rule: '!has(self.capacityReservationTarget) || !has(self.capacityReservationPreference)
+                            || !(self.capacityReservationPreference in [''open'',
+                            ''none''])'
                       cpuOptions:
                         description: CPUOptions set cores, threads and processor features.
                         properties:
@@ -1891,8 +1892,9 @@ spec:
                         x-kubernetes-validations:
                         - message: capacityReservationTarget cannot be combined with
                             the preference open or none
-                          rule: '!has(self.capacityReservationTarget) || !(self.?capacityReservationPreference.orValue('''')
-                            in [''open'', ''none''])'
+                          rule: '!has(self.capacityReservationTarget) || !has(self.capacityReservationPreference)
+                            || !(self.capacityReservationPreference in [''open'',
+                            ''none''])'
                       cpuOptions:
                         description: CPUOptions set cores, threads and processor features.
                         properties:
@@ -3469,6 +3471,11 @@ spec:
             required:
             - forProvider
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .forProvider.launchTemplateData
+              message: launchTemplateData is required, in forProvider or initProvider
+              rule: '!self.managementPolicies.exists(p, p == ''*'' || p == ''Create'')
+                || has(self.forProvider.launchTemplateData) || self.?initProvider.?launchTemplateData.hasValue()'
           status:
             description: Status is the observed state of the template.
             properties:

@@ -1,0 +1,22 @@
+package template
+
+import (
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
+)
+
+// Delete plans a template's deletion. Users names the groups that still use it.
+// AWS would delete it all the same, and cluster-autoscaler stops refreshing every
+// group when one has lost its template.
+func Delete(in Input, users []string) Result {
+	p := newPlanner(in)
+	p.Result.Record = in.Record
+	if len(users) > 0 {
+		p.Blockers = []string{"the template is used by AutoScalingGroup " + plan.List(users, ", ", 5)}
+		return p.Result
+	}
+	p.add(step{Action: "delete the launch template", Call: plan.Call(Writer.DeleteLaunchTemplate,
+		&ec2.DeleteLaunchTemplateInput{LaunchTemplateId: p.Template.LaunchTemplateId})})
+	return p.Result
+}

@@ -1,0 +1,100 @@
+// Package template plans the AWS calls that make a launch template match its
+// spec. Each file is one facet of the template. Nothing here does I/O.
+package template
+
+import (
+	"context"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
+)
+
+type option = func(*ec2.Options)
+
+// Writer lists every EC2 call that a plan can make.
+type Writer interface {
+	CreateLaunchTemplate(context.Context, *ec2.CreateLaunchTemplateInput, ...option) (*ec2.CreateLaunchTemplateOutput, error)
+	CreateLaunchTemplateVersion(context.Context, *ec2.CreateLaunchTemplateVersionInput, ...option) (*ec2.CreateLaunchTemplateVersionOutput, error)
+	ModifyLaunchTemplate(context.Context, *ec2.ModifyLaunchTemplateInput, ...option) (*ec2.ModifyLaunchTemplateOutput, error)
+	DeleteLaunchTemplate(context.Context, *ec2.DeleteLaunchTemplateInput, ...option) (*ec2.DeleteLaunchTemplateOutput, error)
+	CreateTags(context.Context, *ec2.CreateTagsInput, ...option) (*ec2.CreateTagsOutput, error)
+	DeleteTags(context.Context, *ec2.DeleteTagsInput, ...option) (*ec2.DeleteTagsOutput, error)
+}
+
+// Input is everything that a plan depends on.
+type Input struct {
+	// Name is the template's name in AWS, Owner our value of the owner tag, and
+	// UID the Kubernetes resource's.
+	Name, Owner, UID string
+
+	// Spec has its references resolved, and what a Secret holds as its userData.
+	Spec v1beta1.LaunchTemplateSpec
+
+	// Record is what was applied.
+	Record plan.Record
+
+	// Adopting is true until a template that we did not create has our tag.
+	Adopting bool
+
+	// Now is the time, and Lag how long AWS may take to list what it accepted.
+	Now time.Time
+	Lag time.Duration
+
+	// Template is the observed template, and Latest its latest version.
+	Template types.LaunchTemplate
+	Latest   types.LaunchTemplateVersion
+}
+
+// A Result is a plan, and what the status should say beside it.
+type Result struct {
+	plan.Plan[Writer]
+
+	// Stale is true if AWS has shown a newer version than the one observed. The
+	// plan is then empty, and the observation must not reach the status.
+	Stale bool
+
+	// Outdated is true if the latest version differs from the spec.
+	Outdated bool
+}
+
+type step = plan.Step[Writer]
+
+type planner struct {
+	Input
+	Result
+
+	ledger *plan.Ledger
+}
+
+func newPlanner(in Input) *planner {
+	return &planner{Input: in, ledger: plan.NewLedger(in.Record)}
+}
+
+// Update plans for a template that exists. No steps means that nothing can be repaired now.
+func Update(in Input) Result {
+	p := newPlanner(in)
+	if p.stale() {
+		return Result{Plan: plan.Plan[Writer]{Record: in.Record}, Stale: true}
+	}
+	p.ownerTag()
+	p.tags()
+	p.version()
+	p.defaultVersion()
+
+	// Of two resources that adopt one template, only the one whose tag a later
+	// read shows may ever write to it.
+	if p.Adopting {
+		for _, s := range p.Steps[1:] {
+			p.Held = append(p.Held, s.Changes...)
+		}
+		p.Steps = p.Steps[:1]
+	}
+	p.Result.Record = p.ledger.Next
+	return p.Result
+}
+
+func (p *planner) add(steps ...step) { p.Steps = append(p.Steps, steps...) }

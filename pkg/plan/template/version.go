@@ -1,0 +1,115 @@
+package template
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"strconv"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
+)
+
+func (p *planner) latest() int64 { return plan.OrZero(p.Latest.VersionNumber) }
+
+// stale says whether the read predates a version that we know of. Building on it
+// would bring back what that version removed. Once AWS has had time to catch up,
+// the newer version must have been deleted.
+func (p *planner) stale() bool {
+	newest := &p.ledger.Next.Newest
+	if n := max(p.latest(), plan.OrZero(p.Template.LatestVersionNumber)); n > newest.Number {
+		*newest = plan.Sighting{Number: n, At: p.Now.Unix()}
+	}
+	return p.latest() < plan.OrZero(p.Template.LatestVersionNumber) ||
+		p.latest() < newest.Number && p.Now.Sub(time.Unix(newest.At, 0)) < p.Lag
+}
+
+// version makes a new version if the latest one differs from the spec.
+func (p *planner) version() {
+	want, init := p.Spec.ForProvider.LaunchTemplateData, p.Spec.InitProvider.LaunchTemplateData
+	declared, next := request(want), carried(p.Latest.LaunchTemplateData)
+	wasConflicting := groupsBesideInterfaces(next)
+
+	m := &merger{
+		ledger: p.ledger,
+		spared: append(referenced(want), referenced(init)...),
+		// Versions never change. If we made this one from the same settings, whatever
+		// differs is AWS's way of writing them, and another version would differ too.
+		trusted: plan.OrZero(p.Latest.VersionDescription) == description(p.latest(), declared),
+	}
+	m.merge(declared, request(init), next)
+	if p.Outdated = m.Changed(); !p.Outdated {
+		return
+	}
+	dropRivals(declared, next)
+
+	s := step{Action: "create a version", Changes: m.Changes}
+	switch {
+	case reflect.ValueOf(*next).IsZero():
+		s.Call = refuse(plan.Path(dataField) + ": AWS needs at least one setting")
+	case groupsBesideInterfaces(next) && !wasConflicting:
+		// Dropping either would change which traffic reaches the nodes.
+		s.Call = refuse(plan.Path(dataField) + ": with the latest version's other settings it gives both securityGroupIDs and networkInterfaces, " +
+			"which AWS cannot launch: declare the one that the template has now, and then replace it with the other")
+	default:
+		s.Call, s.Succeeded = p.createVersion(declared, next, m.Delta)
+	}
+	p.add(s)
+}
+
+func (p *planner) createVersion(declared, next *data, d plan.Delta) (call func(context.Context, Writer) error, succeeded func(*plan.Record)) {
+	// Without SourceVersion the data stands alone, which is how fields are dropped.
+	newest := p.ledger.Next.Newest.Number
+	in := &ec2.CreateLaunchTemplateVersionInput{
+		LaunchTemplateId:   p.Template.LaunchTemplateId,
+		LaunchTemplateData: next,
+		VersionDescription: new(description(newest+1, declared)),
+	}
+	// A retry, even after a crash, has the same token. Going from A to B and back
+	// does not, and nor does making again a version that someone deleted.
+	in.ClientToken = new(fmt.Sprintf("%s-%d-%d-%s", p.UID, p.latest(), newest, plan.Digest(in)))
+
+	var made int64
+	call = func(ctx context.Context, w Writer) error {
+		out, err := w.CreateLaunchTemplateVersion(ctx, in)
+		if err == nil {
+			made = plan.OrZero(plan.OrZero(out.LaunchTemplateVersion).VersionNumber)
+		}
+		return err
+	}
+	return call, func(r *plan.Record) {
+		d.Release(r)
+		r.Newest = plan.Sighting{Number: made, At: p.Now.Unix()}
+	}
+}
+
+// description marks the version with the given number as made from declared. The
+// number keeps a copy of that version from passing for it.
+func description(number int64, declared *data) string {
+	return fmt.Sprintf("Made by Crossplane (%s)", plan.Digest(strconv.FormatInt(number, 10)+plan.Digest(declared)))
+}
+
+func refuse(message string) func(context.Context, Writer) error {
+	return func(context.Context, Writer) error { return errors.New(message) }
+}
+
+// defaultVersion is left where it stands when it is removed: AWS has no default for it.
+func (p *planner) defaultVersion() {
+	want := p.Spec.ForProvider.DefaultVersion
+	if plan.OrZero(want) == "$Latest" {
+		want = new(strconv.FormatInt(p.latest(), 10))
+	}
+	have := strconv.FormatInt(plan.OrZero(p.Template.DefaultVersionNumber), 10)
+	// The version that is wanted may be the one about to be made.
+	if want == nil || *want == have || p.Outdated {
+		return
+	}
+	p.add(step{
+		Action:  "set the default version",
+		Changes: []plan.Change{{Path: plan.Path("defaultVersion"), Desired: *want, Observed: have}},
+		Call:    plan.Call(Writer.ModifyLaunchTemplate, &ec2.ModifyLaunchTemplateInput{LaunchTemplateId: p.Template.LaunchTemplateId, DefaultVersion: want}),
+	})
+}
