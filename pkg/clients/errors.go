@@ -1,0 +1,123 @@
+package clients
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws/retry"
+	"github.com/aws/smithy-go"
+	smithyhttp "github.com/aws/smithy-go/transport/http"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/credentials"
+)
+
+// Code returns the error code that AWS answered with, if it answered.
+func Code(err error) string {
+	if api, ok := errors.AsType[smithy.APIError](err); ok {
+		return api.ErrorCode()
+	}
+	return ""
+}
+
+// Throttled says whether AWS asked us to slow down.
+func Throttled(err error) bool {
+	_, ok := retry.DefaultThrottleErrorCodes[Code(err)]
+	return ok
+}
+
+// Rejected says whether AWS certainly did not carry out a write. A throttle or
+// a taken name does not prove that: an earlier attempt may have gone through.
+func Rejected(err error) bool {
+	r, ok := errors.AsType[*smithyhttp.ResponseError](err)
+	return ok && r.Response != nil && r.Response.Response != nil && r.HTTPStatusCode()/100 == http.StatusBadRequest/100 &&
+		!Throttled(err) && !strings.Contains(Code(err), "AlreadyExists")
+}
+
+// Transient says whether an error may pass by itself: a throttle, a fault in AWS or the network.
+func Transient(err error) bool {
+	_, noCredentials := errors.AsType[*credentials.Error](err)
+	return !noCredentials && !Rejected(err)
+}
+
+// Invalid says whether AWS refused a value in the request, or that it is too much.
+func Invalid(err error) bool {
+	return (Code(err) == "ValidationError" || Code(err) == "LimitExceeded") && !mentions(err, "pending delete")
+}
+
+// Busy says whether a write must wait for something that AWS is doing.
+func Busy(err error) bool {
+	return slices.Contains([]string{"InstanceRefreshInProgress", "ScalingActivityInProgress", "ResourceInUse", "ResourceContention"}, Code(err)) ||
+		mentions(err, "active instance refresh") || mentions(err, "pending delete")
+}
+
+// groupMissing says whether a call about a group's children found no such group.
+func groupMissing(err error) bool { return mentions(err, "not found") }
+
+func mentions(err error, fragment string) bool {
+	api, ok := errors.AsType[smithy.APIError](err)
+	return ok && api.ErrorCode() == "ValidationError" && strings.Contains(strings.ToLower(api.ErrorMessage()), fragment)
+}
+
+type explained struct {
+	message string
+	cause   error
+}
+
+func (e *explained) Error() string { return e.message }
+func (e *explained) Unwrap() error { return e.cause }
+
+// Explain rewords an SDK error for a condition: the same fault always reads the
+// same, with no request ID, time, port or credential. It can still be classified.
+func Explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	return &explained{message: explain(err), cause: err}
+}
+
+func explain(err error) string {
+	if e, ok := errors.AsType[*credentials.Error](err); ok {
+		return e.Error()
+	}
+	if api, ok := errors.AsType[smithy.APIError](err); ok {
+		if strings.Contains(api.ErrorCode(), "Signature") {
+			// AWS quotes the signed request, with its session token.
+			return api.ErrorCode() + ": AWS refused the request's signature; check the secret access key and the clock"
+		}
+		return strings.TrimSuffix(api.ErrorCode()+": "+Scrub(api.ErrorMessage()), ": ")
+	}
+	if timeout, ok := errors.AsType[net.Error](err); errors.Is(err, context.DeadlineExceeded) || ok && timeout.Timeout() {
+		return "AWS did not answer in time"
+	}
+	if dns, ok := errors.AsType[*net.DNSError](err); ok {
+		return "cannot reach AWS: cannot look up " + dns.Name
+	}
+	root := err
+	for errors.Unwrap(root) != nil {
+		root = errors.Unwrap(root)
+	}
+	if _, ok := errors.AsType[*smithyhttp.RequestSendError](err); ok {
+		return "cannot reach AWS: " + Scrub(root.Error())
+	}
+	return Scrub(root.Error())
+}
+
+const maxMessage = 600
+
+var volatile = regexp.MustCompile(`(?i)[;,(]? ?\(?request ?id:? [0-9a-z-]+\)?` +
+	`| ?encoded authorization failure message: \S+` +
+	`| ?(at )?\d{4}-?\d\d-?\d\dT\d\d:?\d\d:?\d\d(\.\d+)?Z`)
+
+// Scrub takes what differs from one attempt to the next out of a text by AWS, and bounds it.
+func Scrub(text string) string {
+	text = strings.TrimSpace(volatile.ReplaceAllString(text, ""))
+	if r := []rune(text); len(r) > maxMessage {
+		return string(r[:maxMessage]) + "..."
+	}
+	return text
+}
