@@ -4,11 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"os"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/config"
 	sdkcredentials "github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/credentials/endpointcreds"
@@ -17,9 +15,6 @@ import (
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 )
-
-// agentHTTP reaches the node's Pod Identity agent, which no proxy could.
-var agentHTTP = awshttp.NewBuildableClient().WithTransportOptions(func(t *http.Transport) { t.Proxy = nil }).Freeze()
 
 // fetch gets new credentials from the source and through the whole role chain.
 // It caches nothing: that is the session's job.

@@ -7,12 +7,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"sync"
-	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/smithy-go/middleware"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -154,17 +151,6 @@ func (r *Resolver) drop(unused []sessionKey) {
 	for _, key := range unused {
 		delete(r.sessions, key)
 	}
-}
-
-// newHTTPClient returns the one client that all identities share. It is frozen
-// because the SDK would otherwise copy it, and its connection pool, for each service client.
-func newHTTPClient() aws.HTTPClient {
-	return awshttp.NewBuildableClient().
-		WithTimeout(30 * time.Second).
-		WithTransportOptions(func(t *http.Transport) {
-			t.MaxIdleConns, t.MaxIdleConnsPerHost = 256, 64
-		}).
-		Freeze()
 }
 
 func optional(s string) *string {
