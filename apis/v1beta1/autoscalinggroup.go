@@ -110,7 +110,8 @@ type AutoScalingGroupSpec struct {
 
 // AutoScalingGroupStatus is the observed state of a group.
 type AutoScalingGroupStatus struct {
-	ResourceStatus `json:",inline"`
+	xpv2.ManagedResourceStatus `json:",inline"`
+	ResourceStatus             `json:",inline"`
 
 	// AtProvider is the group as AWS last described it.
 	// +optional
@@ -142,6 +143,11 @@ type AutoScalingGroup struct {
 	// Status is the observed state of the group.
 	// +optional
 	Status AutoScalingGroupStatus `json:"status,omitzero"`
+}
+
+// GetManagedStatus returns Crossplane's part of the status.
+func (g *AutoScalingGroup) GetManagedStatus() *xpv2.ManagedResourceStatus {
+	return &g.Status.ManagedResourceStatus
 }
 
 // GetResourceStatus returns the part of the status that all managed kinds share.

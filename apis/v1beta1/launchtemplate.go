@@ -114,7 +114,8 @@ type LaunchTemplateObservation struct {
 
 // LaunchTemplateStatus is the observed state of a launch template.
 type LaunchTemplateStatus struct {
-	ResourceStatus `json:",inline"`
+	xpv2.ManagedResourceStatus `json:",inline"`
+	ResourceStatus             `json:",inline"`
 
 	// AtProvider is the template as AWS last described it.
 	// +optional
@@ -143,6 +144,11 @@ type LaunchTemplate struct {
 	// Status is the observed state of the template.
 	// +optional
 	Status LaunchTemplateStatus `json:"status,omitzero"`
+}
+
+// GetManagedStatus returns Crossplane's part of the status.
+func (t *LaunchTemplate) GetManagedStatus() *xpv2.ManagedResourceStatus {
+	return &t.Status.ManagedResourceStatus
 }
 
 // GetResourceStatus returns the part of the status that all managed kinds share.

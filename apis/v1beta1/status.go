@@ -20,10 +20,8 @@ const (
 	TypeRecordReadable xpv2.ConditionType = "RecordReadable"
 )
 
-// ResourceStatus is the part of the status that all managed kinds share.
+// ResourceStatus is what all managed kinds add to Crossplane's status.
 type ResourceStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
 	// Drift lists what differs between the spec and AWS, also when the management
 	// policies forbid repairing it. It holds 50 entries at most.
 	// +optional
