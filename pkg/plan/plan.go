@@ -69,6 +69,9 @@ type Step[W any] struct {
 	// call cannot carry it.
 	FinishesCreate bool
 
+	// Deletes marks the step that deletes the AWS resource itself.
+	Deletes bool
+
 	// Warning tells of harm that the step does.
 	Warning string
 

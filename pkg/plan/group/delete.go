@@ -41,7 +41,7 @@ func (p *planner) delete(mayUpdate bool) {
 
 	force, counts := plan.OrZero(p.want.ForceDelete), plan.OrZero(p.have.Instances)
 	if force || counts.Total == 0 && p.have.WarmPool == nil && plan.OrZero(p.have.DesiredCapacity) == 0 {
-		p.add(step{Action: "delete the group", Call: plan.Call(Writer.DeleteAutoScalingGroup,
+		p.add(step{Action: "delete the group", Deletes: true, Call: plan.Call(Writer.DeleteAutoScalingGroup,
 			&autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: &p.Name, ForceDelete: plan.NonZero(force)})})
 		return
 	}

@@ -23,8 +23,11 @@ const (
 
 // Input is everything that a plan depends on.
 type Input struct {
-	// Name is the group's name in AWS, and Owner our value of the owner tag.
-	Name, Owner string
+	// Name is the group's name in AWS.
+	Name string
+
+	// Owner is our value of the owner tag, or empty if we may not set it.
+	Owner string
 
 	// Spec has its references resolved.
 	Spec v1beta1.AutoScalingGroupSpec

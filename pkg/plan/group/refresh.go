@@ -94,7 +94,7 @@ func (p *planner) rollout(l *launch) []step {
 		return nil
 	}
 
-	if !p.read(SourceRefreshes) {
+	if !p.read(SourceRefreshes) || slices.Contains(p.Wants, SourceHooks) {
 		return wait(PhaseStarting)
 	}
 	if slices.ContainsFunc(p.Refreshes, active) {

@@ -31,7 +31,7 @@ func OwnerOf(g *v1beta1.AutoScalingGroupObservation) *string {
 }
 
 func (p *planner) ownerTag() {
-	if OwnerOf(p.have) != nil {
+	if p.Owner == "" || OwnerOf(p.have) != nil {
 		return
 	}
 	s := p.putTags([]v1beta1.Tag{{Key: plan.OwnerTag, Value: p.Owner}})

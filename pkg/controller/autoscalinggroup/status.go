@@ -1,0 +1,170 @@
+package autoscalinggroup
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/controller/internal/base"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/group"
+)
+
+// showMissing empties the status of a resource that has no group.
+func showMissing(p *pass) {
+	p.Resource.Status.AtProvider, p.Resource.Status.Drift = v1beta1.AutoScalingGroupObservation{}, nil
+	p.Account.Groups.Hurry(p.Target, false)
+	for _, t := range []xpv2.ConditionType{v1beta1.TypeAtCapacity, v1beta1.TypeMaxSizeApplied, v1beta1.TypeRolledOut} {
+		p.RemoveCondition(t)
+	}
+	switch {
+	case p.Deleting:
+	case p.MayCreate:
+		p.SetCondition(xpv2.TypeReady, corev1.ConditionFalse, xpv2.ReasonCreating, "")
+	default:
+		p.SetCondition(xpv2.TypeReady, corev1.ConditionFalse, xpv2.ReasonUnavailable, "")
+	}
+}
+
+// showGroup keeps what other reads found until they are made again.
+func showGroup(p *pass, g *v1beta1.AutoScalingGroupObservation) {
+	shown := &p.Resource.Status.AtProvider
+	old := *shown
+	*shown = *g
+	if old.ARN == g.ARN {
+		shown.LastLaunchFailure, shown.ScalingPolicies, shown.InstanceRefresh = old.LastLaunchFailure, old.ScalingPolicies, old.InstanceRefresh
+	}
+}
+
+func showCapacity(p *pass) {
+	g := &p.Resource.Status.AtProvider
+	healthy, desired, low := plan.OrZero(g.HealthyCapacity), plan.OrZero(g.DesiredCapacity), plan.OrZero(g.MinSize)
+	short := healthy < desired
+
+	// Instances that are on their way need no explanation, which would cost a call.
+	if !short || g.Instances.Pending > 0 && g.Instances.Pending+healthy >= desired {
+		g.LastLaunchFailure = ""
+	} else if reason, err := base.Read(p, "activities", p.Account.LaunchFailures, p.Name); err == nil {
+		g.LastLaunchFailure = plan.OrZero(reason)
+	}
+	p.Account.Groups.Hurry(p.Target, short && g.LastLaunchFailure == "" || g.WarmPoolStatus != "")
+
+	counts := fmt.Sprintf("%d of %d healthy", healthy, desired)
+	switch {
+	case !short:
+		p.SetCondition(v1beta1.TypeAtCapacity, corev1.ConditionTrue, "AtCapacity", "")
+	case g.LastLaunchFailure != "":
+		p.SetCondition(v1beta1.TypeAtCapacity, corev1.ConditionFalse, "LaunchFailed", counts+": "+g.LastLaunchFailure)
+	case slices.Contains(g.SuspendedProcesses, "Launch"):
+		p.SetCondition(v1beta1.TypeAtCapacity, corev1.ConditionFalse, "LaunchSuspended", counts+": the Launch process is suspended")
+	default:
+		p.SetCondition(v1beta1.TypeAtCapacity, corev1.ConditionFalse, "Launching", counts)
+	}
+
+	// Once the group has been ready, only the minimum counts, so that scaling out
+	// does not make Ready flap. The reason remembers that.
+	ready := p.Resource.GetCondition(xpv2.TypeReady)
+	wasReady := ready.Reason == xpv2.ReasonAvailable || ready.Reason == reasonUnderMinimum
+	switch {
+	case g.Status != "":
+		p.SetCondition(xpv2.TypeReady, corev1.ConditionFalse, xpv2.ReasonUnavailable, "AWS is deleting the group")
+	case !short || wasReady && healthy >= low:
+		p.SetCondition(xpv2.TypeReady, corev1.ConditionTrue, xpv2.ReasonAvailable, "")
+	case wasReady:
+		p.SetCondition(xpv2.TypeReady, corev1.ConditionFalse, reasonUnderMinimum, fmt.Sprintf("%d healthy, under the minSize of %d", healthy, low))
+	default:
+		p.SetCondition(xpv2.TypeReady, corev1.ConditionFalse, xpv2.ReasonCreating, "")
+	}
+}
+
+const reasonUnderMinimum xpv2.ConditionReason = "UnderMinSize"
+
+func showPlan(p *pass, in group.Input, result group.Result) {
+	g := &p.Resource.Status.AtProvider
+	if !slices.Contains(result.Wants, group.SourcePolicies) {
+		g.ScalingPolicies = nil
+	}
+	for _, policy := range in.Policies {
+		name := plan.OrZero(policy.PolicyName)
+		if slices.ContainsFunc(in.Spec.ForProvider.ScalingPolicies, func(s v1beta1.ScalingPolicy) bool { return s.PolicyName == name }) {
+			g.ScalingPolicies = append(g.ScalingPolicies, v1beta1.ObservedScalingPolicy{PolicyName: name, PolicyARN: plan.OrZero(policy.PolicyARN)})
+		}
+	}
+
+	switch {
+	case result.MaxSizeHeld:
+		p.SetCondition(v1beta1.TypeMaxSizeApplied, corev1.ConditionFalse, "WaitingForScaleIn", fmt.Sprintf(
+			"%s is %d, but the live size is %d: the maximum follows that size down", plan.Path("maxSize"), *in.Spec.ForProvider.MaxSize, plan.OrZero(g.DesiredCapacity)))
+		p.Account.Groups.Hurry(p.Target, true)
+	case in.Spec.ForProvider.MaxSizeReduction == v1beta1.MaxSizeReductionGradual:
+		p.SetCondition(v1beta1.TypeMaxSizeApplied, corev1.ConditionTrue, "Applied", "")
+	default:
+		p.RemoveCondition(v1beta1.TypeMaxSizeApplied)
+	}
+	showRollout(p, result)
+}
+
+func showRollout(p *pass, result group.Result) {
+	g, r := &p.Resource.Status.AtProvider, result.Rollout
+	if r == nil {
+		g.InstanceRefresh = nil
+		p.RemoveCondition(v1beta1.TypeRolledOut)
+		return
+	}
+	if r.Ours != nil {
+		g.InstanceRefresh = observeRefresh(r.Ours)
+	}
+
+	ours := plan.OrZero(g.InstanceRefresh)
+	reason := ""
+	if ours.StatusReason != "" {
+		reason = ": " + ours.StatusReason
+	}
+	status, message := corev1.ConditionFalse, ""
+	switch r.Phase {
+	case group.PhaseSettled:
+		status = corev1.ConditionTrue
+	case group.PhaseStarting:
+		message = "an instance refresh is being started"
+		p.RecheckIn(p.Env.Timing.Lag / 2)
+	case group.PhaseWaiting:
+		message = "another party's instance refresh must end first"
+	case group.PhaseRunning:
+		message = fmt.Sprintf("instance refresh is %s, %d%% complete%s", ours.Status, ours.PercentageComplete, reason)
+	case group.PhaseFailed:
+		message = fmt.Sprintf("instance refresh ended as %s%s; to try again, change the launch source or give the annotation %s a new value",
+			result.Record.Refresh.State, reason, v1beta1.AnnotationRetryInstanceRefresh)
+	case group.PhaseStopped:
+		message = "the launch source is left as it is until the applied record can be read"
+	}
+	p.SetCondition(v1beta1.TypeRolledOut, status, xpv2.ConditionReason(r.Phase), message)
+
+	// Each look at a refresh is a call of its own, so only its start is hurried.
+	p.Account.Refreshes.Hurry(p.Target, r.Phase == group.PhaseStarting || r.Phase == group.PhaseRunning && ours.Status == string(types.InstanceRefreshStatusCancelling))
+}
+
+func observeRefresh(r *types.InstanceRefresh) *v1beta1.ObservedInstanceRefresh {
+	seconds := func(t *time.Time) *metav1.Time {
+		if t == nil {
+			return nil
+		}
+		return new(metav1.Unix(t.Unix(), 0))
+	}
+	return &v1beta1.ObservedInstanceRefresh{
+		InstanceRefreshID:  plan.OrZero(r.InstanceRefreshId),
+		Status:             string(r.Status),
+		StatusReason:       clients.Scrub(cmp.Or(plan.OrZero(plan.OrZero(r.RollbackDetails).RollbackReason), plan.OrZero(r.StatusReason))),
+		PercentageComplete: plan.OrZero(r.PercentageComplete),
+		InstancesToUpdate:  plan.OrZero(r.InstancesToUpdate),
+		StartTime:          seconds(r.StartTime),
+		EndTime:            seconds(r.EndTime),
+	}
+}

@@ -1,0 +1,285 @@
+package base
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/wake"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
+)
+
+// minPoll is the shortest interval that the poll-interval annotation can ask for.
+const minPoll = time.Second
+
+// A Pass is one reconcile of one resource.
+type Pass[R Resource] struct {
+	Env     *Env
+	Target  wake.Target
+	Account *clients.Account
+
+	// Resource is the object whose status Look fills in. Its spec is never stored.
+	Resource R
+
+	// Name is the AWS resource's name, and Owner our value of its owner tag.
+	Name, Owner string
+
+	// Record is what was applied. It is empty if RecordUnreadable, or once Claim
+	// has set Adopting.
+	Record           plan.Record
+	RecordUnreadable bool
+	Adopting         bool
+
+	// Deleting is true if the resource is being deleted, and the others say what
+	// its management policies allow.
+	Deleting, MayCreate, MayUpdate, MayDelete bool
+
+	// stored is the resource as the API server has it.
+	stored R
+	memory *memory
+	events event.Recorder
+
+	// edited is true if a person has acted since the last pass.
+	edited bool
+
+	sources  map[string]source
+	creating bool
+	release  func()
+	stop     stop
+	wrote    bool
+	recheck  time.Time
+}
+
+// A source is a cache that a pass has read one name from.
+type source struct {
+	clients.Watch
+	name string
+
+	// ask queues a read if there is nothing to serve.
+	ask func()
+}
+
+// A stop says how a pass ended before the managed reconciler's own end.
+type stop int
+
+const (
+	notStopped stop = iota
+	stoppedQuietly
+	stoppedWithStatus
+)
+
+type passKey struct{}
+
+func passOf[R Resource](ctx context.Context) *Pass[R] {
+	p, _ := ctx.Value(passKey{}).(*Pass[R]) // Reconcile always sets it.
+	return p
+}
+
+func (p *Pass[R]) begin(a *clients.Account) {
+	mg := p.Resource
+	policy := managed.NewManagementPoliciesResolver(true, mg.GetManagementPolicies())
+	p.Account, p.Deleting = a, meta.WasDeleted(mg)
+	p.MayCreate, p.MayUpdate, p.MayDelete = policy.ShouldCreate(), policy.ShouldUpdate(), policy.ShouldDelete()
+	p.Name, p.Owner = cmp.Or(meta.GetExternalName(mg), mg.GetName()), plan.Owner(mg.GetNamespace(), mg.GetName())
+
+	request, _ := meta.GetReconcileRequest(mg)
+	now := inputs{generation: mg.GetGeneration(), request: request, account: a}
+	if before := p.memory.inputs; now != before {
+		p.memory.inputs, p.memory.attempt = now, attempt{}
+		p.edited = before.account != nil
+	}
+
+	mg.GetManagedStatus().ObservedGeneration = mg.GetGeneration()
+	p.readRecord()
+}
+
+func (p *Pass[R]) readRecord() {
+	record, err := plan.ParseRecord(p.Resource.GetAnnotations()[plan.RecordAnnotation])
+	if record.Name != p.Name {
+		record = plan.Record{Name: p.Name} // What was applied to another says nothing about this one.
+	}
+	record.Named = record.Named && meta.GetExternalName(p.Resource) != ""
+	p.Record, p.RecordUnreadable = record, err != nil
+	p.SetProblem(v1beta1.TypeRecordReadable, corev1.ConditionFalse, "Unreadable", err != nil, fmt.Sprintf(
+		"cannot read the annotation %s: %v; until it is restored or removed, nothing is removed from AWS or reset", plan.RecordAnnotation, err))
+}
+
+// Read returns what a cache holds for name, or nil if AWS does not list it. The
+// source "" is the resource itself, and other names match plan.Step's Source.
+// Return its error from Look: clients.ErrPending then ends the pass quietly.
+func Read[R Resource, T any](p *Pass[R], from string, c *clients.Cache[T], name string) (*T, error) {
+	every := p.Env.Timing.Poll
+	if d, ok := meta.GetPollInterval(p.Resource); ok {
+		every = max(d, minPoll)
+	}
+	if _, again := p.sources[from]; p.edited && !again {
+		c.Invalidate(name)
+	}
+	if p.sources == nil {
+		p.sources = map[string]source{}
+	}
+	t := p.Target
+	p.sources[from] = source{Watch: c, name: name, ask: func() { _, _ = c.Get(t, name, every) }}
+	return c.Get(t, name, every)
+}
+
+// ErrNotOurs wraps the error for an AWS resource that must not be written.
+var ErrNotOurs = errors.New("not managed")
+
+// Claim decides whether an AWS resource that exists may be managed. tag is its
+// owner tag. same says whether it is the very one in the status, by ID, and
+// shownTag is the owner tag there. Return its error from Look.
+func (p *Pass[R]) Claim(noun string, tag *string, same bool, shownTag *string) error {
+	named := meta.GetExternalName(p.Resource) != ""
+	if !p.MayCreate && !p.MayUpdate && !p.MayDelete {
+		return nil // Anything may be looked at.
+	}
+	adopting, err := plan.Claim{
+		Noun: noun, Name: p.Name, Owner: p.Owner, Tag: tag,
+		UserNamed: named && !p.Record.Named,
+		Known:     same && (p.Record.Named || plan.OrZero(shownTag) == p.Owner),
+	}.Decide()
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrNotOurs, err)
+	}
+	if p.Adopting = adopting; adopting {
+		p.Record = plan.Record{Name: p.Name}
+	}
+	if !p.Deleting {
+		meta.AddFinalizer(p.Resource, managed.FinalizerName)
+		p.nameIt()
+	}
+	return nil
+}
+
+// nameIt sets the external name of an AWS resource that is known to be ours.
+func (p *Pass[R]) nameIt() {
+	if meta.GetExternalName(p.Resource) == "" {
+		meta.SetExternalName(p.Resource, p.Name)
+		p.Record.Named = true
+		p.setRecord(p.Record)
+	}
+}
+
+func (p *Pass[R]) setRecord(r plan.Record) {
+	p.Record = r
+	if !p.RecordUnreadable {
+		meta.AddAnnotations(p.Resource, map[string]string{plan.RecordAnnotation: r.String()})
+	}
+}
+
+// Resolve resolves references, and shows them in the status. Return its error
+// from Look: it stops all writes.
+func (p *Pass[R]) Resolve(ctx context.Context, fields []reference.Field) error {
+	status := p.Resource.GetResourceStatus()
+	var err error
+	if status.References, err = p.Env.References.Resolve(ctx, p.Target, p.Resource, fields, status.References); err != nil {
+		return &Problem{Reason: "CannotResolveResourceReferences", Err: err}
+	}
+	return nil
+}
+
+// A Problem is an error from Look that becomes the Synced condition's whole message.
+type Problem struct {
+	// Reason is that of the warning event.
+	Reason event.Reason
+	Err    error
+}
+
+func (e *Problem) Error() string { return e.Err.Error() }
+func (e *Problem) Unwrap() error { return e.Err }
+
+// SetCondition sets a condition for the resource's generation.
+func (p *Pass[R]) SetCondition(t xpv2.ConditionType, status corev1.ConditionStatus, reason xpv2.ConditionReason, message string) {
+	c := xpv2.Available() // For its transition time.
+	c.Type, c.Status, c.Reason, c.Message = t, status, reason, message
+	p.Resource.SetConditions(c.WithObservedGeneration(p.Resource.GetGeneration()))
+}
+
+// SetProblem sets a condition while a problem is present, and removes it otherwise.
+func (p *Pass[R]) SetProblem(t xpv2.ConditionType, status corev1.ConditionStatus, reason xpv2.ConditionReason, present bool, message string) {
+	if present {
+		p.SetCondition(t, status, reason, message)
+	} else {
+		p.RemoveCondition(t)
+	}
+}
+
+// RemoveCondition removes a condition that no longer applies.
+func (p *Pass[R]) RemoveCondition(t xpv2.ConditionType) {
+	s := p.Resource.GetManagedStatus()
+	s.Conditions = slices.DeleteFunc(s.Conditions, func(c xpv2.Condition) bool { return c.Type == t })
+}
+
+// RecheckIn asks for another pass even if nothing changes.
+func (p *Pass[R]) RecheckIn(d time.Duration) {
+	if at := time.Now().Add(d); p.recheck.IsZero() || at.Before(p.recheck) {
+		p.recheck = at
+	}
+}
+
+// awaitListing says whether a missing AWS resource may only be missing from a
+// stale read. Believing that read would create it twice, or leak it on delete.
+func (p *Pass[R]) awaitListing() bool {
+	until := p.memory.mayAppearUntil
+	if !p.Deleting && !meta.ExternalCreateSucceededDuring(p.Resource, p.Env.Timing.Lag+time.Second) || !time.Now().Before(until) {
+		return false
+	}
+	p.sources[""].Hurry(p.Target, true)
+	p.RecheckIn(time.Until(until))
+	return true
+}
+
+func (p *Pass[R]) endTurn() {
+	if p.release != nil {
+		p.release()
+	}
+}
+
+// result finishes a pass that was stopped, and replaces the managed reconciler's
+// requeue wherever a read or a back-off of ours will wake the resource.
+func (p *Pass[R]) result(ctx context.Context, result reconcile.Result, err error) (reconcile.Result, error) {
+	if p.stop == stoppedWithStatus {
+		if request := p.memory.inputs.request; request != "" {
+			p.Resource.GetManagedStatus().LastHandledReconcileAt = request
+		}
+		if err = p.save(ctx); err == nil {
+			err = p.saveStatus(ctx)
+		}
+	}
+	switch {
+	case kerrors.IsConflict(err):
+		return reconcile.Result{RequeueAfter: cacheLag / 5}, nil
+	case err != nil:
+		return reconcile.Result{}, client.IgnoreNotFound(err)
+	case p.stop == notStopped && !p.wrote && !result.IsZero():
+		return result, nil
+	case !p.recheck.IsZero():
+		return reconcile.Result{RequeueAfter: max(time.Until(p.recheck), time.Millisecond)}, nil
+	}
+	return reconcile.Result{}, nil
+}
+
+func (p *Pass[R]) reads(w clients.Watch) bool {
+	for _, s := range p.sources {
+		if s.Watch == w {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,112 @@
+// Package controller starts the provider's controllers. Each kind has a package
+// of its own below this one.
+package controller
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/controller"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/gate"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/ratelimiter"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	"github.com/prometheus/client_golang/prometheus"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	ctrl "sigs.k8s.io/controller-runtime"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/credentials"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/secrets"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/controller/autoscalinggroup"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/controller/internal/base"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/controller/launchtemplate"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/controller/providerconfig"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
+)
+
+// Options configure the controllers.
+type Options struct {
+	Logger logging.Logger
+	Timing clients.Timing
+
+	// MaxReconcileRate bounds reconciles a second, and each kind's workers.
+	MaxReconcileRate int
+
+	// MaxAWSRate bounds calls a second to each service, for each set of credentials and region.
+	MaxAWSRate float64
+
+	// DefaultEndpoint is used by provider configs that set none. Empty means AWS's own.
+	DefaultEndpoint string
+
+	// Metrics is where the provider's metrics are registered.
+	Metrics prometheus.Registerer
+}
+
+// kinds lists the managed kinds.
+var kinds = map[string]func(base.Env) error{
+	v1beta1.AutoScalingGroupKind: autoscalinggroup.Setup,
+	v1beta1.LaunchTemplateKind:   launchtemplate.Setup,
+}
+
+// Setup adds the controllers to a manager. Each starts once its CRD is served,
+// which under Crossplane may be never. Reads of AWS end with ctx.
+func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
+	env, err := newEnv(ctx, mgr, o)
+	if err != nil {
+		return err
+	}
+	if err := providerconfig.SetupGated(mgr, env.Options); err != nil {
+		return fmt.Errorf("cannot set up the provider config controllers: %w", err)
+	}
+
+	w := &crdWatcher{gate: env.Options.Gate, log: o.Logger, every: 2 * time.Second, failed: make(chan error, len(kinds))}
+	for kind, setup := range kinds {
+		w.start(func() error { return setup(env) }, kind, "ProviderConfigUsage")
+	}
+	return w.addTo(mgr)
+}
+
+func newEnv(ctx context.Context, mgr ctrl.Manager, o Options) (base.Env, error) {
+	secretCache, err := secrets.New(mgr.GetConfig())
+	if err != nil {
+		return base.Env{}, fmt.Errorf("cannot make the Secret cache: %w", err)
+	}
+	if err := mgr.Add(secretCache); err != nil {
+		return base.Env{}, fmt.Errorf("cannot add the Secret cache: %w", err)
+	}
+	references, err := reference.NewResolver(mgr)
+	if err != nil {
+		return base.Env{}, fmt.Errorf("cannot make the reference resolver: %w", err)
+	}
+
+	resourceMetrics := managed.NewMRMetricRecorder()
+	env := base.Env{
+		Manager: mgr,
+		Options: controller.Options{
+			Logger:                  o.Logger,
+			GlobalRateLimiter:       ratelimiter.NewGlobal(o.MaxReconcileRate),
+			PollInterval:            o.Timing.Poll,
+			MaxConcurrentReconciles: o.MaxReconcileRate,
+			MetricOptions:           &controller.MetricOptions{MRMetrics: resourceMetrics},
+			Gate:                    new(gate.Gate[schema.GroupVersionKind]),
+		},
+		Timing:      o.Timing,
+		Secrets:     secretCache,
+		Credentials: credentials.NewResolver(mgr, secretCache, credentials.WithDefaultEndpoint(o.DefaultEndpoint)),
+		References:  references,
+		Pool:        clients.NewPool(ctx, o.Timing, o.MaxAWSRate),
+		Repairs: prometheus.NewCounterVec(prometheus.CounterOpts{
+			Name: clients.MetricPrefix + "drift_repairs_total",
+			Help: "Differences that were repaired in AWS although the spec had not changed.",
+		}, []string{"kind", "field"}),
+	}
+	for _, c := range []prometheus.Collector{resourceMetrics, env.Pool, env.Repairs} {
+		if err := o.Metrics.Register(c); err != nil {
+			return base.Env{}, fmt.Errorf("cannot register metrics: %w", err)
+		}
+	}
+	return env, nil
+}
