@@ -16,7 +16,7 @@ func Delete(in Input, users []string) Result {
 		p.Blockers = []string{"the template is used by AutoScalingGroup " + plan.List(users, ", ", 5)}
 		return p.Result
 	}
-	p.add(step{Action: "delete the launch template", Call: plan.Call(Writer.DeleteLaunchTemplate,
+	p.add(step{Action: "delete the launch template", Deletes: true, Call: plan.Call(Writer.DeleteLaunchTemplate,
 		&ec2.DeleteLaunchTemplateInput{LaunchTemplateId: p.Template.LaunchTemplateId})})
 	return p.Result
 }

@@ -27,7 +27,7 @@ func OwnerOf(t *types.LaunchTemplate) *string {
 }
 
 func (p *planner) ownerTag() {
-	if OwnerOf(&p.Template) != nil {
+	if p.ReadOnly || OwnerOf(&p.Template) != nil {
 		return
 	}
 	s := p.putTags([]v1beta1.TemplateTag{{Key: plan.OwnerTag, Value: p.Owner}})

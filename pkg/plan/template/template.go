@@ -40,6 +40,10 @@ type Input struct {
 	// Adopting is true until a template that we did not create has our tag.
 	Adopting bool
 
+	// ReadOnly is true if the template may not be updated, so that a missing owner
+	// tag is no difference.
+	ReadOnly bool
+
 	// Now is the time, and Lag how long AWS may take to list what it accepted.
 	Now time.Time
 	Lag time.Duration
@@ -52,10 +56,6 @@ type Input struct {
 // A Result is a plan, and what the status should say beside it.
 type Result struct {
 	plan.Plan[Writer]
-
-	// Stale is true if AWS has shown a newer version than the one observed. The
-	// plan is then empty, and the observation must not reach the status.
-	Stale bool
 
 	// Outdated is true if the latest version differs from the spec.
 	Outdated bool
@@ -74,11 +74,11 @@ func newPlanner(in Input) *planner {
 	return &planner{Input: in, ledger: plan.NewLedger(in.Record)}
 }
 
-// Update plans for a template that exists. No steps means that nothing can be repaired now.
+// Update plans for a template that exists and is not Stale.
 func Update(in Input) Result {
 	p := newPlanner(in)
-	if p.stale() {
-		return Result{Plan: plan.Plan[Writer]{Record: in.Record}, Stale: true}
+	if p.latest() > in.Record.Newest.Number {
+		p.ledger.Next.Newest = plan.Sighting{Number: p.latest(), At: p.Now.Unix()}
 	}
 	p.ownerTag()
 	p.tags()
@@ -87,7 +87,7 @@ func Update(in Input) Result {
 
 	// Of two resources that adopt one template, only the one whose tag a later
 	// read shows may ever write to it.
-	if p.Adopting {
+	if p.Adopting && !p.ReadOnly {
 		for _, s := range p.Steps[1:] {
 			p.Held = append(p.Held, s.Changes...)
 		}

@@ -280,9 +280,10 @@ func TestClientTokens(t *testing.T) {
 	g.Expect(w.tokens).To(HaveExactElements(w.tokens[0], w.tokens[0]))
 
 	w.show(1)
-	g.Expect(Update(w.in)).To(And(HaveField("Stale", true), HaveField("Plan.Steps", BeEmpty())), "building on version 1 would bring the key back")
+	g.Expect(Stale(w.in)).To(BeTrue(), "building on version 1 would bring the key back")
 
-	w.in.Now = w.in.Now.Add(w.in.Lag)
+	w.in.Now = w.in.Now.Add(2 * w.in.Lag)
+	g.Expect(Stale(w.in)).To(BeFalse())
 	w.settle()
 	g.Expect(w.tokens[2]).NotTo(Equal(w.tokens[0]), "version 2 was deleted, and its token would only replay it")
 }

@@ -15,16 +15,13 @@ import (
 
 func (p *planner) latest() int64 { return plan.OrZero(p.Latest.VersionNumber) }
 
-// stale says whether the read predates a version that we know of. Building on it
+// Stale says whether the read predates a version that we know of. Building on it
 // would bring back what that version removed. Once AWS has had time to catch up,
 // the newer version must have been deleted.
-func (p *planner) stale() bool {
-	newest := &p.ledger.Next.Newest
-	if n := max(p.latest(), plan.OrZero(p.Template.LatestVersionNumber)); n > newest.Number {
-		*newest = plan.Sighting{Number: n, At: p.Now.Unix()}
-	}
-	return p.latest() < plan.OrZero(p.Template.LatestVersionNumber) ||
-		p.latest() < newest.Number && p.Now.Sub(time.Unix(newest.At, 0)) < p.Lag
+func Stale(in Input) bool {
+	latest, newest := plan.OrZero(in.Latest.VersionNumber), in.Record.Newest
+	return latest < plan.OrZero(in.Template.LatestVersionNumber) ||
+		latest < newest.Number && in.Now.Sub(time.Unix(newest.At+1, 0)) < in.Lag // At is rounded down.
 }
 
 // version makes a new version if the latest one differs from the spec.

@@ -1,0 +1,57 @@
+package launchtemplate
+
+import (
+	"context"
+	"fmt"
+
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/controller/internal/base"
+)
+
+const (
+	secretPurpose = "userData"
+
+	// maxUserData is AWS's limit, in bytes before encoding.
+	maxUserData = 16 * 1024
+)
+
+func hasUserData(d *v1beta1.LaunchTemplateData) bool {
+	return d != nil && (d.UserData != nil || d.UserDataSecretRef != nil)
+}
+
+// readUserData puts what d's Secret holds into d, and checks the size of either sort.
+func readUserData(ctx context.Context, p *pass, at string, d *v1beta1.LaunchTemplateData) error {
+	if d == nil || d.UserDataSecretRef == nil {
+		p.Env.Secrets.Release(p.Target, secretPurpose)
+		return checkSize(at+"userData", d)
+	}
+
+	path, ref := at+"userDataSecretRef", d.UserDataSecretRef
+	name := types.NamespacedName{Namespace: p.Resource.GetNamespace(), Name: ref.Name}
+	secret, err := p.Env.Secrets.Get(ctx, p.Target, secretPurpose, name)
+	switch {
+	case kerrors.IsNotFound(err):
+		return unusable(fmt.Errorf("%s: %w", path, err))
+	case err != nil:
+		return fmt.Errorf("%s: %w", path, err)
+	case len(secret[ref.Key]) == 0:
+		// Nodes that are launched without their user data never join the cluster.
+		return unusable(fmt.Errorf("%s: key %q of Secret %s is missing or empty", path, ref.Key, name))
+	}
+	d.UserData = new(string(secret[ref.Key]))
+	return checkSize(path, d)
+}
+
+func checkSize(path string, d *v1beta1.LaunchTemplateData) error {
+	if d == nil || d.UserData == nil || len(*d.UserData) <= maxUserData {
+		return nil
+	}
+	return unusable(fmt.Errorf("%s: the user data has %d bytes, and AWS allows %d", path, len(*d.UserData), maxUserData))
+}
+
+func unusable(err error) error {
+	return &base.Problem{Reason: "CannotReadUserData", Err: err}
+}

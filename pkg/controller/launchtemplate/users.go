@@ -1,0 +1,154 @@
+package launchtemplate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	toolscache "k8s.io/client-go/tools/cache"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/wake"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/template"
+)
+
+const usesIndex = "launchTemplates"
+
+// users finds the groups that use a template, in any namespace, and wakes the
+// template when one lets go of it.
+type users struct {
+	cache   cache.Cache
+	waiting wake.Index[string]
+
+	mu      sync.Mutex
+	indexed bool
+}
+
+// The three ways in which a group can name a template.
+func byID(id string) string                    { return "id:" + id }
+func byName(region, name string) string        { return "name:" + region + "/" + name }
+func byResource(namespace, name string) string { return "resource:" + namespace + "/" + name }
+
+// of names the groups that use the template, sorted.
+func (u *users) of(ctx context.Context, t wake.Target, in template.Input) ([]string, error) {
+	// Crossplane may have activated this kind without the other.
+	if err := u.index(ctx); meta.IsNoMatchError(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, fmt.Errorf("cannot watch AutoScalingGroups: %w", err)
+	}
+
+	keys := []string{byID(plan.OrZero(in.Template.LaunchTemplateId)), byName(in.Spec.ForProvider.Region, in.Name), byResource(t.Namespace, t.Name)}
+	u.waiting.Set(t, keys...)
+	var names []string
+	for _, key := range keys {
+		var groups v1beta1.AutoScalingGroupList
+		if err := u.cache.List(ctx, &groups, client.MatchingFields{usesIndex: key}, client.UnsafeDisableDeepCopy); err != nil {
+			return nil, fmt.Errorf("cannot list the groups that use the template: %w", err)
+		}
+		for i := range groups.Items {
+			names = append(names, client.ObjectKeyFromObject(&groups.Items[i]).String())
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names), nil
+}
+
+func (u *users) forget(t wake.Target) { u.waiting.Set(t) }
+
+// index starts to follow the groups, when the first template is deleted.
+func (u *users) index(ctx context.Context) error {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if u.indexed {
+		return nil
+	}
+	informer, err := u.cache.GetInformer(ctx, &v1beta1.AutoScalingGroup{})
+	if err != nil {
+		return err
+	}
+	if _, err := informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{
+		AddFunc:    func(g any) { u.changed(nil, g) },
+		UpdateFunc: u.changed,
+		DeleteFunc: func(g any) { u.changed(g, nil) },
+	}); err != nil {
+		return err
+	}
+	err = u.cache.IndexField(ctx, &v1beta1.AutoScalingGroup{}, usesIndex, func(g client.Object) []string { return keysOf(g) })
+	u.indexed = err == nil
+	return err
+}
+
+// changed wakes the templates that a group has begun or ceased to use.
+func (u *users) changed(before, after any) {
+	was, is := keysOf(before), keysOf(after)
+	for _, key := range slices.Concat(was, is) {
+		if slices.Contains(was, key) != slices.Contains(is, key) {
+			u.waiting.Wake(key)
+		}
+	}
+}
+
+func keysOf(item any) []string {
+	switch item := item.(type) {
+	case *v1beta1.AutoScalingGroup:
+		return uses(item)
+	case toolscache.DeletedFinalStateUnknown:
+		return keysOf(item.Obj)
+	default:
+		return nil
+	}
+}
+
+// uses lists the templates that a group has in AWS, or is about to.
+func uses(g *v1beta1.AutoScalingGroup) []string {
+	spec, have := &g.Spec, &g.Status.AtProvider
+	live := templatesIn(have.LaunchTemplate, have.MixedInstancesPolicy)
+	wanted := templatesIn(spec.ForProvider.LaunchTemplate, spec.ForProvider.MixedInstancesPolicy)
+	if have.AutoScalingGroupName == "" {
+		wanted = append(wanted, templatesIn(spec.InitProvider.LaunchTemplate, spec.InitProvider.MixedInstancesPolicy)...)
+	}
+
+	var keys []string
+	for _, t := range slices.Concat(live, wanted) {
+		switch ref := t.LaunchTemplateIDRef; {
+		case t.LaunchTemplateID != nil:
+			keys = append(keys, byID(*t.LaunchTemplateID))
+		case t.LaunchTemplateName != nil && !hasID(live, *t.LaunchTemplateName):
+			keys = append(keys, byName(spec.ForProvider.Region, *t.LaunchTemplateName))
+		case ref != nil && cmp.Or(ref.APIGroup, v1beta1.Group) == v1beta1.Group:
+			keys = append(keys, byResource(cmp.Or(ref.Namespace, g.Namespace), ref.Name))
+		}
+	}
+	for _, r := range g.Status.References {
+		if strings.HasSuffix(r.Path, ".launchTemplateID") {
+			keys = append(keys, byID(r.Value))
+		}
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
+// hasID says whether AWS has told which template a name stands for. Until then it
+// may be ours, although the group may also be in another account.
+func hasID(live []*v1beta1.LaunchTemplateSpecification, name string) bool {
+	return slices.ContainsFunc(live, func(t *v1beta1.LaunchTemplateSpecification) bool {
+		return t.LaunchTemplateID != nil && plan.OrZero(t.LaunchTemplateName) == name
+	})
+}
+
+func templatesIn(top *v1beta1.LaunchTemplateSpecification, policy *v1beta1.MixedInstancesPolicy) []*v1beta1.LaunchTemplateSpecification {
+	mixed := plan.OrZero(plan.OrZero(policy).LaunchTemplate)
+	all := []*v1beta1.LaunchTemplateSpecification{top, mixed.LaunchTemplateSpecification}
+	for _, o := range mixed.Overrides {
+		all = append(all, o.LaunchTemplateSpecification)
+	}
+	return slices.DeleteFunc(all, func(t *v1beta1.LaunchTemplateSpecification) bool { return t == nil })
+}
