@@ -28,7 +28,7 @@ type Resolver struct {
 	metadata  metadata.Interface
 
 	// lifetime bounds the watches, which outlive the reconciles that start them.
-	lifetime context.Context //nolint:containedctx // See above.
+	lifetime context.Context
 	index    wake.Index[key]
 
 	mu      sync.Mutex
