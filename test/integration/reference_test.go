@@ -49,7 +49,7 @@ func subnetsByTier(tier string) string {
 	return "forProvider: {vpcZoneIdentifier: null, vpcZoneIdentifierSelector: {matchLabels: {tier: " + tier + "}}}"
 }
 
-func liveVersion(w *harness.World, name string) func() string {
+func followedVersion(w *harness.World, name string) func() string {
 	return func() string { return *w.Live(name).LaunchTemplate.Version }
 }
 
@@ -102,9 +102,9 @@ func TestReferenceFollowsTemplateVersions(t *testing.T) {
 
 	w.Restart()
 	l.settle(2, templateData("keyName: k"))
-	w.Eventually(liveVersion(w, "follows")).Should(Equal("2"))
+	w.Eventually(followedVersion(w, "follows")).Should(Equal("2"))
 	w.SettleGroup("pinned", followsTemplate("nodes"), pinned, "forProvider: {maxSize: 3}")
-	w.Expect([]string{liveVersion(w, "fixed")(), liveVersion(w, "pinned")()}).To(HaveEach("1"))
+	w.Expect([]string{followedVersion(w, "fixed")(), followedVersion(w, "pinned")()}).To(HaveEach("1"))
 }
 
 func TestReferenceSelectorIsFollowed(t *testing.T) {

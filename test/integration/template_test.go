@@ -157,7 +157,7 @@ func TestTemplateIsShared(t *testing.T) {
 	w.Expect(w.EC2.CreateTags(w.Ctx, &ec2.CreateTagsInput{Resources: []string{l.id()}, Tags: []ec2types.Tag{{Key: new("theirs"), Value: new("b")}}})).Error().NotTo(HaveOccurred())
 	l.edit(ec2types.RequestLaunchTemplateData{ImageId: new("ami-0000000c"), KernelId: new("aki-1")})
 	l.reaches(3)
-	w.Eventually(liveVersion(w, "g")).Should(Equal("3"))
+	w.Eventually(followedVersion(w, "g")).Should(Equal("3"))
 	w.Expect(w.Sent(update)).To(HaveEach(HaveKeyWithValue("LaunchTemplate.Version", "3")), "the version that was corrected never reaches the group")
 
 	l.settle(4)
@@ -309,6 +309,11 @@ func TestSettledTemplatesCostOneCallAPoll(t *testing.T) {
 		launchTemplate{w, fmt.Sprint("nodes-", i)}.reaches(1)
 	}
 	l := launchTemplate{w, "nodes-0"}
+	w.Eventually(func() (int64, error) {
+		config := &v1beta1.ProviderConfig{}
+		err := w.Kube.Client.Get(w.Ctx, w.Key("default"), config)
+		return config.Status.Users, err
+	}).Should(BeEquivalentTo(count), "the provider config counts its users a little later")
 
 	w.Stop()
 	w.Sim.ResetCalls()
