@@ -233,14 +233,13 @@ func (c *Cache[T]) reschedule(name string, e *entry[T]) {
 }
 
 // nextTick puts all names of one interval on the same ticks, so that they share
-// batches. Names that cannot share a call are spread over the interval instead.
+// batches, also when they retry. Names that cannot share a call are spread over
+// the interval instead.
 func (c *Cache[T]) nextTick(name string, e *entry[T], now time.Time) time.Time {
-	every := e.watchers[0].every
-	for _, w := range e.watchers {
-		every = min(every, w.every)
-		if w.hurry && now.Sub(e.changed) < hurryFor || c.lazy && !e.valid {
-			every = min(every, c.account.timing.fast())
-		}
+	every := c.interval(e, now)
+	if e.failures > 0 {
+		every = c.account.timing.readBackoff(e.failures, every)
+		now = now.Add(every / 2) // The very next tick may be a moment away.
 	}
 	since := now.Sub(c.epoch)
 	if c.batch == 1 {
@@ -249,6 +248,18 @@ func (c *Cache[T]) nextTick(name string, e *entry[T], now time.Time) time.Time {
 		since += every / 1000 * time.Duration(h.Sum32()%1000)
 	}
 	return now.Add(every - since%every)
+}
+
+// interval is the shortest that any of a name's watchers needs.
+func (c *Cache[T]) interval(e *entry[T], now time.Time) time.Duration {
+	every := e.watchers[0].every
+	for _, w := range e.watchers {
+		every = min(every, w.every)
+		if w.hurry && now.Sub(e.changed) < hurryFor || c.lazy && !e.valid {
+			every = min(every, c.account.timing.fast())
+		}
+	}
+	return every
 }
 
 // age returns how long ago a read last succeeded, or false if nothing is watched.

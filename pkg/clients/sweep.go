@@ -151,9 +151,7 @@ func (c *Cache[T]) store(batch []read[T], begun time.Time, values map[string]*T,
 		for _, w := range r.waiters {
 			w <- err
 		}
-		if err != nil {
-			e.due = now.Add(c.account.timing.readBackoff(e.failures))
-		} else if len(e.watchers) > 0 {
+		if len(e.watchers) > 0 {
 			e.due = c.nextTick(r.name, e, begun)
 		}
 	}

@@ -25,8 +25,9 @@ func (t Timing) Backoff(failures int) time.Duration {
 }
 
 // readBackoff ends lower than Backoff: a retry costs one call for a whole batch.
-func (t Timing) readBackoff(failures int) time.Duration {
-	return min(t.Backoff(failures), t.MaxRetry/5)
+// It does not end below the interval at which the same read is made when it works.
+func (t Timing) readBackoff(failures int, every time.Duration) time.Duration {
+	return min(t.Backoff(failures), max(t.MaxRetry/5, every))
 }
 
 // fast is the interval for what is launching, rolling out or being deleted.
