@@ -1,0 +1,106 @@
+// Command bench measures the real provider binary, at its default flags, on a
+// real API server and the AWS simulator. It prints Markdown tables, and needs
+// Linux, because it reads /proc.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"os/signal"
+	"runtime"
+	"syscall"
+	"time"
+
+	"github.com/alecthomas/kong"
+	"github.com/go-logr/logr"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/stack"
+)
+
+// poll is the provider's default.
+const poll = 30 * time.Second
+
+// fleets are the parts that give a column of the main table.
+var fleets = map[string]fleet{
+	"50":        {groups: 50, regions: 1},
+	"500":       {groups: 500, regions: 1},
+	"5000":      {groups: 5000, regions: 10},
+	"instances": {groups: 500, regions: 1, instances: 100},
+}
+
+type cli struct {
+	Parts    []string      `default:"50,500,5000,instances,crowd" enum:"50,500,5000,instances,crowd" help:"What to measure: fleets of so many empty groups, 500 groups of 100 instances, and a cluster crowded with other objects."`
+	Polls    int           `default:"2"     help:"How many polls a settled fleet is measured over."`
+	Latency  time.Duration `default:"100ms" help:"How long the simulator takes to answer."`
+	Timeout  time.Duration `default:"15m"   help:"When to give up on one part."`
+	Provider string        `help:"A provider binary to measure, in place of building one." type:"existingfile"`
+
+	ProviderArgs []string `arg:"" help:"More flags for the provider, after --. For example --pprof-bind-address=127.0.0.1:6060." optional:""`
+}
+
+func main() {
+	ctx := kong.Parse(&cli{}, kong.Name("bench"), kong.Description("Measure the provider on fleets of groups."))
+	ctx.FatalIfErrorf(ctx.Run())
+}
+
+// Validate is called by kong.
+func (c *cli) Validate() error {
+	if c.Polls < 1 {
+		return errors.New("--polls must be at least 1")
+	}
+	return nil
+}
+
+// Run prints what it measured even if a part fails.
+func (c *cli) Run() error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	log.SetFlags(log.Ltime)
+	ctrllog.SetLogger(logr.Discard())
+	err := stack.GoOffline()
+	if err == nil && c.Provider == "" {
+		log.Print("Building the provider")
+		c.Provider, err = stack.Build(ctx, "./cmd/provider")
+	}
+	if err != nil {
+		return err
+	}
+
+	var r report
+	for _, part := range c.Parts {
+		if failure := c.measure(ctx, part, &r); failure != nil {
+			err = errors.Join(err, fmt.Errorf("cannot measure part %s: %w", part, failure))
+		}
+		if ctx.Err() != nil {
+			break
+		}
+	}
+	fmt.Printf("%s, %d CPUs, poll %s, AWS latency %s, %d polls measured\n%s", runtime.Version(), runtime.NumCPU(), poll, c.Latency, c.Polls, r)
+	return err
+}
+
+// measure runs one part on an API server, a simulator and a provider of its own.
+func (c *cli) measure(ctx context.Context, part string, r *report) (err error) {
+	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
+	defer cancel()
+	log.Printf("Part %s", part)
+	b := &rig{cli: c}
+	defer func() { err = errors.Join(err, b.close()) }()
+	if err := b.open(ctx); err != nil {
+		return err
+	}
+	f, ok := fleets[part]
+	if !ok {
+		r.crowd, err = b.measureCrowd(ctx)
+		return err
+	}
+	figures, err := b.measureFleet(ctx, f)
+	if err == nil {
+		r.fleets = append(r.fleets, figures)
+	}
+	return err
+}

@@ -1,0 +1,151 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/awssim"
+)
+
+// A cost is what the provider has spent.
+type cost struct {
+	usage
+
+	awsCalls, awsWrites, kubeWrites int
+}
+
+// figures are one fleet's.
+type figures struct {
+	fleet
+
+	toReady, toRepair time.Duration
+	statusBytes       int
+
+	// settled is the cost of so many polls, and has the memory at their end.
+	creation, settled, restart cost
+	polls                      int
+}
+
+func (b *rig) measureFleet(ctx context.Context, f fleet) (figures, error) {
+	out := figures{fleet: f, polls: b.Polls}
+	var err error
+	if out.toReady, err = b.launch(ctx, f); err != nil {
+		return out, err
+	}
+	log.Printf("Ready in %.1f s", out.toReady.Seconds())
+	if out.creation, err = b.costAtRest(ctx); err != nil {
+		return out, err
+	}
+	if out.statusBytes, err = b.largestStatus(ctx); err != nil {
+		return out, err
+	}
+
+	// The window begins between two sweeps, so it ends between two. The change
+	// follows its last sweep, and is found by the first one after it.
+	log.Printf("Watching %d polls", b.Polls)
+	end := time.Now().Add(time.Duration(b.Polls) * poll)
+	if err := sleep(ctx, time.Until(end)-poll); err != nil {
+		return out, err
+	}
+	changed, err := b.changeJustAfterARead(ctx)
+	if err = errors.Join(err, sleep(ctx, time.Until(end))); err != nil {
+		return out, err
+	}
+	if out.settled, err = b.cost(ctx); err != nil {
+		return out, err
+	}
+	out.settled.cpu -= out.creation.cpu
+	out.settled.awsCalls -= out.creation.awsCalls
+	out.settled.kubeWrites -= out.creation.kubeWrites
+
+	log.Print("Waiting for a repair")
+	err = b.until(ctx, "the change is repaired", func(context.Context) (bool, error) {
+		g, ok := b.sim.Region(regions[0]).Group(groupName(0))
+		return ok && *g.MaxSize == maxSize, nil
+	})
+	if out.toRepair = time.Since(changed); err != nil {
+		return out, err
+	}
+	if err := b.lull(ctx); err != nil {
+		return out, err
+	}
+	out.restart, err = b.measureRestart(ctx, f)
+	return out, err
+}
+
+// changeJustAfterARead changes a group at the worst moment, and returns that moment.
+func (b *rig) changeJustAfterARead(ctx context.Context) (time.Time, error) {
+	read := make(chan struct{})
+	b.sim.Inject(awssim.Fault{
+		Match: func(c awssim.Call) bool { return !c.Write && c.Names(groupName(0)) },
+		Times: 1, AfterApply: true, Hook: func(awssim.Call) { close(read) },
+	})
+	select {
+	case <-ctx.Done():
+		return time.Time{}, fmt.Errorf("cannot wait for a sweep: %w", ctx.Err())
+	case <-read:
+	}
+	now := time.Now()
+	_, err := autoscaling.NewFromConfig(awssim.ClientConfig(b.outsider.URL, regions[0], outsiderKey)).UpdateAutoScalingGroup(ctx,
+		&autoscaling.UpdateAutoScalingGroupInput{AutoScalingGroupName: new(groupName(0)), MaxSize: new(int32(maxSize + 1))})
+	if err != nil {
+		return now, fmt.Errorf("cannot change a group: %w", err)
+	}
+	return now, nil
+}
+
+// measureRestart returns what a new process spends until it has read every group and rests.
+func (b *rig) measureRestart(ctx context.Context, f fleet) (cost, error) {
+	log.Print("Restarting")
+	seen := &nameSet{names: map[string]bool{}}
+	defer b.sim.Inject(awssim.Fault{Hook: seen.add})()
+	if err := b.restart(ctx); err != nil {
+		return cost{}, err
+	}
+	if err := b.until(ctx, "every group is read", func(context.Context) (bool, error) { return seen.len() == f.groups, nil }); err != nil {
+		return cost{}, err
+	}
+	return b.costAtRest(ctx)
+}
+
+func (b *rig) costAtRest(ctx context.Context) (cost, error) {
+	if err := b.lull(ctx); err != nil {
+		return cost{}, err
+	}
+	return b.cost(ctx)
+}
+
+func (b *rig) cost(ctx context.Context) (cost, error) {
+	writes, writesErr := b.provider.kubeWrites(ctx)
+	u, usageErr := b.provider.usage()
+	return cost{usage: u, awsCalls: int(b.calls.Load()), awsWrites: b.awsWrites(), kubeWrites: writes}, errors.Join(writesErr, usageErr)
+}
+
+// A nameSet holds the groups that have been described.
+type nameSet struct {
+	mu    sync.Mutex
+	names map[string]bool
+}
+
+func (s *nameSet) add(c awssim.Call) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for key := range c.Params {
+		if strings.HasPrefix(key, "AutoScalingGroupNames.") {
+			s.names[c.Params.Get(key)] = true
+		}
+	}
+}
+
+func (s *nameSet) len() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.names)
+}

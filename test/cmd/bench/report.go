@@ -1,0 +1,82 @@
+package main
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+)
+
+type report struct {
+	fleets []figures
+	crowd  *crowdFigures
+}
+
+var rows = []struct {
+	name string
+	cell func(figures) string
+}{
+	{"AWS calls per poll", func(f figures) string { return perPoll(f.settled.awsCalls, f) }},
+	{"Kubernetes writes per poll", func(f figures) string { return perPoll(f.settled.kubeWrites, f) }},
+	{"Provider CPU per poll", func(f figures) string { return seconds(f.settled.cpu/time.Duration(f.polls), 2) }},
+	{"Resident memory", func(f figures) string { return mebibytes(f.settled.resident) }},
+	{"Of that, heap and stacks", func(f figures) string { return mebibytes(f.settled.anonymous) }},
+	{"Peak resident memory", func(f figures) string { return mebibytes(max(f.settled.peak, f.restart.peak)) }},
+	{"Largest status", func(f figures) string { return fmt.Sprintf("%d B", f.statusBytes) }},
+	{"First apply to all Ready", func(f figures) string { return seconds(f.toReady, 1) }},
+	{"Outside change to repair, at worst", func(f figures) string { return seconds(f.toRepair, 1) }},
+	{"Creation: AWS calls", func(f figures) string { return strconv.Itoa(f.creation.awsCalls) }},
+	{"Creation: Kubernetes writes", func(f figures) string { return strconv.Itoa(f.creation.kubeWrites) }},
+	{"Creation: provider CPU", func(f figures) string { return seconds(f.creation.cpu, 1) }},
+	{"Restart: AWS calls", func(f figures) string { return strconv.Itoa(f.restart.awsCalls) }},
+	{"Restart: AWS writes", func(f figures) string { return strconv.Itoa(f.restart.awsWrites) }},
+	{"Restart: Kubernetes writes", func(f figures) string { return strconv.Itoa(f.restart.kubeWrites) }},
+	{"Restart: provider CPU", func(f figures) string { return seconds(f.restart.cpu, 1) }},
+}
+
+func (r report) String() string {
+	var out strings.Builder
+	line := func(name string, cell func(figures) string) {
+		out.WriteString("| " + name + " |")
+		for _, f := range r.fleets {
+			out.WriteString(" " + cell(f) + " |")
+		}
+		out.WriteString("\n")
+	}
+	if len(r.fleets) > 0 {
+		out.WriteString("\n")
+		line("Groups", figures.title)
+		line("---", func(figures) string { return "---" })
+		for _, row := range rows {
+			line(row.name, row.cell)
+		}
+	}
+	if c := r.crowd; c != nil {
+		fmt.Fprintf(&out, "\n| %d groups, after a start | Empty cluster | %d other CRDs, %d other Secrets | Change |\n| --- | --- | --- | --- |\n", c.groups, otherCRDs, otherSecrets)
+		compare := func(name string, empty, crowded int) {
+			fmt.Fprintf(&out, "| %s | %s | %s | %+.0f%% |\n", name, mebibytes(empty), mebibytes(crowded), 100*float64(crowded-empty)/float64(empty))
+		}
+		compare("Resident memory", c.empty.resident, c.crowded.resident)
+		compare("Of that, heap and stacks", c.empty.anonymous, c.crowded.anonymous)
+	}
+	return out.String()
+}
+
+func (f fleet) title() string {
+	title := strconv.Itoa(f.groups)
+	if f.regions > 1 {
+		title += fmt.Sprintf(" in %d regions", f.regions)
+	}
+	if f.instances > 0 {
+		title += fmt.Sprintf(" of %d instances", f.instances)
+	}
+	return title
+}
+
+func perPoll(n int, f figures) string { return fmt.Sprintf("%.4g", float64(n)/float64(f.polls)) }
+
+func seconds(d time.Duration, decimals int) string {
+	return fmt.Sprintf("%.*f s", decimals, d.Seconds())
+}
+
+func mebibytes(kib int) string { return fmt.Sprintf("%.1f MiB", float64(kib)/1024) }
