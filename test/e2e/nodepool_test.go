@@ -59,10 +59,13 @@ func testNodePool(t *testing.T, c *cluster, sim *awssim.Sim, endpoint string) {
 		g.Expect(live.DesiredCapacity).To(HaveValue(Equal(size)))
 		g.Expect(c.Client.Get(ctx, client.ObjectKeyFromObject(group), group)).To(Succeed())
 		g.Expect(group.Status.AtProvider.DesiredCapacity).To(HaveValue(Equal(size)))
+		g.Expect(group.GetCondition(v1beta1.TypeAtCapacity)).To(holds())
 		g.Expect(group.Generation).To(Equal(generation))
 	}
 	g.Eventually(resized).Should(Succeed())
+	settled := group.ResourceVersion
 	g.Consistently(resized).WithTimeout(10 * poll).Should(Succeed())
+	g.Expect(group.ResourceVersion).To(Equal(settled), "neither the provider nor Crossplane writes to a group at rest")
 	g.Expect(sim.Calls()).NotTo(ContainElement(And(HaveField("Write", true), Not(HaveField("AccessKeyID", "AKIAAUTOSCALER")))))
 
 	t.Log("An edit of the composite reaches AWS, and leaves the size alone")
