@@ -115,12 +115,14 @@ type LifecycleHook struct {
 type WarmPool struct {
 	// MinSize is the fewest instances in the pool. AWS's default is 0.
 	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	MinSize *int32 `json:"minSize,omitempty"`
 
 	// MaxGroupPreparedCapacity is the most instances in the group and pool together.
 	// AWS's default, -1, is the group's maxSize.
 	// +kubebuilder:validation:Minimum=-1
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	MaxGroupPreparedCapacity *int32 `json:"maxGroupPreparedCapacity,omitempty"`
 
@@ -154,16 +156,19 @@ type ScheduledAction struct {
 
 	// MinSize is the minimum to set.
 	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	MinSize *int32 `json:"minSize,omitempty"`
 
 	// MaxSize is the maximum to set.
 	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	MaxSize *int32 `json:"maxSize,omitempty"`
 
 	// DesiredCapacity is the size to set.
 	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	DesiredCapacity *int32 `json:"desiredCapacity,omitempty"`
 

@@ -102,6 +102,7 @@ type InstancesDistribution struct {
 
 	// OnDemandBaseCapacity is the capacity that is always On-Demand. AWS's default is 0.
 	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	OnDemandBaseCapacity *int32 `json:"onDemandBaseCapacity,omitempty"`
 

@@ -31,16 +31,20 @@ type ScalingPolicy struct {
 	AdjustmentType *string `json:"adjustmentType,omitempty"`
 
 	// ScalingAdjustment is the change that a simple policy makes.
+	// +kubebuilder:validation:Minimum=-2147483648
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	ScalingAdjustment *int32 `json:"scalingAdjustment,omitempty"`
 
 	// MinAdjustmentMagnitude is the smallest change that a percentage makes.
 	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	MinAdjustmentMagnitude *int32 `json:"minAdjustmentMagnitude,omitempty"`
 
 	// Cooldown is the pause, in seconds, after a simple policy acts.
 	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	Cooldown *int32 `json:"cooldown,omitempty"`
 
@@ -57,6 +61,7 @@ type ScalingPolicy struct {
 
 	// EstimatedInstanceWarmup is how many seconds a new instance takes before its metrics count.
 	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	EstimatedInstanceWarmup *int32 `json:"estimatedInstanceWarmup,omitempty"`
 
@@ -72,6 +77,8 @@ type ScalingPolicy struct {
 // A StepAdjustment is the change for one range of an alarm's breach.
 type StepAdjustment struct {
 	// ScalingAdjustment is the change to make.
+	// +kubebuilder:validation:Minimum=-2147483648
+	// +kubebuilder:validation:Maximum=2147483647
 	ScalingAdjustment int32 `json:"scalingAdjustment"`
 
 	// MetricIntervalLowerBound is where the range starts, relative to the alarm's threshold.
@@ -150,6 +157,7 @@ type CustomizedMetric struct {
 
 	// Period is the metric's resolution in seconds: 10, 30 or 60, AWS's default.
 	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	Period *int32 `json:"period,omitempty"`
 
@@ -218,6 +226,7 @@ type TargetTrackingQuery struct {
 
 	// Period is the metric's resolution in seconds: 10, 30 or 60, AWS's default.
 	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	Period *int32 `json:"period,omitempty"`
 }
@@ -240,6 +249,7 @@ type TargetTrackingMetricStat struct {
 
 	// Period is the metric's resolution in seconds: 10, 30 or 60, AWS's default.
 	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	Period *int32 `json:"period,omitempty"`
 }
@@ -258,6 +268,7 @@ type PredictiveScalingConfiguration struct {
 
 	// SchedulingBufferTime is how many seconds early instances launch. AWS's default is 300.
 	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	SchedulingBufferTime *int32 `json:"schedulingBufferTime,omitempty"`
 

@@ -48,6 +48,7 @@ type RefreshPreferences struct {
 	// InstanceWarmup is how many seconds to wait after a new instance is in service.
 	// It defaults to defaultInstanceWarmup, then healthCheckGracePeriod.
 	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	InstanceWarmup *int32 `json:"instanceWarmup,omitempty"`
 

@@ -15,12 +15,14 @@ type GroupSettings struct {
 	// MinSize is the smallest size of the group, in weight units if the overrides
 	// have weights. AWS keeps it when it is removed.
 	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	MinSize *int32 `json:"minSize,omitempty"`
 
 	// MaxSize is the largest size of the group. AWS keeps it when it is removed.
 	// See maxSizeReduction before lowering it under the live size.
 	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	MaxSize *int32 `json:"maxSize,omitempty"`
 
@@ -28,6 +30,7 @@ type GroupSettings struct {
 	// is enforced only in forProvider with scalingMode Managed, and removing it
 	// leaves the size as it stands.
 	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	DesiredCapacity *int32 `json:"desiredCapacity,omitempty"`
 
@@ -128,12 +131,14 @@ type GroupSettings struct {
 	// DefaultCooldown is the pause, in seconds, between two simple scaling
 	// activities. AWS's default is 300.
 	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	DefaultCooldown *int32 `json:"defaultCooldown,omitempty"`
 
 	// DefaultInstanceWarmup is how many seconds a new instance takes before its
 	// metrics count. 0 differs from unset, which -1 stands for.
 	// +kubebuilder:validation:Minimum=-1
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	DefaultInstanceWarmup *int32 `json:"defaultInstanceWarmup,omitempty"`
 
@@ -153,6 +158,7 @@ type GroupSettings struct {
 	// HealthCheckGracePeriod is how many seconds a new instance may be unhealthy
 	// before it is replaced. AWS's default is 0.
 	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	HealthCheckGracePeriod *int32 `json:"healthCheckGracePeriod,omitempty"`
 
@@ -167,6 +173,8 @@ type GroupSettings struct {
 	// MaxInstanceLifetime replaces instances that are older than this many
 	// seconds. Setting it can start replacements at once. AWS's default is 0: never.
 	// +kubebuilder:validation:XValidation:rule="self == 0 || self >= 86400",message="maxInstanceLifetime must be 0, or at least 86400 (one day)"
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	MaxInstanceLifetime *int32 `json:"maxInstanceLifetime,omitempty"`
 

@@ -120,18 +120,21 @@ type InstanceRequirements struct {
 	// OnDemandMaxPricePercentageOverLowestPrice excludes On-Demand types that cost this much
 	// more than the cheapest match. AWS's default is 20.
 	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	OnDemandMaxPricePercentageOverLowestPrice *int32 `json:"onDemandMaxPricePercentageOverLowestPrice,omitempty"`
 
 	// SpotMaxPricePercentageOverLowestPrice excludes Spot types that cost this much more
 	// than the cheapest match.
 	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	SpotMaxPricePercentageOverLowestPrice *int32 `json:"spotMaxPricePercentageOverLowestPrice,omitempty"`
 
 	// MaxSpotPriceAsPercentageOfOptimalOnDemandPrice excludes Spot types that cost more than
 	// this share of the cheapest match's On-Demand price.
 	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	MaxSpotPriceAsPercentageOfOptimalOnDemandPrice *int32 `json:"maxSpotPriceAsPercentageOfOptimalOnDemandPrice,omitempty"`
 }
@@ -141,11 +144,13 @@ type InstanceRequirements struct {
 type IntRange struct {
 	// Min is the least allowed. Left out, there is no lower bound.
 	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	Min *int32 `json:"min,omitempty"`
 
 	// Max is the most allowed. Left out, there is no upper bound.
 	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	Max *int32 `json:"max,omitempty"`
 }

@@ -224,6 +224,7 @@ type BlockDeviceMapping struct {
 type EBSBlockDevice struct {
 	// VolumeSize is the size in GiB.
 	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	VolumeSize *int32 `json:"volumeSize,omitempty"`
 
@@ -235,11 +236,13 @@ type EBSBlockDevice struct {
 
 	// IOPS is the number of I/O operations a second, for gp3, io1 and io2.
 	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	IOPS *int32 `json:"iops,omitempty"`
 
 	// Throughput is in MiB/s, for gp3.
 	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	Throughput *int32 `json:"throughput,omitempty"`
 
@@ -262,6 +265,7 @@ type EBSBlockDevice struct {
 
 	// VolumeInitializationRate is how fast the snapshot is copied in, in MiB/s.
 	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	VolumeInitializationRate *int32 `json:"volumeInitializationRate,omitempty"`
 

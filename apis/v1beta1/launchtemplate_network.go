@@ -6,10 +6,12 @@ package v1beta1
 type NetworkInterface struct {
 	// DeviceIndex is the interface's place on its network card. The primary interface has 0.
 	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
 	DeviceIndex int32 `json:"deviceIndex"`
 
 	// NetworkCardIndex is the network card. AWS's default is 0.
 	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	NetworkCardIndex *int32 `json:"networkCardIndex,omitempty"`
 
@@ -77,21 +79,25 @@ type NetworkInterface struct {
 
 	// SecondaryPrivateIPAddressCount is the number of further private IPv4 addresses.
 	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	SecondaryPrivateIPAddressCount *int32 `json:"secondaryPrivateIPAddressCount,omitempty"`
 
 	// IPv4PrefixCount is the number of delegated IPv4 prefixes.
 	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	IPv4PrefixCount *int32 `json:"ipv4PrefixCount,omitempty"`
 
 	// IPv6AddressCount is the number of IPv6 addresses.
 	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	IPv6AddressCount *int32 `json:"ipv6AddressCount,omitempty"`
 
 	// IPv6PrefixCount is the number of delegated IPv6 prefixes.
 	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	IPv6PrefixCount *int32 `json:"ipv6PrefixCount,omitempty"`
 
@@ -101,6 +107,7 @@ type NetworkInterface struct {
 
 	// ENAQueueCount is the number of ENA queues.
 	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	ENAQueueCount *int32 `json:"enaQueueCount,omitempty"`
 
@@ -135,16 +142,19 @@ type ENASRDUDPSpecification struct {
 type ConnectionTrackingSpecification struct {
 	// TCPEstablishedTimeout is in seconds, for established TCP connections.
 	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	TCPEstablishedTimeout *int32 `json:"tcpEstablishedTimeout,omitempty"`
 
 	// UDPStreamTimeout is in seconds, for UDP flows with more than one exchange.
 	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	UDPStreamTimeout *int32 `json:"udpStreamTimeout,omitempty"`
 
 	// UDPTimeout is in seconds, for other UDP flows.
 	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	UDPTimeout *int32 `json:"udpTimeout,omitempty"`
 }

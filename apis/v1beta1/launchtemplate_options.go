@@ -65,6 +65,7 @@ type Placement struct {
 
 	// PartitionNumber is the partition of a partition placement group.
 	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	PartitionNumber *int32 `json:"partitionNumber,omitempty"`
 
@@ -108,11 +109,13 @@ type Placement struct {
 type CPUOptions struct {
 	// CoreCount is the number of cores.
 	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	CoreCount *int32 `json:"coreCount,omitempty"`
 
 	// ThreadsPerCore is 1 to turn multithreading off.
 	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	ThreadsPerCore *int32 `json:"threadsPerCore,omitempty"`
 

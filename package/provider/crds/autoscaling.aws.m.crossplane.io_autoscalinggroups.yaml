@@ -310,6 +310,7 @@ spec:
                       DefaultCooldown is the pause, in seconds, between two simple scaling
                       activities. AWS's default is 300.
                     format: int32
+                    maximum: 2147483647
                     minimum: 0
                     type: integer
                   defaultInstanceWarmup:
@@ -317,6 +318,7 @@ spec:
                       DefaultInstanceWarmup is how many seconds a new instance takes before its
                       metrics count. 0 differs from unset, which -1 stands for.
                     format: int32
+                    maximum: 2147483647
                     minimum: -1
                     type: integer
                   deletionProtection:
@@ -334,6 +336,7 @@ spec:
                       is enforced only in forProvider with scalingMode Managed, and removing it
                       leaves the size as it stands.
                     format: int32
+                    maximum: 2147483647
                     minimum: 0
                     type: integer
                   desiredCapacityType:
@@ -367,6 +370,7 @@ spec:
                       HealthCheckGracePeriod is how many seconds a new instance may be unhealthy
                       before it is replaced. AWS's default is 0.
                     format: int32
+                    maximum: 2147483647
                     minimum: 0
                     type: integer
                   healthCheckType:
@@ -485,6 +489,7 @@ spec:
                               InstanceWarmup is how many seconds to wait after a new instance is in service.
                               It defaults to defaultInstanceWarmup, then healthCheckGracePeriod.
                             format: int32
+                            maximum: 2147483647
                             minimum: 0
                             type: integer
                           maxHealthyPercentage:
@@ -1090,6 +1095,8 @@ spec:
                       MaxInstanceLifetime replaces instances that are older than this many
                       seconds. Setting it can start replacements at once. AWS's default is 0: never.
                     format: int32
+                    maximum: 2147483647
+                    minimum: 0
                     type: integer
                     x-kubernetes-validations:
                     - message: maxInstanceLifetime must be 0, or at least 86400 (one
@@ -1100,6 +1107,7 @@ spec:
                       MaxSize is the largest size of the group. AWS keeps it when it is removed.
                       See maxSizeReduction before lowering it under the live size.
                     format: int32
+                    maximum: 2147483647
                     minimum: 0
                     type: integer
                   maxSizeReduction:
@@ -1117,6 +1125,7 @@ spec:
                       MinSize is the smallest size of the group, in weight units if the overrides
                       have weights. AWS keeps it when it is removed.
                     format: int32
+                    maximum: 2147483647
                     minimum: 0
                     type: integer
                   mixedInstancesPolicy:
@@ -1165,6 +1174,7 @@ spec:
                             description: OnDemandBaseCapacity is the capacity that
                               is always On-Demand. AWS's default is 0.
                             format: int32
+                            maximum: 2147483647
                             minimum: 0
                             type: integer
                           onDemandPercentageAboveBaseCapacity:
@@ -1372,12 +1382,14 @@ spec:
                                           description: Max is the most allowed. Left
                                             out, there is no upper bound.
                                           format: int32
+                                          maximum: 2147483647
                                           minimum: 0
                                           type: integer
                                         min:
                                           description: Min is the least allowed. Left
                                             out, there is no lower bound.
                                           format: int32
+                                          maximum: 2147483647
                                           minimum: 0
                                           type: integer
                                       type: object
@@ -1411,12 +1423,14 @@ spec:
                                           description: Max is the most allowed. Left
                                             out, there is no upper bound.
                                           format: int32
+                                          maximum: 2147483647
                                           minimum: 0
                                           type: integer
                                         min:
                                           description: Min is the least allowed. Left
                                             out, there is no lower bound.
                                           format: int32
+                                          maximum: 2147483647
                                           minimum: 0
                                           type: integer
                                       type: object
@@ -1459,12 +1473,14 @@ spec:
                                           description: Max is the most allowed. Left
                                             out, there is no upper bound.
                                           format: int32
+                                          maximum: 2147483647
                                           minimum: 0
                                           type: integer
                                         min:
                                           description: Min is the least allowed. Left
                                             out, there is no lower bound.
                                           format: int32
+                                          maximum: 2147483647
                                           minimum: 0
                                           type: integer
                                       type: object
@@ -1561,6 +1577,7 @@ spec:
                                         MaxSpotPriceAsPercentageOfOptimalOnDemandPrice excludes Spot types that cost more than
                                         this share of the cheapest match's On-Demand price.
                                       format: int32
+                                      maximum: 2147483647
                                       minimum: 0
                                       type: integer
                                     memoryGiBPerVCPU:
@@ -1590,12 +1607,14 @@ spec:
                                           description: Max is the most allowed. Left
                                             out, there is no upper bound.
                                           format: int32
+                                          maximum: 2147483647
                                           minimum: 0
                                           type: integer
                                         min:
                                           description: Min is the least allowed. Left
                                             out, there is no lower bound.
                                           format: int32
+                                          maximum: 2147483647
                                           minimum: 0
                                           type: integer
                                       type: object
@@ -1632,12 +1651,14 @@ spec:
                                           description: Max is the most allowed. Left
                                             out, there is no upper bound.
                                           format: int32
+                                          maximum: 2147483647
                                           minimum: 0
                                           type: integer
                                         min:
                                           description: Min is the least allowed. Left
                                             out, there is no lower bound.
                                           format: int32
+                                          maximum: 2147483647
                                           minimum: 0
                                           type: integer
                                       type: object
@@ -1650,6 +1671,7 @@ spec:
                                         OnDemandMaxPricePercentageOverLowestPrice excludes On-Demand types that cost this much
                                         more than the cheapest match. AWS's default is 20.
                                       format: int32
+                                      maximum: 2147483647
                                       minimum: 0
                                       type: integer
                                     requireHibernateSupport:
@@ -1661,6 +1683,7 @@ spec:
                                         SpotMaxPricePercentageOverLowestPrice excludes Spot types that cost this much more
                                         than the cheapest match.
                                       format: int32
+                                      maximum: 2147483647
                                       minimum: 0
                                       type: integer
                                     totalLocalStorageGB:
@@ -1690,12 +1713,14 @@ spec:
                                           description: Max is the most allowed. Left
                                             out, there is no upper bound.
                                           format: int32
+                                          maximum: 2147483647
                                           minimum: 0
                                           type: integer
                                         min:
                                           description: Min is the least allowed. Left
                                             out, there is no lower bound.
                                           format: int32
+                                          maximum: 2147483647
                                           minimum: 0
                                           type: integer
                                       type: object
@@ -2182,6 +2207,7 @@ spec:
                           description: Cooldown is the pause, in seconds, after a
                             simple policy acts.
                           format: int32
+                          maximum: 2147483647
                           minimum: 0
                           type: integer
                         enabled:
@@ -2192,6 +2218,7 @@ spec:
                           description: EstimatedInstanceWarmup is how many seconds
                             a new instance takes before its metrics count.
                           format: int32
+                          maximum: 2147483647
                           minimum: 0
                           type: integer
                         metricAggregationType:
@@ -2206,6 +2233,7 @@ spec:
                           description: MinAdjustmentMagnitude is the smallest change
                             that a percentage makes.
                           format: int32
+                          maximum: 2147483647
                           minimum: 1
                           type: integer
                         policyName:
@@ -2646,6 +2674,7 @@ spec:
                               description: SchedulingBufferTime is how many seconds
                                 early instances launch. AWS's default is 300.
                               format: int32
+                              maximum: 2147483647
                               minimum: 0
                               type: integer
                           required:
@@ -2655,6 +2684,8 @@ spec:
                           description: ScalingAdjustment is the change that a simple
                             policy makes.
                           format: int32
+                          maximum: 2147483647
+                          minimum: -2147483648
                           type: integer
                         stepAdjustments:
                           description: StepAdjustments are a step policy's changes,
@@ -2674,6 +2705,8 @@ spec:
                               scalingAdjustment:
                                 description: ScalingAdjustment is the change to make.
                                 format: int32
+                                maximum: 2147483647
+                                minimum: -2147483648
                                 type: integer
                             required:
                             - scalingAdjustment
@@ -2790,6 +2823,7 @@ spec:
                                               resolution in seconds: 10, 30 or 60,
                                               AWS''s default.'
                                             format: int32
+                                            maximum: 2147483647
                                             minimum: 1
                                             type: integer
                                           stat:
@@ -2811,6 +2845,7 @@ spec:
                                         description: 'Period is the metric''s resolution
                                           in seconds: 10, 30 or 60, AWS''s default.'
                                         format: int32
+                                        maximum: 2147483647
                                         minimum: 1
                                         type: integer
                                       returnData:
@@ -2832,6 +2867,7 @@ spec:
                                   description: 'Period is the metric''s resolution
                                     in seconds: 10, 30 or 60, AWS''s default.'
                                   format: int32
+                                  maximum: 2147483647
                                   minimum: 1
                                   type: integer
                                 statistic:
@@ -2948,6 +2984,7 @@ spec:
                         desiredCapacity:
                           description: DesiredCapacity is the size to set.
                           format: int32
+                          maximum: 2147483647
                           minimum: 0
                           type: integer
                         endTime:
@@ -2958,11 +2995,13 @@ spec:
                         maxSize:
                           description: MaxSize is the maximum to set.
                           format: int32
+                          maximum: 2147483647
                           minimum: 0
                           type: integer
                         minSize:
                           description: MinSize is the minimum to set.
                           format: int32
+                          maximum: 2147483647
                           minimum: 0
                           type: integer
                         recurrence:
@@ -3589,12 +3628,14 @@ spec:
                           MaxGroupPreparedCapacity is the most instances in the group and pool together.
                           AWS's default, -1, is the group's maxSize.
                         format: int32
+                        maximum: 2147483647
                         minimum: -1
                         type: integer
                       minSize:
                         description: MinSize is the fewest instances in the pool.
                           AWS's default is 0.
                         format: int32
+                        maximum: 2147483647
                         minimum: 0
                         type: integer
                       poolState:
@@ -3936,6 +3977,7 @@ spec:
                       DefaultCooldown is the pause, in seconds, between two simple scaling
                       activities. AWS's default is 300.
                     format: int32
+                    maximum: 2147483647
                     minimum: 0
                     type: integer
                   defaultInstanceWarmup:
@@ -3943,6 +3985,7 @@ spec:
                       DefaultInstanceWarmup is how many seconds a new instance takes before its
                       metrics count. 0 differs from unset, which -1 stands for.
                     format: int32
+                    maximum: 2147483647
                     minimum: -1
                     type: integer
                   deletionProtection:
@@ -3960,6 +4003,7 @@ spec:
                       is enforced only in forProvider with scalingMode Managed, and removing it
                       leaves the size as it stands.
                     format: int32
+                    maximum: 2147483647
                     minimum: 0
                     type: integer
                   desiredCapacityType:
@@ -3987,6 +4031,7 @@ spec:
                       HealthCheckGracePeriod is how many seconds a new instance may be unhealthy
                       before it is replaced. AWS's default is 0.
                     format: int32
+                    maximum: 2147483647
                     minimum: 0
                     type: integer
                   healthCheckType:
@@ -4590,6 +4635,8 @@ spec:
                       MaxInstanceLifetime replaces instances that are older than this many
                       seconds. Setting it can start replacements at once. AWS's default is 0: never.
                     format: int32
+                    maximum: 2147483647
+                    minimum: 0
                     type: integer
                     x-kubernetes-validations:
                     - message: maxInstanceLifetime must be 0, or at least 86400 (one
@@ -4600,6 +4647,7 @@ spec:
                       MaxSize is the largest size of the group. AWS keeps it when it is removed.
                       See maxSizeReduction before lowering it under the live size.
                     format: int32
+                    maximum: 2147483647
                     minimum: 0
                     type: integer
                   minSize:
@@ -4607,6 +4655,7 @@ spec:
                       MinSize is the smallest size of the group, in weight units if the overrides
                       have weights. AWS keeps it when it is removed.
                     format: int32
+                    maximum: 2147483647
                     minimum: 0
                     type: integer
                   mixedInstancesPolicy:
@@ -4655,6 +4704,7 @@ spec:
                             description: OnDemandBaseCapacity is the capacity that
                               is always On-Demand. AWS's default is 0.
                             format: int32
+                            maximum: 2147483647
                             minimum: 0
                             type: integer
                           onDemandPercentageAboveBaseCapacity:
@@ -4862,12 +4912,14 @@ spec:
                                           description: Max is the most allowed. Left
                                             out, there is no upper bound.
                                           format: int32
+                                          maximum: 2147483647
                                           minimum: 0
                                           type: integer
                                         min:
                                           description: Min is the least allowed. Left
                                             out, there is no lower bound.
                                           format: int32
+                                          maximum: 2147483647
                                           minimum: 0
                                           type: integer
                                       type: object
@@ -4901,12 +4953,14 @@ spec:
                                           description: Max is the most allowed. Left
                                             out, there is no upper bound.
                                           format: int32
+                                          maximum: 2147483647
                                           minimum: 0
                                           type: integer
                                         min:
                                           description: Min is the least allowed. Left
                                             out, there is no lower bound.
                                           format: int32
+                                          maximum: 2147483647
                                           minimum: 0
                                           type: integer
                                       type: object
@@ -4949,12 +5003,14 @@ spec:
                                           description: Max is the most allowed. Left
                                             out, there is no upper bound.
                                           format: int32
+                                          maximum: 2147483647
                                           minimum: 0
                                           type: integer
                                         min:
                                           description: Min is the least allowed. Left
                                             out, there is no lower bound.
                                           format: int32
+                                          maximum: 2147483647
                                           minimum: 0
                                           type: integer
                                       type: object
@@ -5051,6 +5107,7 @@ spec:
                                         MaxSpotPriceAsPercentageOfOptimalOnDemandPrice excludes Spot types that cost more than
                                         this share of the cheapest match's On-Demand price.
                                       format: int32
+                                      maximum: 2147483647
                                       minimum: 0
                                       type: integer
                                     memoryGiBPerVCPU:
@@ -5080,12 +5137,14 @@ spec:
                                           description: Max is the most allowed. Left
                                             out, there is no upper bound.
                                           format: int32
+                                          maximum: 2147483647
                                           minimum: 0
                                           type: integer
                                         min:
                                           description: Min is the least allowed. Left
                                             out, there is no lower bound.
                                           format: int32
+                                          maximum: 2147483647
                                           minimum: 0
                                           type: integer
                                       type: object
@@ -5122,12 +5181,14 @@ spec:
                                           description: Max is the most allowed. Left
                                             out, there is no upper bound.
                                           format: int32
+                                          maximum: 2147483647
                                           minimum: 0
                                           type: integer
                                         min:
                                           description: Min is the least allowed. Left
                                             out, there is no lower bound.
                                           format: int32
+                                          maximum: 2147483647
                                           minimum: 0
                                           type: integer
                                       type: object
@@ -5140,6 +5201,7 @@ spec:
                                         OnDemandMaxPricePercentageOverLowestPrice excludes On-Demand types that cost this much
                                         more than the cheapest match. AWS's default is 20.
                                       format: int32
+                                      maximum: 2147483647
                                       minimum: 0
                                       type: integer
                                     requireHibernateSupport:
@@ -5151,6 +5213,7 @@ spec:
                                         SpotMaxPricePercentageOverLowestPrice excludes Spot types that cost this much more
                                         than the cheapest match.
                                       format: int32
+                                      maximum: 2147483647
                                       minimum: 0
                                       type: integer
                                     totalLocalStorageGB:
@@ -5180,12 +5243,14 @@ spec:
                                           description: Max is the most allowed. Left
                                             out, there is no upper bound.
                                           format: int32
+                                          maximum: 2147483647
                                           minimum: 0
                                           type: integer
                                         min:
                                           description: Min is the least allowed. Left
                                             out, there is no lower bound.
                                           format: int32
+                                          maximum: 2147483647
                                           minimum: 0
                                           type: integer
                                       type: object
@@ -5652,6 +5717,7 @@ spec:
                           description: Cooldown is the pause, in seconds, after a
                             simple policy acts.
                           format: int32
+                          maximum: 2147483647
                           minimum: 0
                           type: integer
                         enabled:
@@ -5662,6 +5728,7 @@ spec:
                           description: EstimatedInstanceWarmup is how many seconds
                             a new instance takes before its metrics count.
                           format: int32
+                          maximum: 2147483647
                           minimum: 0
                           type: integer
                         metricAggregationType:
@@ -5676,6 +5743,7 @@ spec:
                           description: MinAdjustmentMagnitude is the smallest change
                             that a percentage makes.
                           format: int32
+                          maximum: 2147483647
                           minimum: 1
                           type: integer
                         policyName:
@@ -6116,6 +6184,7 @@ spec:
                               description: SchedulingBufferTime is how many seconds
                                 early instances launch. AWS's default is 300.
                               format: int32
+                              maximum: 2147483647
                               minimum: 0
                               type: integer
                           required:
@@ -6125,6 +6194,8 @@ spec:
                           description: ScalingAdjustment is the change that a simple
                             policy makes.
                           format: int32
+                          maximum: 2147483647
+                          minimum: -2147483648
                           type: integer
                         stepAdjustments:
                           description: StepAdjustments are a step policy's changes,
@@ -6144,6 +6215,8 @@ spec:
                               scalingAdjustment:
                                 description: ScalingAdjustment is the change to make.
                                 format: int32
+                                maximum: 2147483647
+                                minimum: -2147483648
                                 type: integer
                             required:
                             - scalingAdjustment
@@ -6260,6 +6333,7 @@ spec:
                                               resolution in seconds: 10, 30 or 60,
                                               AWS''s default.'
                                             format: int32
+                                            maximum: 2147483647
                                             minimum: 1
                                             type: integer
                                           stat:
@@ -6281,6 +6355,7 @@ spec:
                                         description: 'Period is the metric''s resolution
                                           in seconds: 10, 30 or 60, AWS''s default.'
                                         format: int32
+                                        maximum: 2147483647
                                         minimum: 1
                                         type: integer
                                       returnData:
@@ -6302,6 +6377,7 @@ spec:
                                   description: 'Period is the metric''s resolution
                                     in seconds: 10, 30 or 60, AWS''s default.'
                                   format: int32
+                                  maximum: 2147483647
                                   minimum: 1
                                   type: integer
                                 statistic:
@@ -6418,6 +6494,7 @@ spec:
                         desiredCapacity:
                           description: DesiredCapacity is the size to set.
                           format: int32
+                          maximum: 2147483647
                           minimum: 0
                           type: integer
                         endTime:
@@ -6428,11 +6505,13 @@ spec:
                         maxSize:
                           description: MaxSize is the maximum to set.
                           format: int32
+                          maximum: 2147483647
                           minimum: 0
                           type: integer
                         minSize:
                           description: MinSize is the minimum to set.
                           format: int32
+                          maximum: 2147483647
                           minimum: 0
                           type: integer
                         recurrence:
@@ -7054,12 +7133,14 @@ spec:
                           MaxGroupPreparedCapacity is the most instances in the group and pool together.
                           AWS's default, -1, is the group's maxSize.
                         format: int32
+                        maximum: 2147483647
                         minimum: -1
                         type: integer
                       minSize:
                         description: MinSize is the fewest instances in the pool.
                           AWS's default is 0.
                         format: int32
+                        maximum: 2147483647
                         minimum: 0
                         type: integer
                       poolState:

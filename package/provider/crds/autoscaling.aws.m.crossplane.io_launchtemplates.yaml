@@ -116,6 +116,7 @@ spec:
                                   description: IOPS is the number of I/O operations
                                     a second, for gp3, io1 and io2.
                                   format: int32
+                                  maximum: 2147483647
                                   minimum: 1
                                   type: integer
                                 kmsKeyID:
@@ -134,17 +135,20 @@ spec:
                                 throughput:
                                   description: Throughput is in MiB/s, for gp3.
                                   format: int32
+                                  maximum: 2147483647
                                   minimum: 1
                                   type: integer
                                 volumeInitializationRate:
                                   description: VolumeInitializationRate is how fast
                                     the snapshot is copied in, in MiB/s.
                                   format: int32
+                                  maximum: 2147483647
                                   minimum: 1
                                   type: integer
                                 volumeSize:
                                   description: VolumeSize is the size in GiB.
                                   format: int32
+                                  maximum: 2147483647
                                   minimum: 1
                                   type: integer
                                 volumeType:
@@ -234,6 +238,7 @@ spec:
                           coreCount:
                             description: CoreCount is the number of cores.
                             format: int32
+                            maximum: 2147483647
                             minimum: 1
                             type: integer
                           nestedVirtualization:
@@ -247,6 +252,7 @@ spec:
                             description: ThreadsPerCore is 1 to turn multithreading
                               off.
                             format: int32
+                            maximum: 2147483647
                             minimum: 1
                             type: integer
                         type: object
@@ -486,12 +492,14 @@ spec:
                                 description: Max is the most allowed. Left out, there
                                   is no upper bound.
                                 format: int32
+                                maximum: 2147483647
                                 minimum: 0
                                 type: integer
                               min:
                                 description: Min is the least allowed. Left out, there
                                   is no lower bound.
                                 format: int32
+                                maximum: 2147483647
                                 minimum: 0
                                 type: integer
                             type: object
@@ -525,12 +533,14 @@ spec:
                                 description: Max is the most allowed. Left out, there
                                   is no upper bound.
                                 format: int32
+                                maximum: 2147483647
                                 minimum: 0
                                 type: integer
                               min:
                                 description: Min is the least allowed. Left out, there
                                   is no lower bound.
                                 format: int32
+                                maximum: 2147483647
                                 minimum: 0
                                 type: integer
                             type: object
@@ -572,12 +582,14 @@ spec:
                                 description: Max is the most allowed. Left out, there
                                   is no upper bound.
                                 format: int32
+                                maximum: 2147483647
                                 minimum: 0
                                 type: integer
                               min:
                                 description: Min is the least allowed. Left out, there
                                   is no lower bound.
                                 format: int32
+                                maximum: 2147483647
                                 minimum: 0
                                 type: integer
                             type: object
@@ -671,6 +683,7 @@ spec:
                               MaxSpotPriceAsPercentageOfOptimalOnDemandPrice excludes Spot types that cost more than
                               this share of the cheapest match's On-Demand price.
                             format: int32
+                            maximum: 2147483647
                             minimum: 0
                             type: integer
                           memoryGiBPerVCPU:
@@ -700,12 +713,14 @@ spec:
                                 description: Max is the most allowed. Left out, there
                                   is no upper bound.
                                 format: int32
+                                maximum: 2147483647
                                 minimum: 0
                                 type: integer
                               min:
                                 description: Min is the least allowed. Left out, there
                                   is no lower bound.
                                 format: int32
+                                maximum: 2147483647
                                 minimum: 0
                                 type: integer
                             type: object
@@ -742,12 +757,14 @@ spec:
                                 description: Max is the most allowed. Left out, there
                                   is no upper bound.
                                 format: int32
+                                maximum: 2147483647
                                 minimum: 0
                                 type: integer
                               min:
                                 description: Min is the least allowed. Left out, there
                                   is no lower bound.
                                 format: int32
+                                maximum: 2147483647
                                 minimum: 0
                                 type: integer
                             type: object
@@ -760,6 +777,7 @@ spec:
                               OnDemandMaxPricePercentageOverLowestPrice excludes On-Demand types that cost this much
                               more than the cheapest match. AWS's default is 20.
                             format: int32
+                            maximum: 2147483647
                             minimum: 0
                             type: integer
                           requireHibernateSupport:
@@ -771,6 +789,7 @@ spec:
                               SpotMaxPricePercentageOverLowestPrice excludes Spot types that cost this much more
                               than the cheapest match.
                             format: int32
+                            maximum: 2147483647
                             minimum: 0
                             type: integer
                           totalLocalStorageGB:
@@ -800,12 +819,14 @@ spec:
                                 description: Max is the most allowed. Left out, there
                                   is no upper bound.
                                 format: int32
+                                maximum: 2147483647
                                 minimum: 0
                                 type: integer
                               min:
                                 description: Min is the least allowed. Left out, there
                                   is no lower bound.
                                 format: int32
+                                maximum: 2147483647
                                 minimum: 0
                                 type: integer
                             type: object
@@ -944,18 +965,21 @@ spec:
                                   description: TCPEstablishedTimeout is in seconds,
                                     for established TCP connections.
                                   format: int32
+                                  maximum: 2147483647
                                   minimum: 1
                                   type: integer
                                 udpStreamTimeout:
                                   description: UDPStreamTimeout is in seconds, for
                                     UDP flows with more than one exchange.
                                   format: int32
+                                  maximum: 2147483647
                                   minimum: 1
                                   type: integer
                                 udpTimeout:
                                   description: UDPTimeout is in seconds, for other
                                     UDP flows.
                                   format: int32
+                                  maximum: 2147483647
                                   minimum: 1
                                   type: integer
                               type: object
@@ -972,11 +996,13 @@ spec:
                               description: DeviceIndex is the interface's place on
                                 its network card. The primary interface has 0.
                               format: int32
+                              maximum: 2147483647
                               minimum: 0
                               type: integer
                             enaQueueCount:
                               description: ENAQueueCount is the number of ENA queues.
                               format: int32
+                              maximum: 2147483647
                               minimum: 1
                               type: integer
                             enaSRDSpecification:
@@ -1126,24 +1152,28 @@ spec:
                               description: IPv4PrefixCount is the number of delegated
                                 IPv4 prefixes.
                               format: int32
+                              maximum: 2147483647
                               minimum: 0
                               type: integer
                             ipv6AddressCount:
                               description: IPv6AddressCount is the number of IPv6
                                 addresses.
                               format: int32
+                              maximum: 2147483647
                               minimum: 0
                               type: integer
                             ipv6PrefixCount:
                               description: IPv6PrefixCount is the number of delegated
                                 IPv6 prefixes.
                               format: int32
+                              maximum: 2147483647
                               minimum: 0
                               type: integer
                             networkCardIndex:
                               description: NetworkCardIndex is the network card. AWS's
                                 default is 0.
                               format: int32
+                              maximum: 2147483647
                               minimum: 0
                               type: integer
                             networkInterfaceID:
@@ -1160,6 +1190,7 @@ spec:
                               description: SecondaryPrivateIPAddressCount is the number
                                 of further private IPv4 addresses.
                               format: int32
+                              maximum: 2147483647
                               minimum: 0
                               type: integer
                             subnetID:
@@ -1441,6 +1472,7 @@ spec:
                             description: PartitionNumber is the partition of a partition
                               placement group.
                             format: int32
+                            maximum: 2147483647
                             minimum: 1
                             type: integer
                           tenancy:
@@ -1789,6 +1821,7 @@ spec:
                                   description: IOPS is the number of I/O operations
                                     a second, for gp3, io1 and io2.
                                   format: int32
+                                  maximum: 2147483647
                                   minimum: 1
                                   type: integer
                                 kmsKeyID:
@@ -1807,17 +1840,20 @@ spec:
                                 throughput:
                                   description: Throughput is in MiB/s, for gp3.
                                   format: int32
+                                  maximum: 2147483647
                                   minimum: 1
                                   type: integer
                                 volumeInitializationRate:
                                   description: VolumeInitializationRate is how fast
                                     the snapshot is copied in, in MiB/s.
                                   format: int32
+                                  maximum: 2147483647
                                   minimum: 1
                                   type: integer
                                 volumeSize:
                                   description: VolumeSize is the size in GiB.
                                   format: int32
+                                  maximum: 2147483647
                                   minimum: 1
                                   type: integer
                                 volumeType:
@@ -1907,6 +1943,7 @@ spec:
                           coreCount:
                             description: CoreCount is the number of cores.
                             format: int32
+                            maximum: 2147483647
                             minimum: 1
                             type: integer
                           nestedVirtualization:
@@ -1920,6 +1957,7 @@ spec:
                             description: ThreadsPerCore is 1 to turn multithreading
                               off.
                             format: int32
+                            maximum: 2147483647
                             minimum: 1
                             type: integer
                         type: object
@@ -2159,12 +2197,14 @@ spec:
                                 description: Max is the most allowed. Left out, there
                                   is no upper bound.
                                 format: int32
+                                maximum: 2147483647
                                 minimum: 0
                                 type: integer
                               min:
                                 description: Min is the least allowed. Left out, there
                                   is no lower bound.
                                 format: int32
+                                maximum: 2147483647
                                 minimum: 0
                                 type: integer
                             type: object
@@ -2198,12 +2238,14 @@ spec:
                                 description: Max is the most allowed. Left out, there
                                   is no upper bound.
                                 format: int32
+                                maximum: 2147483647
                                 minimum: 0
                                 type: integer
                               min:
                                 description: Min is the least allowed. Left out, there
                                   is no lower bound.
                                 format: int32
+                                maximum: 2147483647
                                 minimum: 0
                                 type: integer
                             type: object
@@ -2245,12 +2287,14 @@ spec:
                                 description: Max is the most allowed. Left out, there
                                   is no upper bound.
                                 format: int32
+                                maximum: 2147483647
                                 minimum: 0
                                 type: integer
                               min:
                                 description: Min is the least allowed. Left out, there
                                   is no lower bound.
                                 format: int32
+                                maximum: 2147483647
                                 minimum: 0
                                 type: integer
                             type: object
@@ -2344,6 +2388,7 @@ spec:
                               MaxSpotPriceAsPercentageOfOptimalOnDemandPrice excludes Spot types that cost more than
                               this share of the cheapest match's On-Demand price.
                             format: int32
+                            maximum: 2147483647
                             minimum: 0
                             type: integer
                           memoryGiBPerVCPU:
@@ -2373,12 +2418,14 @@ spec:
                                 description: Max is the most allowed. Left out, there
                                   is no upper bound.
                                 format: int32
+                                maximum: 2147483647
                                 minimum: 0
                                 type: integer
                               min:
                                 description: Min is the least allowed. Left out, there
                                   is no lower bound.
                                 format: int32
+                                maximum: 2147483647
                                 minimum: 0
                                 type: integer
                             type: object
@@ -2415,12 +2462,14 @@ spec:
                                 description: Max is the most allowed. Left out, there
                                   is no upper bound.
                                 format: int32
+                                maximum: 2147483647
                                 minimum: 0
                                 type: integer
                               min:
                                 description: Min is the least allowed. Left out, there
                                   is no lower bound.
                                 format: int32
+                                maximum: 2147483647
                                 minimum: 0
                                 type: integer
                             type: object
@@ -2433,6 +2482,7 @@ spec:
                               OnDemandMaxPricePercentageOverLowestPrice excludes On-Demand types that cost this much
                               more than the cheapest match. AWS's default is 20.
                             format: int32
+                            maximum: 2147483647
                             minimum: 0
                             type: integer
                           requireHibernateSupport:
@@ -2444,6 +2494,7 @@ spec:
                               SpotMaxPricePercentageOverLowestPrice excludes Spot types that cost this much more
                               than the cheapest match.
                             format: int32
+                            maximum: 2147483647
                             minimum: 0
                             type: integer
                           totalLocalStorageGB:
@@ -2473,12 +2524,14 @@ spec:
                                 description: Max is the most allowed. Left out, there
                                   is no upper bound.
                                 format: int32
+                                maximum: 2147483647
                                 minimum: 0
                                 type: integer
                               min:
                                 description: Min is the least allowed. Left out, there
                                   is no lower bound.
                                 format: int32
+                                maximum: 2147483647
                                 minimum: 0
                                 type: integer
                             type: object
@@ -2617,18 +2670,21 @@ spec:
                                   description: TCPEstablishedTimeout is in seconds,
                                     for established TCP connections.
                                   format: int32
+                                  maximum: 2147483647
                                   minimum: 1
                                   type: integer
                                 udpStreamTimeout:
                                   description: UDPStreamTimeout is in seconds, for
                                     UDP flows with more than one exchange.
                                   format: int32
+                                  maximum: 2147483647
                                   minimum: 1
                                   type: integer
                                 udpTimeout:
                                   description: UDPTimeout is in seconds, for other
                                     UDP flows.
                                   format: int32
+                                  maximum: 2147483647
                                   minimum: 1
                                   type: integer
                               type: object
@@ -2645,11 +2701,13 @@ spec:
                               description: DeviceIndex is the interface's place on
                                 its network card. The primary interface has 0.
                               format: int32
+                              maximum: 2147483647
                               minimum: 0
                               type: integer
                             enaQueueCount:
                               description: ENAQueueCount is the number of ENA queues.
                               format: int32
+                              maximum: 2147483647
                               minimum: 1
                               type: integer
                             enaSRDSpecification:
@@ -2799,24 +2857,28 @@ spec:
                               description: IPv4PrefixCount is the number of delegated
                                 IPv4 prefixes.
                               format: int32
+                              maximum: 2147483647
                               minimum: 0
                               type: integer
                             ipv6AddressCount:
                               description: IPv6AddressCount is the number of IPv6
                                 addresses.
                               format: int32
+                              maximum: 2147483647
                               minimum: 0
                               type: integer
                             ipv6PrefixCount:
                               description: IPv6PrefixCount is the number of delegated
                                 IPv6 prefixes.
                               format: int32
+                              maximum: 2147483647
                               minimum: 0
                               type: integer
                             networkCardIndex:
                               description: NetworkCardIndex is the network card. AWS's
                                 default is 0.
                               format: int32
+                              maximum: 2147483647
                               minimum: 0
                               type: integer
                             networkInterfaceID:
@@ -2833,6 +2895,7 @@ spec:
                               description: SecondaryPrivateIPAddressCount is the number
                                 of further private IPv4 addresses.
                               format: int32
+                              maximum: 2147483647
                               minimum: 0
                               type: integer
                             subnetID:
@@ -3114,6 +3177,7 @@ spec:
                             description: PartitionNumber is the partition of a partition
                               placement group.
                             format: int32
+                            maximum: 2147483647
                             minimum: 1
                             type: integer
                           tenancy:
