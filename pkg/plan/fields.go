@@ -21,6 +21,9 @@ func NewLedger(applied Record) *Ledger {
 	return &Ledger{Applied: applied, Next: applied.withoutKeys()}
 }
 
+// Absent releases k because AWS no longer shows what was applied.
+func (l *Ledger) Absent(k Key) { l.Next.Absent = append(l.Next.Absent, k) }
+
 // A Delta collects the changes that one call will make.
 type Delta struct {
 	Changes []Change
@@ -87,6 +90,9 @@ func (f Field[T]) Plan(l *Ledger, d *Delta) (value *T, changed bool) {
 		have = f.Default
 	}
 	if equality.Semantic.DeepEqual(want, have) {
+		if f.Declared == nil {
+			l.Absent(key)
+		}
 		return want, false
 	}
 	if f.Declared == nil {
@@ -140,7 +146,7 @@ func (e Entries[T]) Plan(l *Ledger) (put, remove []Edit[T]) {
 	seen := map[string]bool{}
 	for i, want := range slices.Concat(e.Declared, e.Initial) {
 		key, declared := e.Key(want), i < len(e.Declared)
-		if seen[key] {
+		if seen[key] || key == "" { // An unresolved reference leaves an entry without a key.
 			continue
 		}
 		seen[key] = true
@@ -157,7 +163,11 @@ func (e Entries[T]) Plan(l *Ledger) (put, remove []Edit[T]) {
 		}
 	}
 	for _, key := range l.Applied.Keys[e.Name] {
-		if have := e.observed(key); have != nil && !seen[key] {
+		switch have := e.observed(key); {
+		case seen[key]:
+		case have == nil:
+			l.Absent(Key{List: e.Name, Name: key})
+		default:
 			edit := Edit[T]{Entry: *have}
 			edit.Note(e.Path(key), Unset, Show(have))
 			edit.ReleaseAfter(l, Key{List: e.Name, Name: key})

@@ -24,6 +24,9 @@ type Record struct {
 	// Named is true if the provider, not the user, set the external name.
 	Named bool `json:"named,omitempty"`
 
+	// Owned is true once the resource has been seen with our owner tag.
+	Owned bool `json:"owned,omitempty"`
+
 	// Creating is true until what the create call could not carry has been sent.
 	Creating bool `json:"creating,omitempty"`
 
@@ -32,6 +35,10 @@ type Record struct {
 
 	// Keys lists the enforced entries of each keyed list, sorted.
 	Keys map[string][]string `json:"keys,omitempty"`
+
+	// Absent lists what a plan dropped because AWS does not show it. It is never
+	// stored: it lets those keys be kept while the read could be stale.
+	Absent []Key `json:"-"`
 
 	// Launch is the digest of the launch source that needs no instance refresh.
 	Launch string `json:"launch,omitempty"`
@@ -61,10 +68,12 @@ type Refresh struct {
 	// ID is AWS's ID for the refresh, once known.
 	ID string `json:"id,omitempty"`
 
-	// These find the refresh until then: the Unix time of the call, the ID of the
-	// group's previous refresh, and a digest of the request, which had the
-	// template's name in place of its ID if ByName.
-	At      int64  `json:"at,omitempty"`
+	// At is the Unix time of the start or, once it is seen, of the success.
+	At int64 `json:"at,omitempty"`
+
+	// These find the refresh while it has no ID: the ID of the group's previous
+	// one, and a digest of the request, which had the template's name in place of
+	// its ID if ByName.
 	After   string `json:"after,omitempty"`
 	Request string `json:"request,omitempty"`
 	ByName  bool   `json:"byName,omitempty"`
@@ -116,7 +125,7 @@ func (r Record) Clone() Record {
 }
 
 func (r Record) withoutKeys() Record {
-	r.Fields, r.Keys = nil, nil
+	r.Fields, r.Keys, r.Absent = nil, nil, nil
 	return r
 }
 

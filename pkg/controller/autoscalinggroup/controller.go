@@ -53,8 +53,7 @@ func look(ctx context.Context, p *pass) (view, error) {
 		return view{}, &base.Problem{Reason: "NameInUse", Err: fmt.Errorf("AWS is deleting group %q; it cannot be updated, and its name is taken until it is gone", p.Name)}
 	}
 
-	shown := &p.Resource.Status.AtProvider
-	if err := p.Claim("group", group.OwnerOf(g), shown.ARN == g.ARN, group.OwnerOf(shown)); err != nil {
+	if err := p.Claim("group", group.OwnerOf(g), p.Resource.Status.AtProvider.ARN == g.ARN); err != nil {
 		showMissing(p)
 		return view{}, err
 	}
@@ -126,7 +125,7 @@ func input(p *pass) group.Input {
 		Name: p.Name, Owner: p.Owner, Spec: *p.Resource.Spec.DeepCopy(),
 		Record: p.Record, RecordUnreadable: p.RecordUnreadable, Adopting: p.Adopting,
 		Retry: p.Resource.GetAnnotations()[v1beta1.AnnotationRetryInstanceRefresh],
-		Now:   time.Now(), Lag: p.Env.Timing.Lag,
+		Now:   time.Now(), Lag: p.Env.Timing.Lag, Settled: p.Settled,
 		Group: p.Resource.Status.AtProvider, Have: map[string]bool{},
 	}
 	if !p.MayUpdate && in.Group.AutoScalingGroupName != "" {

@@ -50,7 +50,7 @@ func look(ctx context.Context, p *pass, u *users) (view, error) {
 	}
 
 	shown := p.Resource.Status.AtProvider
-	if err := p.Claim("launch template", template.OwnerOf(&t.LaunchTemplate), shown.ID == plan.OrZero(t.LaunchTemplateId), plan.NonZero(shown.Tags[plan.OwnerTag])); err != nil {
+	if err := p.Claim("launch template", template.OwnerOf(&t.LaunchTemplate), shown.ID == plan.OrZero(t.LaunchTemplateId)); err != nil {
 		showMissing(p)
 		return view{}, err
 	}

@@ -77,9 +77,16 @@ func (p *planner) attachments() {
 				&autoscaling.DetachTrafficSourcesInput{AutoScalingGroupName: &p.Name, TrafficSources: p.sdkSources(ids)})}
 		})
 
-	referenced := len(i.TargetGroupARNRefs)+len(i.LoadBalancerNameRefs) > 0 || i.TargetGroupARNSelector != nil || i.LoadBalancerNameSelector != nil ||
-		slices.ContainsFunc(i.TrafficSources, func(s v1beta1.TrafficSource) bool { return s.Identifier == nil })
-	p.replace(full, finishing(attach), p.unlessMoved(referenced, detach))
+	p.replace(full, finishing(attach), p.unlessUnresolved(unresolvedAttachments, detach))
+}
+
+func unresolvedAttachments(s *v1beta1.GroupSettings) bool {
+	short := func(values []string, refs []v1beta1.Reference, selector *v1beta1.Selector) bool {
+		return len(values) == 0 && (len(refs) > 0 || selector != nil)
+	}
+	return short(s.TargetGroupARNs, s.TargetGroupARNRefs, s.TargetGroupARNSelector) ||
+		short(s.LoadBalancerNames, s.LoadBalancerNameRefs, s.LoadBalancerNameSelector) ||
+		slices.ContainsFunc(s.TrafficSources, func(t v1beta1.TrafficSource) bool { return t.Identifier == nil })
 }
 
 func (p *planner) sdkSources(ids []string) []types.TrafficSourceIdentifier {

@@ -3,6 +3,7 @@ package group
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"k8s.io/utils/ptr"
 
@@ -25,7 +26,7 @@ func allTags(s *v1beta1.GroupSettings) (tags []v1beta1.Tag, paths map[string]str
 	}
 	paths = map[string]string{}
 	add := func(field, key, value string) {
-		if value != plan.Unset && !slices.ContainsFunc(tags, func(t v1beta1.Tag) bool { return t.Key == key }) {
+		if !slices.ContainsFunc(tags, func(t v1beta1.Tag) bool { return t.Key == key }) {
 			tags = append(tags, v1beta1.Tag{Key: key, Value: value, PropagateAtLaunch: new(false)})
 			paths[key] = "clusterAutoscaler" + field
 		}
@@ -43,13 +44,17 @@ func allTags(s *v1beta1.GroupSettings) (tags []v1beta1.Tag, paths map[string]str
 		add(".resources["+name+"]", templatePrefix+"resources/"+name, string(a.Resources[name]))
 	}
 
-	const options = templatePrefix + "autoscaling-options/"
+	option := func(name string, set bool, value string) {
+		if set {
+			add(".options."+name, templatePrefix+"autoscaling-options/"+strings.ToLower(name), value)
+		}
+	}
 	o := plan.OrZero(a.Options)
-	add(".options.scaleDownUtilizationThreshold", options+"scaledownutilizationthreshold", plan.Show(o.ScaleDownUtilizationThreshold))
-	add(".options.scaleDownGPUUtilizationThreshold", options+"scaledowngpuutilizationthreshold", plan.Show(o.ScaleDownGPUUtilizationThreshold))
-	add(".options.scaleDownUnneededTime", options+"scaledownunneededtime", plan.Show(o.ScaleDownUnneededTime))
-	add(".options.scaleDownUnreadyTime", options+"scaledownunreadytime", plan.Show(o.ScaleDownUnreadyTime))
-	add(".options.ignoreDaemonSetsUtilization", options+"ignoredaemonsetsutilization", plan.Show(o.IgnoreDaemonSetsUtilization))
+	option("scaleDownUtilizationThreshold", o.ScaleDownUtilizationThreshold != nil, plan.Show(o.ScaleDownUtilizationThreshold))
+	option("scaleDownGPUUtilizationThreshold", o.ScaleDownGPUUtilizationThreshold != nil, plan.Show(o.ScaleDownGPUUtilizationThreshold))
+	option("scaleDownUnneededTime", o.ScaleDownUnneededTime != nil, plan.Show(o.ScaleDownUnneededTime))
+	option("scaleDownUnreadyTime", o.ScaleDownUnreadyTime != nil, plan.Show(o.ScaleDownUnreadyTime))
+	option("ignoreDaemonSetsUtilization", o.IgnoreDaemonSetsUtilization != nil, plan.Show(o.IgnoreDaemonSetsUtilization))
 	return tags, paths
 }
 

@@ -55,7 +55,7 @@ func (p *planner) createInput() (*autoscaling.CreateAutoScalingGroupInput, error
 	firstBatch := func(all []string) []string { return all[:min(len(all), attachmentsPerCall)] }
 	s.TargetGroupARNs = firstBatch(union(w.TargetGroupARNs, i.TargetGroupARNs, itself))
 	s.LoadBalancerNames = firstBatch(union(w.LoadBalancerNames, i.LoadBalancerNames, itself))
-	sources := firstBatch(mapped(union(w.TrafficSources, i.TrafficSources, sourceKey), sourceKey))
+	sources := firstBatch(slices.DeleteFunc(mapped(union(w.TrafficSources, i.TrafficSources, sourceKey), sourceKey), func(id string) bool { return id == "" }))
 	subnets := plan.Set(s.VPCZoneIdentifier)
 	s.VPCZoneIdentifier, s.HealthCheckType = nil, healthChecks(s.HealthCheckType)
 

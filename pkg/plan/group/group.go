@@ -46,6 +46,9 @@ type Input struct {
 	Now time.Time
 	Lag time.Duration
 
+	// Settled is true once AWS has had the time to list all of our writes.
+	Settled bool
+
 	// Group is the observed group, with its unordered lists sorted.
 	Group v1beta1.AutoScalingGroupObservation
 

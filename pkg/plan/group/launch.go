@@ -58,8 +58,8 @@ func (p *planner) template(d *plan.Delta, path string, declared, initial *v1beta
 	if initial != nil {
 		version.Initial = mentioned(initial.Version, initial.LaunchTemplateIDRef, initial.LaunchTemplateIDSelector)
 	}
-	if declared == nil {
-		version.Default = nil // The template stays, and so does its version.
+	if declared == nil || want.LaunchTemplateID == nil && (want.LaunchTemplateIDRef != nil || want.LaunchTemplateIDSelector != nil) {
+		version.Default = nil // The template is removed or unresolved, so it stays, and so does its version.
 	}
 
 	// AWS echoes both the ID and the name, and refuses a request with both.

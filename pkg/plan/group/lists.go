@@ -3,6 +3,7 @@ package group
 import (
 	"slices"
 
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
@@ -63,10 +64,11 @@ func finishing(steps []step) []step {
 	return steps
 }
 
-// unlessMoved holds removals from a list that initProvider fills by reference
-// until those references are resolved: an entry that moved there must stay.
-func (p *planner) unlessMoved(referenced bool, remove []step) []step {
-	if !referenced || len(remove) == 0 || p.read(SourceInitProvider) {
+// unlessUnresolved holds removals from a list while a reference could stand for
+// the entry: an optional one in forProvider that did not resolve, or one in
+// initProvider, where the entry may have moved.
+func (p *planner) unlessUnresolved(unresolved func(*v1beta1.GroupSettings) bool, remove []step) []step {
+	if len(remove) == 0 || !unresolved(&p.want.GroupSettings) && (!unresolved(p.init) || p.read(SourceInitProvider)) {
 		return remove
 	}
 	for _, s := range remove {

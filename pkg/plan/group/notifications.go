@@ -27,14 +27,16 @@ func (p *planner) notifications() {
 	put, remove := plan.Entries[notification]{
 		Name: SourceNotifications, Key: topicKey, Declared: byTopic(w), Initial: byTopic(i), Observed: observed, AfterCreate: true,
 	}.Plan(p.ledger)
-	referenced := slices.ContainsFunc(i, func(n notification) bool { return n.TopicARN == nil })
+	unresolved := func(s *v1beta1.GroupSettings) bool {
+		return slices.ContainsFunc(s.NotificationConfigurations, func(n notification) bool { return n.TopicARN == nil })
+	}
 	p.replace(len(observed)+added(put) > maxTopics,
 		finishing(each(SourceNotifications, put, func(e plan.Edit[notification]) step {
 			return step{Action: "put a notification", Call: plan.Call(Writer.PutNotificationConfiguration, &autoscaling.PutNotificationConfigurationInput{
 				AutoScalingGroupName: &p.Name, TopicARN: e.Entry.TopicARN, NotificationTypes: e.Entry.NotificationTypes,
 			})}
 		})),
-		p.unlessMoved(referenced, each(SourceNotifications, remove, func(e plan.Edit[notification]) step {
+		p.unlessUnresolved(unresolved, each(SourceNotifications, remove, func(e plan.Edit[notification]) step {
 			return step{Action: "delete a notification", Call: plan.Call(Writer.DeleteNotificationConfiguration,
 				&autoscaling.DeleteNotificationConfigurationInput{AutoScalingGroupName: &p.Name, TopicARN: e.Entry.TopicARN})}
 		})))

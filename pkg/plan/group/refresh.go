@@ -67,7 +67,7 @@ func (p *planner) rollout(l *launch) []step {
 		next.Launch = target // Adoption never replaces an instance.
 	}
 
-	if p.follow() {
+	if p.follow(target) {
 		if ours := p.Rollout.Ours; ours != nil {
 			return wait(PhaseRunning, p.cancelIfOutdated(ours, target)...)
 		}
@@ -86,6 +86,9 @@ func (p *planner) rollout(l *launch) []step {
 	failed := unfinished(r.State) || r.State == string(types.InstanceRefreshStatusRollbackSuccessful)
 	if failed && (p.Retry == "" || p.Retry == r.Retry) {
 		return wait(PhaseFailed)
+	}
+	if !l.Changed() && target != next.Launch && r.State == string(types.InstanceRefreshStatusSuccessful) && p.since(r.At) < p.Lag {
+		return wait(PhaseStarting) // The group may still be listed as it was before that refresh.
 	}
 	// If the spec did not change, someone else changed the group. That is
 	// repaired in place, and replaces nothing.
@@ -110,7 +113,7 @@ func (p *planner) rollout(l *launch) []step {
 }
 
 // follow updates the record from AWS, and says whether our refresh may still be running.
-func (p *planner) follow() bool {
+func (p *planner) follow(target string) bool {
 	next := &p.ledger.Next
 	r := &next.Refresh
 	shown := plan.OrZero(p.have.InstanceRefresh)
@@ -126,7 +129,6 @@ func (p *planner) follow() bool {
 		return false
 	}
 
-	age := p.Now.Sub(time.Unix(r.At, 0))
 	switch {
 	case ours != nil:
 		r.ID, r.After = plan.OrZero(ours.InstanceRefreshId), ""
@@ -135,9 +137,13 @@ func (p *planner) follow() bool {
 		}
 		r.State = string(ours.Status)
 		if ours.Status == types.InstanceRefreshStatusSuccessful {
-			next.Launch, r.Mixed = r.Target, false
+			next.Launch, r.Mixed, r.At = r.Target, false, p.Now.Unix()+1
+			if r.Target != target {
+				// It outran a change of mind. The group may not show that yet.
+				*r = plan.Refresh{Target: target, State: stateOwed, Mixed: true}
+			}
 		}
-	case age < p.Lag, r.ID != "" && age < forgetAfter:
+	case r.ID == "" && !p.Settled, r.ID != "" && p.since(r.At) < forgetAfter:
 		return true
 	case r.ID == "":
 		r.State = stateOwed // The call never reached AWS.
@@ -146,6 +152,8 @@ func (p *planner) follow() bool {
 	}
 	return false
 }
+
+func (p *planner) since(unix int64) time.Duration { return p.Now.Sub(time.Unix(unix, 0)) }
 
 // findOurs finds the recorded refresh. Without an ID, as after a crash, it is
 // the first since the call that has the marks of our request.

@@ -1,6 +1,7 @@
 package group
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -54,7 +55,8 @@ func (p *planner) settings() []part {
 			func(in *updateInput, v *int32) { in.MaxInstanceLifetime = v }),
 		setting(p, "newInstancesProtectedFromScaleIn", w.NewInstancesProtectedFromScaleIn, i.NewInstancesProtectedFromScaleIn, h.NewInstancesProtectedFromScaleIn, new(false),
 			func(in *updateInput, v *bool) { in.NewInstancesProtectedFromScaleIn = v }),
-		setting(p, "serviceLinkedRoleARN", w.ServiceLinkedRoleARN, mentioned(i.ServiceLinkedRoleARN, i.ServiceLinkedRoleARNRef, i.ServiceLinkedRoleARNSelector),
+		setting(p, "serviceLinkedRoleARN", w.ServiceLinkedRoleARN,
+			mentioned(i.ServiceLinkedRoleARN, cmp.Or(i.ServiceLinkedRoleARNRef, w.ServiceLinkedRoleARNRef), cmp.Or(i.ServiceLinkedRoleARNSelector, w.ServiceLinkedRoleARNSelector)),
 			h.ServiceLinkedRoleARN, defaultRole(h.ARN),
 			func(in *updateInput, v *string) { in.ServiceLinkedRoleARN = v }),
 		setting(p, "terminationPolicies", plan.Ordered(w.TerminationPolicies), plan.Ordered(i.TerminationPolicies), plan.Ordered(h.TerminationPolicies), &[]string{"Default"},
@@ -67,8 +69,9 @@ func (p *planner) deletionProtection() part {
 		func(in *updateInput, v *string) { in.DeletionProtection = types.DeletionProtection(*v) })
 }
 
-// mentioned is non-nil if initProvider has a field in any form. Its references
-// are not resolved once the group exists.
+// mentioned is non-nil if a field without a value must not be reset: initProvider
+// has it, whose references are not resolved once the group exists, or forProvider
+// has an optional reference that did not resolve.
 func mentioned(value *string, ref *v1beta1.Reference, selector *v1beta1.Selector) *string {
 	if ref != nil || selector != nil {
 		return new("")

@@ -9,7 +9,10 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
-const warmPoolField = "warmPool"
+const (
+	warmPoolField = "warmPool"
+	preparedField = "warmPool.maxGroupPreparedCapacity"
+)
 
 func (p *planner) warmPoolLeaving() bool {
 	return p.have.WarmPoolStatus == string(types.WarmPoolStatusPendingDelete)
@@ -50,7 +53,7 @@ func (p *planner) warmPoolMembers(d *plan.Delta) v1beta1.WarmPool {
 		Name: "warmPool.minSize", Declared: w.MinSize, Initial: i.MinSize, Observed: h.MinSize, Default: new(int32(0)),
 	}.Plan(p.ledger, d)
 	out.MaxGroupPreparedCapacity, _ = plan.Field[int32]{
-		Name: "warmPool.maxGroupPreparedCapacity", Declared: w.MaxGroupPreparedCapacity, Initial: i.MaxGroupPreparedCapacity, Observed: h.MaxGroupPreparedCapacity, Default: new(int32(-1)),
+		Name: preparedField, Declared: w.MaxGroupPreparedCapacity, Initial: i.MaxGroupPreparedCapacity, Observed: h.MaxGroupPreparedCapacity, Default: new(int32(-1)),
 	}.Plan(p.ledger, d)
 	state, _ := plan.Field[string]{
 		Name: "warmPool.poolState", Declared: plan.NonZero(w.PoolState), Initial: plan.NonZero(i.PoolState), Observed: plan.NonZero(h.PoolState), Default: new("Stopped"),
@@ -72,6 +75,9 @@ func (p *planner) removeWarmPool() {
 	key := plan.Key{Name: warmPoolField}
 	if p.want.WarmPool == nil && p.init.WarmPool == nil && p.ledger.Applied.Has(key) {
 		p.drainWarmPool()
+		if !p.ledger.Next.Has(key) {
+			p.ledger.Absent(key)
+		}
 	}
 }
 
@@ -83,8 +89,10 @@ func (p *planner) drainWarmPool() {
 	}
 	var d plan.Delta
 	d.Note(warmPoolField, plan.Unset, plan.Show(pool))
-	key := plan.Key{Name: warmPoolField}
+	// The cap that drains the pool is ours to lift if the pool is declared again.
+	key, capped := plan.Key{Name: warmPoolField}, plan.Key{Name: preparedField}
 	p.ledger.Next.Add(key)
+	p.ledger.Next.Add(capped)
 	switch {
 	case p.have.WarmPoolSize == 0:
 		d.ReleaseAfter(p.ledger, key)

@@ -91,6 +91,8 @@ func (m *merger) value(p place, key plan.Key) {
 		m.note(p)
 		m.ReleaseAfter(m.ledger, key)
 		p.next.SetZero()
+	case p.initial.IsZero() && p.next.IsZero() && m.ledger.Applied.Has(key):
+		m.ledger.Absent(key)
 	}
 }
 

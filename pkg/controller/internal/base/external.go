@@ -90,15 +90,16 @@ func (e *external[R, W]) lookFreshly(ctx context.Context) error {
 		if err := e.look(ctx); err != nil {
 			return err
 		}
-		if !e.view.Exists && p.awaitListing() {
+		if !e.view.Exists && p.awaitListing(e.view.Plan.Record) {
 			p.stop = stoppedQuietly
 			return nil
 		}
 		if len(e.steps) == 0 {
 			p.memory.attempt = attempt{}
-			break
-		}
-		if last := p.memory.attempt; last.digest == digest(e.steps) && time.Now().Before(last.retryAt) {
+			if !e.restsOnAbsence() {
+				break
+			}
+		} else if last := p.memory.attempt; last.digest == digest(e.steps) && time.Now().Before(last.retryAt) {
 			p.RecheckIn(time.Until(last.retryAt))
 			p.stop = stoppedWithStatus
 			if last.err != nil && p.Resource.GetCondition(xpv2.TypeSynced).Status != corev1.ConditionFalse {
@@ -123,6 +124,16 @@ func (e *external[R, W]) lookFreshly(ctx context.Context) error {
 	return nil
 }
 
+// restsOnAbsence says whether the pass would let go of something, for good,
+// because a read does not show it.
+func (e *external[R, W]) restsOnAbsence() bool {
+	p := e.pass
+	if p.Deleting {
+		return !e.view.Exists && !p.memory.mayAppearUntil.IsZero()
+	}
+	return p.MayUpdate && p.Settled && len(e.view.Plan.Record.Absent) > 0
+}
+
 // refresh reads again the sources of the steps that are not fresh yet. The
 // resource's own comes last, since it holds the live size.
 func (e *external[R, W]) refresh(ctx context.Context, fresh map[string]bool) (refreshed bool, err error) {
@@ -132,8 +143,13 @@ func (e *external[R, W]) refresh(ctx context.Context, fresh map[string]bool) (re
 			names = append(names, s.Source)
 		}
 	}
+	for _, k := range e.view.Plan.Record.Absent {
+		if k.List != "" && e.pass.Settled {
+			names = append(names, k.List) // A list with a read of its own has that source's name.
+		}
+	}
 	for _, name := range append(names, "") {
-		if s := e.pass.sources[name]; !fresh[name] {
+		if s, read := e.pass.sources[name]; read && !fresh[name] {
 			if err := s.Refresh(ctx, s.name); err != nil {
 				return false, fmt.Errorf("cannot read AWS before writing to it: %w", err)
 			}
@@ -191,7 +207,15 @@ func (e *external[R, W]) keepRecord() {
 		p.RecordUnreadable = false // There is nothing left that it could be about.
 		p.setRecord(e.view.Plan.Record)
 	case e.view.Exists && (p.MayUpdate || p.MayCreate && p.Record.Creating):
-		p.setRecord(e.view.Plan.Record)
+		record := e.view.Plan.Record
+		if len(record.Absent) > 0 && !p.Settled {
+			// What we applied a moment ago may not be listed yet.
+			for _, k := range record.Absent {
+				record.Add(k)
+			}
+			p.RecheckIn(time.Until(p.memory.settledAt))
+		}
+		p.setRecord(record)
 	}
 }
 
@@ -202,7 +226,7 @@ func (e *external[R, W]) Create(ctx context.Context, _ R) (managed.ExternalCreat
 		p.memory.mayAppearUntil = time.Now().Add(e.env.Timing.Lag)
 	}
 	if err == nil {
-		p.nameIt()
+		p.own()
 	}
 	return managed.ExternalCreation{}, err
 }

@@ -1,6 +1,7 @@
 package base
 
 import (
+	"slices"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
@@ -26,6 +27,9 @@ type memory struct {
 	// mayAppearUntil is when a create that may have reached AWS must have shown up.
 	mayAppearUntil time.Time
 
+	// settledAt is the same for any write, a previous process's included.
+	settledAt time.Time
+
 	attempt attempt
 }
 
@@ -45,5 +49,11 @@ type attempt struct {
 }
 
 func newMemory(mg Resource, timing clients.Timing) *memory {
-	return &memory{uid: mg.GetUID(), mayAppearUntil: meta.GetExternalCreatePending(mg).Add(timing.Lag + time.Second)}
+	m := &memory{uid: mg.GetUID(), settledAt: time.Now().Add(timing.Lag)}
+	if meta.ExternalCreateIncomplete(mg) {
+		m.mayAppearUntil = m.settledAt
+	} else if ended := slices.MaxFunc([]time.Time{meta.GetExternalCreateSucceeded(mg), meta.GetExternalCreateFailed(mg)}, time.Time.Compare); !ended.IsZero() {
+		m.mayAppearUntil = ended.Add(timing.Lag + time.Second) // The annotations hold whole seconds.
+	}
+	return m
 }

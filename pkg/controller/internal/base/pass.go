@@ -49,6 +49,9 @@ type Pass[R Resource] struct {
 	// its management policies allow.
 	Deleting, MayCreate, MayUpdate, MayDelete bool
 
+	// Settled is true if, when the pass began, AWS had had the time to list all of our writes.
+	Settled bool
+
 	// stored is the resource as the API server has it.
 	stored R
 	memory *memory
@@ -93,7 +96,7 @@ func passOf[R Resource](ctx context.Context) *Pass[R] {
 func (p *Pass[R]) begin(a *clients.Account) {
 	mg := p.Resource
 	policy := managed.NewManagementPoliciesResolver(true, mg.GetManagementPolicies())
-	p.Account, p.Deleting = a, meta.WasDeleted(mg)
+	p.Account, p.Deleting, p.Settled = a, meta.WasDeleted(mg), !time.Now().Before(p.memory.settledAt)
 	p.MayCreate, p.MayUpdate, p.MayDelete = policy.ShouldCreate(), policy.ShouldUpdate(), policy.ShouldDelete()
 	p.Name, p.Owner = cmp.Or(meta.GetExternalName(mg), mg.GetName()), plan.Owner(mg.GetNamespace(), mg.GetName())
 
@@ -142,9 +145,9 @@ func Read[R Resource, T any](p *Pass[R], from string, c *clients.Cache[T], name 
 var ErrNotOurs = errors.New("not managed")
 
 // Claim decides whether an AWS resource that exists may be managed. tag is its
-// owner tag. same says whether it is the very one in the status, by ID, and
-// shownTag is the owner tag there. Return its error from Look.
-func (p *Pass[R]) Claim(noun string, tag *string, same bool, shownTag *string) error {
+// owner tag. same says whether it is the very one in the status, by ID. Return
+// its error from Look.
+func (p *Pass[R]) Claim(noun string, tag *string, same bool) error {
 	named := meta.GetExternalName(p.Resource) != ""
 	if !p.MayCreate && !p.MayUpdate && !p.MayDelete {
 		return nil // Anything may be looked at.
@@ -152,7 +155,7 @@ func (p *Pass[R]) Claim(noun string, tag *string, same bool, shownTag *string) e
 	adopting, err := plan.Claim{
 		Noun: noun, Name: p.Name, Owner: p.Owner, Tag: tag,
 		UserNamed: named && !p.Record.Named,
-		Known:     same && (p.Record.Named || plan.OrZero(shownTag) == p.Owner),
+		Known:     same && p.Record.Owned,
 	}.Decide()
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrNotOurs, err)
@@ -162,18 +165,21 @@ func (p *Pass[R]) Claim(noun string, tag *string, same bool, shownTag *string) e
 	}
 	if !p.Deleting {
 		meta.AddFinalizer(p.Resource, managed.FinalizerName)
-		p.nameIt()
+		if !adopting {
+			p.own()
+		}
 	}
 	return nil
 }
 
-// nameIt sets the external name of an AWS resource that is known to be ours.
-func (p *Pass[R]) nameIt() {
+// own notes that the AWS resource is ours, and only now sets the external name.
+func (p *Pass[R]) own() {
 	if meta.GetExternalName(p.Resource) == "" {
 		meta.SetExternalName(p.Resource, p.Name)
 		p.Record.Named = true
-		p.setRecord(p.Record)
 	}
+	p.Record.Owned = true
+	p.setRecord(p.Record)
 }
 
 func (p *Pass[R]) setRecord(r plan.Record) {
@@ -235,9 +241,12 @@ func (p *Pass[R]) RecheckIn(d time.Duration) {
 
 // awaitListing says whether a missing AWS resource may only be missing from a
 // stale read. Believing that read would create it twice, or leak it on delete.
-func (p *Pass[R]) awaitListing() bool {
+// Only a create of unknown outcome may be sent again at once, and only unchanged:
+// another would replace the record of what the first applied.
+func (p *Pass[R]) awaitListing(next plan.Record) bool {
 	until := p.memory.mayAppearUntil
-	if !p.Deleting && !meta.ExternalCreateSucceededDuring(p.Resource, p.Env.Timing.Lag+time.Second) || !time.Now().Before(until) {
+	unchanged := !p.Record.Owned && next.String() == p.Record.String()
+	if unchanged && !p.Deleting || !time.Now().Before(until) {
 		return false
 	}
 	p.sources[""].Hurry(p.Target, true)

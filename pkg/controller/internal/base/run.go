@@ -80,6 +80,7 @@ func (e *external[R, W]) runStep(ctx context.Context, s plan.Step[W], o *outcome
 		edit(s.Rejected)
 	} else {
 		o.touched = append(o.touched, "", s.Source)
+		p.memory.settledAt = time.Now().Add(e.env.Timing.Lag)
 	}
 	switch {
 	case err == nil:
