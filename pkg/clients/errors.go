@@ -97,14 +97,18 @@ func explain(err error) string {
 	if dns, ok := errors.AsType[*net.DNSError](err); ok {
 		return "cannot reach AWS: cannot look up " + dns.Name
 	}
-	root := err
-	for errors.Unwrap(root) != nil {
-		root = errors.Unwrap(root)
+	// Starting from this one skips the SDK's remark that it has run out of retries.
+	if unsent, ok := errors.AsType[*smithyhttp.RequestSendError](err); ok {
+		return "cannot reach AWS: " + Scrub(root(unsent).Error())
 	}
-	if _, ok := errors.AsType[*smithyhttp.RequestSendError](err); ok {
-		return "cannot reach AWS: " + Scrub(root.Error())
+	return Scrub(root(err).Error())
+}
+
+func root(err error) error {
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
 	}
-	return Scrub(root.Error())
+	return err
 }
 
 const maxMessage = 600
