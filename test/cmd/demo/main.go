@@ -1,0 +1,85 @@
+// Command demo shows the provider at work, with no AWS account and no Docker: the
+// real binary, on a real API server, against the AWS simulator.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"net/http/httptest"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/awssim"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/stack"
+)
+
+const region = "eu-west-1"
+
+func main() {
+	keep := flag.Bool("keep", false, "leave the stack running until interrupted")
+	flag.Parse()
+	if err := run(*keep); err != nil {
+		fmt.Fprintln(os.Stderr, "demo:", err)
+		os.Exit(1)
+	}
+}
+
+func run(keep bool) (err error) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+
+	fmt.Println("Building the provider. The first build takes a few minutes.")
+	binary, err := stack.Build(ctx, "./cmd/provider")
+	if err != nil {
+		return err
+	}
+	if err := stack.GoOffline(); err != nil {
+		return err
+	}
+
+	fmt.Println("Starting kube-apiserver, etcd, the AWS simulator and the provider.")
+	kube, err := stack.StartKubernetes(stack.KubernetesOptions{ProviderCRDs: true})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, kube.Stop()) }()
+
+	sim := awssim.New(awssim.Options{LaunchDelay: 2 * time.Second, TerminateDelay: time.Second, DeleteDelay: time.Second})
+	aws := httptest.NewServer(sim)
+	defer aws.Close()
+
+	log := filepath.Join(stack.Root(), ".cache", "demo-provider.log")
+	_ = os.Remove(log) // It may not exist.
+	provider, err := stack.Start(stack.Command{
+		Path: binary, Log: log, Env: append(stack.OfflineEnv(), "KUBECONFIG="+kube.Kubeconfig),
+		Args: []string{"--poll=2s", "--default-endpoint=" + aws.URL, "--metrics-bind-address=0", "--health-probe-bind-address=0"},
+	})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, provider.Stop()) }()
+
+	s := &story{kube: kube, sim: sim, outsider: autoscaling.NewFromConfig(awssim.ClientConfig(aws.URL, region, "AKIAOUTSIDER00000000"))}
+	if err := s.tell(ctx); err != nil {
+		return fmt.Errorf("%w\nThe provider's log is in %s", err, log)
+	}
+	if !keep {
+		return s.cleanUp(ctx)
+	}
+
+	kubectl, err := stack.Program("kubectl")
+	if err != nil {
+		return err
+	}
+	fmt.Printf("\nThe stack is running. Press Ctrl-C to stop it. In another shell:\n\n  export KUBECONFIG=%s\n  %s get asg\n\nThe simulated AWS is at %s, and the provider's log is in %s.\n",
+		kube.Kubeconfig, kubectl, aws.URL, log)
+	<-ctx.Done()
+	return nil
+}
