@@ -115,11 +115,17 @@ func (b *rig) measureRestart(ctx context.Context, f fleet) (cost, error) {
 	return b.costAtRest(ctx)
 }
 
+// costAtRest also waits for events, which are sent one by one long after they happen.
 func (b *rig) costAtRest(ctx context.Context) (cost, error) {
-	if err := b.lull(ctx); err != nil {
-		return cost{}, err
+	for {
+		before, err := b.provider.kubeWrites(ctx)
+		if err = errors.Join(err, b.lull(ctx)); err != nil {
+			return cost{}, err
+		}
+		if c, err := b.cost(ctx); err != nil || c.kubeWrites == before {
+			return c, err
+		}
 	}
-	return b.cost(ctx)
 }
 
 func (b *rig) cost(ctx context.Context) (cost, error) {

@@ -1,0 +1,39 @@
+# Alerts for the Prometheus Operator. For plain Prometheus, use what is under
+# spec as a rule file. The thresholds suit the default --poll of 30s.
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  name: provider-aws-autoscaling
+  namespace: crossplane-system
+spec:
+  groups:
+    - name: provider-aws-autoscaling
+      rules:
+        - alert: AutoScalingSweepStale
+          expr: max by (region, resource) (provider_aws_autoscaling_last_sweep_age_seconds{resource=~"groups|templates"}) > 300
+          for: 5m
+          labels: {severity: warning}
+          annotations:
+            summary: The provider has not read {{ $labels.resource }} in {{ $labels.region }} for 10 minutes.
+            description: Drift goes unseen there. The Synced condition of the resources says why.
+        - alert: AutoScalingThrottled
+          expr: sum by (region, service) (rate(provider_aws_autoscaling_aws_throttles_total[5m])) > 0
+          for: 15m
+          labels: {severity: warning}
+          annotations:
+            summary: AWS keeps throttling {{ $labels.service }} in {{ $labels.region }}.
+            description: cluster-autoscaler shares this limit. Find the busiest caller in CloudTrail, or lower --max-aws-rate.
+        - alert: AutoScalingCallsFailing
+          # A call that keeps failing is retried only every 5 minutes.
+          expr: sum by (region, operation) (rate(provider_aws_autoscaling_aws_calls_total{result=~"rejected|error"}[10m])) > 0
+          for: 30m
+          labels: {severity: warning}
+          annotations:
+            summary: "{{ $labels.operation }} keeps failing in {{ $labels.region }}."
+            description: Look for resources with Synced=False.
+        - alert: AutoScalingDriftKeepsReturning
+          expr: sum by (kind, field) (increase(provider_aws_autoscaling_drift_repairs_total[1h])) > 10
+          labels: {severity: warning}
+          annotations:
+            summary: The provider keeps repairing {{ $labels.kind }} field {{ $labels.field }}.
+            description: Another party writes this field too. For desiredCapacity, set scalingMode to External.
