@@ -11,6 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
+// go generate reaches this package last, when all CRDs are written.
+//go:generate go run ../../hack/apidocs ../../docs/api.md ../../package/provider/crds ../../package/function/input
+
 // The API group and version of every kind in this package.
 const (
 	Group   = "autoscaling.aws.m.crossplane.io"
