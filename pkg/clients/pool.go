@@ -33,7 +33,7 @@ type Account struct {
 	LaunchFailures *Cache[string]
 
 	// EC2 is for writes, and Templates is keyed by the launch template's name.
-	EC2       *ec2.Client
+	EC2       *EC2Client
 	Templates *Cache[Template]
 
 	ctx    context.Context // The sweeps' lifetime.
@@ -124,7 +124,7 @@ func (p *Pool) newAccount(id credentials.Identity) *Account {
 	a.ctx, a.stop = context.WithCancel(p.ctx)
 	a.AutoScaling = autoscaling.NewFromConfig(id.Config, autoscaling.WithAPIOptions(p.meter("autoscaling", id.Config.Region)))
 	a.watchGroups(a.AutoScaling)
-	a.EC2 = ec2.NewFromConfig(id.Config, ec2.WithAPIOptions(p.meter("ec2", id.Config.Region)))
+	a.EC2 = newEC2Client(ec2.NewFromConfig(id.Config, ec2.WithAPIOptions(p.meter("ec2", id.Config.Region))))
 	a.watchTemplates(a.EC2)
 	return a
 }
