@@ -57,9 +57,6 @@ type Pass[R Resource] struct {
 	memory *memory
 	events event.Recorder
 
-	// edited is true if a person has acted since the last pass.
-	edited bool
-
 	sources  map[string]source
 	creating bool
 	release  func()
@@ -104,7 +101,12 @@ func (p *Pass[R]) begin(a *clients.Account) {
 	now := inputs{generation: mg.GetGeneration(), request: request, account: a}
 	if before := p.memory.inputs; now != before {
 		p.memory.inputs, p.memory.attempt = now, attempt{}
-		p.edited = before.account != nil
+		if before.account != nil {
+			// A person has acted. All sources go at once, since this pass ends at the first that is pending.
+			for _, w := range a.Watches() {
+				w.Invalidate(p.Name)
+			}
+		}
 	}
 
 	mg.GetManagedStatus().ObservedGeneration = mg.GetGeneration()
@@ -129,9 +131,6 @@ func Read[R Resource, T any](p *Pass[R], from string, c *clients.Cache[T], name 
 	every := p.Env.Timing.Poll
 	if d, ok := meta.GetPollInterval(p.Resource); ok {
 		every = max(d, minPoll)
-	}
-	if _, again := p.sources[from]; p.edited && !again {
-		c.Invalidate(name)
 	}
 	if p.sources == nil {
 		p.sources = map[string]source{}
