@@ -1,0 +1,18 @@
+// Package invariants holds the property tests. They draw specs, edits, other
+// writers and faults from a seed, and check that:
+//
+//  1. once faults stop, AWS converges and the provider writes nothing more;
+//  2. in External mode, no request after create carries a desired capacity;
+//  3. what another party made stays, and what is not ours gets no write;
+//  4. no group, template version or refresh is made twice, and none is leaked;
+//  5. the spec is never written, and management policies are never overstepped.
+//
+// TestControllers runs the real controllers on a real API server. TestPlanner
+// runs only the group's planner, and so gets through far more specs. Both are
+// judged from the simulator's state and requests, by rules written apart from
+// the planner's.
+//
+// By default the seeds are fixed. -rapid.checks sets how many cases TestPlanner
+// runs, from a random seed, and TestControllers runs a tenth as many.
+// -rapid.seed sets the first seed.
+package invariants
