@@ -5,6 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
+	"runtime"
+	"runtime/debug"
 	"time"
 
 	"github.com/alecthomas/kong"
@@ -24,10 +27,13 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/controller"
 )
 
+// gcPercent is the default of GOGC.
+const gcPercent = 33
+
 type cli struct {
 	Poll             time.Duration `default:"30s" help:"How often AWS is swept for changes."`
 	Sync             time.Duration `default:"1h"  help:"How often every resource is reconciled from caches, whether or not anything changed."`
-	MaxReconcileRate int           `default:"100" help:"The most reconciles a second, and the number of workers for each kind."`
+	MaxReconcileRate int           `default:"500" help:"The most reconciles a second. Most only read caches: --max-aws-rate is what spares AWS."`
 	MaxAWSRate       float64       `default:"25"  help:"The most calls a second to an AWS service, for each set of credentials and region. Throttling lowers it for a while." name:"max-aws-rate"`
 	DefaultEndpoint  string        `help:"The AWS endpoint of every provider config that sets none, tenants' included." placeholder:"URL"`
 
@@ -65,8 +71,19 @@ func (c *cli) Validate() error {
 	return nil
 }
 
+// tuneRuntime spends a little CPU to save memory: the provider mostly rests, and its live heap is small.
+func (c *cli) tuneRuntime() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
+	if c.PprofBindAddress == "0" {
+		runtime.MemProfileRate = 0
+	}
+}
+
 // Run serves until SIGTERM or SIGINT.
 func (c *cli) Run() error {
+	c.tuneRuntime()
 	log := zap.New(zap.UseDevMode(c.Debug))
 	ctrl.SetLogger(log)
 	klog.SetLogger(log.WithName("kubernetes").V(1))

@@ -21,7 +21,7 @@ func newMetrics() metrics {
 	return metrics{
 		calls: prometheus.NewCounterVec(prometheus.CounterOpts{
 			Name: MetricPrefix + "aws_calls_total",
-			Help: "Requests sent to AWS, retries included. The result is success, throttled, rejected or error.",
+			Help: "Attempts to call AWS, retries included. The result is success, throttled, rejected or error.",
 		}, []string{"service", "operation", "region", "result"}),
 		throttles: prometheus.NewCounterVec(prometheus.CounterOpts{
 			Name: MetricPrefix + "aws_throttles_total",

@@ -3,6 +3,7 @@ package integration
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -51,7 +52,9 @@ func TestAlwaysDeniedCostsAtMost25CallsIn15Minutes(t *testing.T) {
 			end := own()[0].Time.Add(15 * time.Minute / scale)
 			late := func(c awssim.Call) bool { return c.Time.After(end) }
 			w.Eventually(own).Should(ContainElement(Satisfy(late)), "it must keep trying")
-			w.Expect(len(slices.DeleteFunc(own(), late))).To(BeNumerically("<=", 25), tc.reason)
+			calls := len(slices.DeleteFunc(own(), late))
+			t.Logf("%d calls", calls)
+			w.Expect(calls).To(BeNumerically("<=", 25), tc.reason)
 		})
 	}
 }
@@ -89,18 +92,18 @@ func TestASilentAccountHoldsUpNoOther(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := world(t, harness.Options{Workers: workers})
 			w.Configure(w.Namespace, "silent", silentKey)
-			stuck, answer := make(chan struct{}, 1000), make(chan struct{})
+			stuck, answer := &atomic.Bool{}, make(chan struct{})
 			release := sync.OnceFunc(func() { close(answer) })
 			defer release()
 			w.Sim.Inject(awssim.Fault{
 				Match: func(c awssim.Call) bool { return c.AccessKeyID == silentKey && c.Write == tc.writes },
 				Hook: func(awssim.Call) {
-					stuck <- struct{}{}
+					stuck.Store(true)
 					<-answer
 				},
 			})
 			f := applyFleet(w, 2*workers, "providerConfigRef: {name: silent}")
-			w.Eventually(stuck).Should(Receive())
+			w.Eventually(stuck.Load).Should(BeTrue())
 
 			w.SettleGroup("other")
 			w.Expect(f.list()).To(HaveEach(HaveField("Status.Conditions", Not(ContainElement(HaveField("Reason", xpv2.ReasonReconcileError))))),

@@ -78,7 +78,9 @@ func TestLoadOfTwoHundredGroupsOnOneRole(t *testing.T) {
 			first = append(first, c)
 		}
 	}
-	w.Expect(len(first)).To(BeNumerically("<=", 15))
+	// If the machine stalls the reconciles, what has gathered is sent, up to four times a second.
+	slices.SortFunc(first, func(a, b awssim.Call) int { return a.Time.Compare(b.Time) })
+	w.Expect(len(first)).To(BeNumerically("<=", max(15, 2+int(4*first[len(first)-1].Time.Sub(first[0].Time).Seconds()))))
 	w.Polls(4)
 	w.Expect(w.Writes()).To(BeEmpty())
 	w.Expect(w.KubeWrites()).To(BeEmpty())

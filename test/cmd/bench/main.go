@@ -18,6 +18,7 @@ import (
 	"github.com/go-logr/logr"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/awssim"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/stack"
 )
 
@@ -33,7 +34,7 @@ var fleets = map[string]fleet{
 }
 
 type cli struct {
-	Parts    []string      `default:"50,500,5000,instances,crowd" enum:"50,500,5000,instances,crowd" help:"What to measure: fleets of so many empty groups, 500 groups of 100 instances, and a cluster crowded with other objects."`
+	Parts    []string      `default:"50,500,5000,instances,shared,crowd" enum:"50,500,5000,instances,shared,crowd" help:"What to measure: fleets of so many empty groups, 500 groups of 100 instances, a rate limit shared with an autoscaler, and a cluster crowded with other objects."`
 	Polls    int           `default:"2"     help:"How many polls a settled fleet is measured over."`
 	Latency  time.Duration `default:"100ms" help:"How long the simulator takes to answer."`
 	Timeout  time.Duration `default:"15m"   help:"When to give up on one part."`
@@ -88,19 +89,25 @@ func (c *cli) measure(ctx context.Context, part string, r *report) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
 	log.Printf("Part %s", part)
+	var bucket awssim.Bucket
+	if part == "shared" {
+		bucket = sharedBucket
+	}
 	b := &rig{cli: c}
 	defer func() { err = errors.Join(err, b.close()) }()
-	if err := b.open(ctx); err != nil {
+	if err := b.open(ctx, bucket); err != nil {
 		return err
 	}
-	f, ok := fleets[part]
-	if !ok {
+	switch part {
+	case "shared":
+		r.shared, err = b.measureSharing(ctx)
+	case "crowd":
 		r.crowd, err = b.measureCrowd(ctx)
-		return err
-	}
-	figures, err := b.measureFleet(ctx, f)
-	if err == nil {
-		r.fleets = append(r.fleets, figures)
+	default:
+		var f figures
+		if f, err = b.measureFleet(ctx, fleets[part]); err == nil {
+			r.fleets = append(r.fleets, f)
+		}
 	}
 	return err
 }

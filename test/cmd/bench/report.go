@@ -9,6 +9,7 @@ import (
 
 type report struct {
 	fleets []figures
+	shared *sharingFigures
 	crowd  *crowdFigures
 }
 
@@ -50,6 +51,13 @@ func (r report) String() string {
 		for _, row := range rows {
 			line(row.name, row.cell)
 		}
+	}
+	if s := r.shared; s != nil {
+		fmt.Fprintf(&out, "\n| Creating %d groups in a bucket of %d calls, refilled at %g a second | |\n| --- | --- |\n", s.groups, sharedBucket.Burst, sharedBucket.Rate)
+		fmt.Fprintf(&out, "| First apply to all Ready | %s |\n", seconds(s.toReady, 1))
+		fmt.Fprintf(&out, "| The provider's calls that were throttled | %d of %d |\n", s.ourThrottles, s.ourCalls)
+		fmt.Fprintf(&out, "| The autoscaler's calls that needed a retry | %d of %d |\n", s.retried, s.calls)
+		fmt.Fprintf(&out, "| The autoscaler's calls that failed | %d of %d |\n", s.failed, s.calls)
 	}
 	if c := r.crowd; c != nil {
 		fmt.Fprintf(&out, "\n| %d groups, after a start | Empty cluster | %d other CRDs, %d other Secrets | Change |\n| --- | --- | --- | --- |\n", c.groups, otherCRDs, otherSecrets)
