@@ -60,6 +60,7 @@ type managed struct {
 
 	// generation is that of the user's last edit, and reported the newest that the provider wrote a status for.
 	generation, reported int64
+	status               facts
 }
 
 // A player plays a scenario against the real controllers.

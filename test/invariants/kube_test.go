@@ -84,17 +84,18 @@ func (g *kubeGate) judgeRequest(r *http.Request, body []byte, kind faultKind) *m
 			continue
 		}
 		var sent struct {
-			Metadata struct{ Generation int64 }
-			Spec     json.RawMessage
+			Metadata     struct{ Generation int64 }
+			Spec, Status json.RawMessage
 		}
 		switch err := json.Unmarshal(body, &sent); {
 		case strings.HasSuffix(r.URL.Path, "/status"):
 			// The status is the last write of a pass, so no later one acts on an older spec.
 			m.reported = max(m.reported, sent.Metadata.Generation)
 			m.saw(m.reported)
-			if kind != "" {
-				g.note("status of the %s %s", m.noun, kind)
-			}
+			status := facts{}
+			status.flatten("", recast[any](sent.Status))
+			g.note("status of the %s %s %.300s", m.noun, kind, fmt.Sprint(changes(m.status, status)))
+			m.status = status
 		case err != nil || sent.Spec != nil || r.Method != http.MethodPatch:
 			g.violated(fmt.Errorf("invariant 5: %s %s may write the spec: %.200s", r.Method, r.URL.Path, body))
 		default:

@@ -9,6 +9,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-logr/logr"
+	"k8s.io/klog/v2"
+	ctrl "sigs.k8s.io/controller-runtime"
+
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/stack"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/targets"
@@ -35,6 +39,9 @@ func TestMain(m *testing.M) {
 			}
 		}
 	}
+	// A crashed provider complains at length.
+	ctrl.SetLogger(logr.Discard())
+	klog.SetLogger(logr.Discard())
 	os.Exit(cluster.Run(m))
 }
 

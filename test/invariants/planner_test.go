@@ -1,6 +1,7 @@
 package invariants
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -120,7 +121,7 @@ func (r *runner) converge() error {
 			return nil
 		}
 	}
-	return errors.Join(fmt.Errorf("invariant 1: no rest after %d passes", maxPasses), verdict)
+	return cmp.Or(verdict, fmt.Errorf("invariant 1: still writing after %d passes", maxPasses))
 }
 
 func read[T any](r *runner, c *clients.Cache[T]) (*T, error) {
