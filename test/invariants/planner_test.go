@@ -94,9 +94,8 @@ func (r *runner) take(st step) {
 		r.group.saw(w.generation)
 	case st.Outsider != nil:
 		r.meddle(*st.Outsider)
-	case st.Delete:
-		r.group.deleting = true
 	}
+	r.group.deleting = st.Delete
 }
 
 func (r *runner) converge() error {

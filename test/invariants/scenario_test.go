@@ -87,7 +87,11 @@ var scenarios = rapid.Custom(func(t *rapid.T) scenario {
 				applyGroup(&st)
 				st.Template = new(template)
 			case n == rounds-1 && i == steps:
-				st.Delete = true
+				if st.Delete = true; group.ForProvider.DeletionProtection != nil {
+					group = *group.DeepCopy()
+					group.ForProvider.DeletionProtection = nil // It would rightly block the deletion.
+					st.Group = new(group)
+				}
 			case kind < 4:
 				group = d.editGroup(group, s.Shape)
 				applyGroup(&st)
