@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	. "github.com/onsi/gomega"
@@ -74,7 +75,16 @@ func TestEndlessThrottlingSlowsOnlyItsOwnCredentialsRegionAndService(t *testing.
 	})
 }
 
-// The stand-in retries as the SDK does by default, as cluster-autoscaler does.
+// autoscaler returns a client that makes the SDK's three attempts, with the mean
+// of its random waits between them.
+func (f *fixture) autoscaler() *autoscaling.Client {
+	return autoscaling.NewFromConfig(f.identity(outsiderKey, region).Config, func(o *autoscaling.Options) {
+		o.Retryer = retry.NewStandard(func(o *retry.StandardOptions) {
+			o.Backoff = retry.BackoffDelayerFunc(func(attempt int, _ error) (time.Duration, error) { return time.Duration(attempt) * time.Second, nil })
+		})
+	})
+}
+
 func TestAnAutoscalerKeepsWorkingWhileWeCreateFiveHundredGroups(t *testing.T) {
 	for name, tc := range map[string]struct {
 		reason string
@@ -107,7 +117,7 @@ func TestAnAutoscalerKeepsWorkingWhileWeCreateFiveHundredGroups(t *testing.T) {
 					close(done)
 				}()
 
-				autoscaler, start := autoscaling.NewFromConfig(f.identity(outsiderKey, region).Config), time.Now()
+				autoscaler := f.autoscaler()
 				var failures []error
 				for finished := false; !finished; {
 					if err := describe(f.ctx, autoscaler); err != nil {
@@ -126,7 +136,6 @@ func TestAnAutoscalerKeepsWorkingWhileWeCreateFiveHundredGroups(t *testing.T) {
 				f.Expect(slices.ContainsFunc(f.calls(), throttled)).To(BeTrue(), "the bucket must have run dry")
 				theirs := slices.DeleteFunc(f.sim.Calls(), by(ourKey))
 				attempts := len(theirs)
-				t.Logf("%d of %d in %s, %d calls", len(slices.DeleteFunc(slices.Clone(theirs), throttled)), attempts, time.Since(start), len(f.calls()))
 				f.Expect(len(slices.DeleteFunc(theirs, throttled))).To(BeNumerically(">=", attempts*8/10), "and it seldom needs a retry")
 			})
 		})

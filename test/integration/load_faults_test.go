@@ -90,7 +90,7 @@ func TestASilentAccountHoldsUpNoOther(t *testing.T) {
 		"Writes": {"Workers do wait for writes, but not all of them for one account.", true},
 	} {
 		t.Run(name, func(t *testing.T) {
-			w := world(t, harness.Options{Workers: workers})
+			w := world(t, harness.Options{Workers: workers, Stopped: true})
 			w.Configure(w.Namespace, "silent", silentKey)
 			stuck, answer := &atomic.Bool{}, make(chan struct{})
 			release := sync.OnceFunc(func() { close(answer) })
@@ -102,7 +102,8 @@ func TestASilentAccountHoldsUpNoOther(t *testing.T) {
 					<-answer
 				},
 			})
-			f := applyFleet(w, 2*workers, "providerConfigRef: {name: silent}")
+			f := applyFleet(w, workers+2, "providerConfigRef: {name: silent}")
+			w.Start()
 			w.Eventually(stuck.Load).Should(BeTrue())
 
 			w.SettleGroup("other")
