@@ -98,7 +98,7 @@ func (r *configReconciler) usersOf(ctx context.Context, reader client.Reader, pc
 	if err != nil {
 		return nil, fmt.Errorf("cannot list usages: %w", err)
 	}
-	return slices.DeleteFunc(list.Items, func(u v1beta1.ProviderConfigUsage) bool { return u.ProviderConfigReference != ref }), nil
+	return slices.DeleteFunc(list.Items, func(u v1beta1.ProviderConfigUsage) bool { return u.ProviderConfigReference != ref || !holds(&u) }), nil
 }
 
 func (r *configReconciler) report(ctx context.Context, pc resource.ProviderConfig, users int, conditions ...xpv2.Condition) error {

@@ -219,14 +219,14 @@ func TestAbandonedUsagesAreFreed(t *testing.T) {
 	f.Expect(f.Client.Delete(ctx, old)).To(Succeed())
 	restored := f.group(f.namespace, "restored", v1beta1.ProviderConfigKind, "aws")
 	f.Expect(f.Kubectl(ctx, "-n", f.namespace, "patch", "providerconfigusage", string(old.UID), "--type=merge", "-p", `{"metadata":{"ownerReferences":null}}`)).Error().NotTo(HaveOccurred())
-	f.Eventually(f.gone(usageOf(old))).Should(BeTrue())
+	f.Eventually(f.read(usageOf(old))).Should(HaveField("Finalizers", BeEmpty()))
 	f.Eventually(f.read(pc)).Should(haveUsers(1))
 
 	// A usage that outlives its resource must not hold its config, even with no garbage collector.
 	f.Expect(f.Client.Delete(ctx, restored)).To(Succeed())
 	f.Expect(f.Client.Delete(ctx, pc)).To(Succeed())
 	f.Eventually(f.gone(pc)).Should(BeTrue())
-	f.Expect(f.gone(usageOf(restored))()).To(BeTrue())
+	f.Expect(f.read(usageOf(restored))()).To(HaveField("Finalizers", BeEmpty()))
 }
 
 func TestTrackingNeverHoldsUpADeletion(t *testing.T) {
@@ -234,6 +234,7 @@ func TestTrackingNeverHoldsUpADeletion(t *testing.T) {
 	mg := f.group(f.namespace, "g", v1beta1.ProviderConfigKind, "aws")
 	untrack := func() {
 		f.Expect(f.tracker.Untrack(ctx, mg)).To(Succeed())
+		f.Expect(f.Client.Delete(ctx, usageOf(mg))).To(Succeed()) // As the garbage collector would.
 		f.Eventually(f.cached.Get).WithArguments(ctx, client.ObjectKeyFromObject(usageOf(mg)), usageOf(mg)).Should(MatchError(kerrors.IsNotFound, "IsNotFound"))
 	}
 	f.Eventually(f.cached.Get).WithArguments(ctx, client.ObjectKeyFromObject(usageOf(mg)), usageOf(mg)).Should(Succeed())

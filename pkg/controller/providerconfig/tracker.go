@@ -96,18 +96,12 @@ func (t *Tracker) repoint(ctx context.Context, mg resource.Managed, ref xpv2.Pro
 // Protect has nothing to do: Track creates a usage with its finalizer, which saves a write.
 func (*Tracker) Protect(context.Context, resource.Managed) error { return nil }
 
-// Untrack removes mg's usage.
+// Untrack releases mg's usage.
 func (t *Tracker) Untrack(ctx context.Context, mg resource.Managed) error {
+	// The cache may not have the usage yet, so it is taken to be as Track made it.
 	usage := usageOf(mg)
-	if err := t.client.Get(ctx, usageKey(mg), usage); client.IgnoreNotFound(err) != nil {
-		return fmt.Errorf("cannot get ProviderConfigUsage %s: %w", usage.Name, err)
-	}
-	err := release(ctx, t.client, usage)
-	if kerrors.IsConflict(err) {
-		// mg is gone and will not be reconciled again. Once deleted, its usage is the usage controller's to free.
-		return release(ctx, t.client, usageOf(mg))
-	}
-	return err
+	usage.Finalizers = []string{resource.ProviderConfigUsageFinalizer}
+	return release(ctx, t.client, usage)
 }
 
 func usageKey(mg resource.Managed) client.ObjectKey {

@@ -22,7 +22,7 @@ type usageReconciler struct{ usages }
 
 // mayBeAbandoned picks the usages that the garbage collector has deleted, or never will.
 func mayBeAbandoned(usage client.Object) bool {
-	return meta.WasDeleted(usage) || metav1.GetControllerOfNoCopy(usage) == nil
+	return holds(usage) && (meta.WasDeleted(usage) || metav1.GetControllerOfNoCopy(usage) == nil)
 }
 
 func (r *usageReconciler) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
@@ -32,8 +32,7 @@ func (r *usageReconciler) Reconcile(ctx context.Context, req reconcile.Request) 
 	}
 	released, err := r.releaseIfAbandoned(ctx, usage)
 	if err != nil || released {
-		// After a conflict, the event for the newer version brings us back.
-		return reconcile.Result{}, resource.Ignore(kerrors.IsConflict, err)
+		return reconcile.Result{}, err
 	}
 	return reconcile.Result{RequeueAfter: recheck}, nil
 }
@@ -73,18 +72,20 @@ func finished(mg metav1.Object) bool {
 	return meta.WasDeleted(mg) && len(meta.NonGCFinalizers(mg)) == 0
 }
 
-// release removes a usage now, so that its config need not wait for the garbage collector.
+// holds says whether a usage still counts.
+func holds(usage client.Object) bool {
+	return meta.FinalizerExists(usage, resource.ProviderConfigUsageFinalizer)
+}
+
+// release stops a usage from counting, and leaves it to the garbage collector:
+// Crossplane does not let a provider delete its own kinds.
 func release(ctx context.Context, c client.Client, usage *v1beta1.ProviderConfigUsage) error {
-	if controllerutil.RemoveFinalizer(usage, resource.ProviderConfigUsageFinalizer) {
-		if err := c.Update(ctx, usage); client.IgnoreNotFound(err) != nil {
-			return fmt.Errorf("cannot remove the finalizer of ProviderConfigUsage %s: %w", usage.Name, err)
-		}
-	}
-	if meta.WasDeleted(usage) {
+	patch := client.MergeFrom(usage.DeepCopy())
+	if !controllerutil.RemoveFinalizer(usage, resource.ProviderConfigUsageFinalizer) {
 		return nil
 	}
-	if err := c.Delete(ctx, usage); client.IgnoreNotFound(err) != nil {
-		return fmt.Errorf("cannot delete ProviderConfigUsage %s: %w", usage.Name, err)
+	if err := c.Patch(ctx, usage, patch); client.IgnoreNotFound(err) != nil {
+		return fmt.Errorf("cannot remove the finalizer of ProviderConfigUsage %s: %w", usage.Name, err)
 	}
 	return nil
 }
