@@ -23,7 +23,7 @@ type Reference struct {
 	// Policy for resolving this reference. Unless resolve is IfNotPresent, the
 	// value follows the referenced resource.
 	// +optional
-	Policy *xpv2.Policy `json:"policy,omitempty"`
+	Policy *ReferencePolicy `json:"policy,omitempty"`
 }
 
 // A Selector finds, by Kubernetes labels, resources that hold AWS identifiers.
@@ -52,7 +52,22 @@ type Selector struct {
 	// Policy for resolving this selector. Unless resolve is IfNotPresent, the
 	// value follows the matching resources.
 	// +optional
-	Policy *xpv2.Policy `json:"policy,omitempty"`
+	Policy *ReferencePolicy `json:"policy,omitempty"`
+}
+
+// A ReferencePolicy says when a reference or selector is resolved, and whether it must be.
+type ReferencePolicy struct {
+	// Resolve is Always by default, unlike in other providers: the value follows
+	// its target. IfNotPresent pins the first result until the reference is edited.
+	// +kubebuilder:validation:Enum=Always;IfNotPresent
+	// +optional
+	Resolve *xpv2.ResolvePolicy `json:"resolve,omitempty"`
+
+	// Resolution is Required by default: a failure stops all writes. With
+	// Optional, the last value stays, or the field is left out.
+	// +kubebuilder:validation:Enum=Required;Optional
+	// +optional
+	Resolution *xpv2.ResolutionPolicy `json:"resolution,omitempty"`
 }
 
 // A ResolvedReference is one identifier that a reference or selector led to.

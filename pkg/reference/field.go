@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
@@ -21,6 +22,8 @@ type Field struct {
 	value   **string
 	values  *[]string
 	version **string
+
+	liveValue, liveVersion string
 }
 
 // One describes a field that holds one identifier. The path is the field's full
@@ -43,6 +46,13 @@ func Many(path string, t Target, values *[]string, refs []v1beta1.Reference, sel
 // referenced launch template's latest version number.
 func (f Field) WithVersion(version **string) Field {
 	f.version = version
+	return f
+}
+
+// WithLive tells what AWS holds for the field. If the status is lost, a selector
+// keeps that choice and a pin that version, so that no node is replaced.
+func (f Field) WithLive(value, version *string) Field {
+	f.liveValue, f.liveVersion = ptr.Deref(value, ""), ptr.Deref(version, "")
 	return f
 }
 

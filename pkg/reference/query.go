@@ -8,6 +8,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
@@ -29,7 +30,7 @@ type query struct {
 	label string // how the user spelled it, such as vpcZoneIdentifierRefs[1]
 
 	apiGroup, namespace string
-	policy              *xpv2.Policy
+	policy              *v1beta1.ReferencePolicy
 
 	name string // empty for a selector
 
@@ -99,8 +100,21 @@ func (q *query) inList() bool {
 
 // pinned reports whether the earlier result stands without a look at the cluster.
 func (q *query) pinned() bool {
-	return q.policy != nil && ptr.Deref(q.policy.Resolve, "") == ifNotPresent &&
-		len(q.last) > 0 && (q.last[0].Version != "" || !q.field.wantsVersion())
+	return q.pins() && len(q.last) > 0 && (q.last[0].Version != "" || !q.field.wantsVersion())
+}
+
+func (q *query) pins() bool {
+	return q.policy != nil && ptr.Deref(q.policy.Resolve, "") == ifNotPresent
+}
+
+func (q *query) optional() bool {
+	return q.policy != nil && ptr.Deref(q.policy.Resolution, "") == xpv2.ResolutionPolicyOptional
+}
+
+// live reports whether nothing is remembered of the field, as after a restore,
+// and AWS shows that it holds o.
+func (q *query) live(o *object) bool {
+	return len(q.last)+len(q.held) == 0 && o.value != "" && o.value == q.field.liveValue
 }
 
 // unchanged returns what leaves the field as it was, for an optional query that
@@ -166,7 +180,7 @@ func (q *query) used(o *object) bool {
 	if len(earlier) == 0 {
 		earlier = q.held
 	}
-	return slices.ContainsFunc(earlier, func(r v1beta1.ResolvedReference) bool {
+	return q.live(o) || slices.ContainsFunc(earlier, func(r v1beta1.ResolvedReference) bool {
 		return r.APIGroup == o.source.group && r.Namespace == o.namespace && r.Name == o.name
 	})
 }
@@ -177,9 +191,13 @@ func (q *query) usedKind(s *source) bool {
 }
 
 func (q *query) result(o *object) v1beta1.ResolvedReference {
+	version := o.version
+	if _, err := strconv.Atoi(q.field.liveVersion); err == nil && q.pins() && q.live(o) {
+		version = q.field.liveVersion
+	}
 	return v1beta1.ResolvedReference{
 		Path: q.field.path, Fingerprint: q.fingerprint,
 		APIGroup: o.source.group, Kind: o.source.kind, Namespace: o.namespace, Name: o.name,
-		Value: o.value, Version: o.version,
+		Value: o.value, Version: version,
 	}
 }

@@ -28,8 +28,8 @@ const (
 )
 
 var (
-	pin       = &xpv2.Policy{Resolve: new(ifNotPresent)}
-	optional  = &xpv2.Policy{Resolution: new(xpv2.ResolutionPolicyOptional)}
+	pin       = &v1beta1.ReferencePolicy{Resolve: new(ifNotPresent)}
+	optional  = &v1beta1.ReferencePolicy{Resolution: new(xpv2.ResolutionPolicyOptional)}
 	private   = map[string]string{"tier": "private"}
 	forbidden = kerrors.NewForbidden(schema.GroupResource{}, "", errors.New("no"))
 

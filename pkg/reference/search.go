@@ -64,7 +64,7 @@ func (q *query) resolve(ctx context.Context, kinds map[*source]*kind) ([]v1beta1
 	}
 	// Optional excuses a resource that is not there. Without an earlier value to
 	// keep, it does not excuse leaving out one that may well be.
-	if kept := q.unchanged(); q.policy.IsResolutionPolicyOptional() && (fail.missing || len(kept) > 0) {
+	if kept := q.unchanged(); q.optional() && (fail.missing || len(kept) > 0) {
 		return kept, nil
 	}
 	return nil, fail

@@ -591,22 +591,17 @@ spec:
                               value follows the referenced resource.
                             properties:
                               resolution:
-                                default: Required
                                 description: |-
-                                  Resolution specifies whether resolution of this reference is required.
-                                  The default is 'Required', which means the reconcile will fail if the
-                                  reference cannot be resolved. 'Optional' means this reference will be
-                                  a no-op if it cannot be resolved.
+                                  Resolution is Required by default: a failure stops all writes. With
+                                  Optional, the last value stays, or the field is left out.
                                 enum:
                                 - Required
                                 - Optional
                                 type: string
                               resolve:
                                 description: |-
-                                  Resolve specifies when this reference should be resolved. The default
-                                  is 'IfNotPresent', which will attempt to resolve the reference only when
-                                  the corresponding field is not present. Use 'Always' to resolve the
-                                  reference on every reconcile.
+                                  Resolve is Always by default, unlike in other providers: the value follows
+                                  its target. IfNotPresent pins the first result until the reference is edited.
                                 enum:
                                 - Always
                                 - IfNotPresent
@@ -648,22 +643,17 @@ spec:
                               value follows the matching resources.
                             properties:
                               resolution:
-                                default: Required
                                 description: |-
-                                  Resolution specifies whether resolution of this reference is required.
-                                  The default is 'Required', which means the reconcile will fail if the
-                                  reference cannot be resolved. 'Optional' means this reference will be
-                                  a no-op if it cannot be resolved.
+                                  Resolution is Required by default: a failure stops all writes. With
+                                  Optional, the last value stays, or the field is left out.
                                 enum:
                                 - Required
                                 - Optional
                                 type: string
                               resolve:
                                 description: |-
-                                  Resolve specifies when this reference should be resolved. The default
-                                  is 'IfNotPresent', which will attempt to resolve the reference only when
-                                  the corresponding field is not present. Use 'Always' to resolve the
-                                  reference on every reconcile.
+                                  Resolve is Always by default, unlike in other providers: the value follows
+                                  its target. IfNotPresent pins the first result until the reference is edited.
                                 enum:
                                 - Always
                                 - IfNotPresent
@@ -764,22 +754,17 @@ spec:
                                 value follows the referenced resource.
                               properties:
                                 resolution:
-                                  default: Required
                                   description: |-
-                                    Resolution specifies whether resolution of this reference is required.
-                                    The default is 'Required', which means the reconcile will fail if the
-                                    reference cannot be resolved. 'Optional' means this reference will be
-                                    a no-op if it cannot be resolved.
+                                    Resolution is Required by default: a failure stops all writes. With
+                                    Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
                                   type: string
                                 resolve:
                                   description: |-
-                                    Resolve specifies when this reference should be resolved. The default
-                                    is 'IfNotPresent', which will attempt to resolve the reference only when
-                                    the corresponding field is not present. Use 'Always' to resolve the
-                                    reference on every reconcile.
+                                    Resolve is Always by default, unlike in other providers: the value follows
+                                    its target. IfNotPresent pins the first result until the reference is edited.
                                   enum:
                                   - Always
                                   - IfNotPresent
@@ -821,22 +806,17 @@ spec:
                                 value follows the matching resources.
                               properties:
                                 resolution:
-                                  default: Required
                                   description: |-
-                                    Resolution specifies whether resolution of this reference is required.
-                                    The default is 'Required', which means the reconcile will fail if the
-                                    reference cannot be resolved. 'Optional' means this reference will be
-                                    a no-op if it cannot be resolved.
+                                    Resolution is Required by default: a failure stops all writes. With
+                                    Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
                                   type: string
                                 resolve:
                                   description: |-
-                                    Resolve specifies when this reference should be resolved. The default
-                                    is 'IfNotPresent', which will attempt to resolve the reference only when
-                                    the corresponding field is not present. Use 'Always' to resolve the
-                                    reference on every reconcile.
+                                    Resolve is Always by default, unlike in other providers: the value follows
+                                    its target. IfNotPresent pins the first result until the reference is edited.
                                   enum:
                                   - Always
                                   - IfNotPresent
@@ -874,22 +854,17 @@ spec:
                                 value follows the referenced resource.
                               properties:
                                 resolution:
-                                  default: Required
                                   description: |-
-                                    Resolution specifies whether resolution of this reference is required.
-                                    The default is 'Required', which means the reconcile will fail if the
-                                    reference cannot be resolved. 'Optional' means this reference will be
-                                    a no-op if it cannot be resolved.
+                                    Resolution is Required by default: a failure stops all writes. With
+                                    Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
                                   type: string
                                 resolve:
                                   description: |-
-                                    Resolve specifies when this reference should be resolved. The default
-                                    is 'IfNotPresent', which will attempt to resolve the reference only when
-                                    the corresponding field is not present. Use 'Always' to resolve the
-                                    reference on every reconcile.
+                                    Resolve is Always by default, unlike in other providers: the value follows
+                                    its target. IfNotPresent pins the first result until the reference is edited.
                                   enum:
                                   - Always
                                   - IfNotPresent
@@ -931,22 +906,17 @@ spec:
                                 value follows the matching resources.
                               properties:
                                 resolution:
-                                  default: Required
                                   description: |-
-                                    Resolution specifies whether resolution of this reference is required.
-                                    The default is 'Required', which means the reconcile will fail if the
-                                    reference cannot be resolved. 'Optional' means this reference will be
-                                    a no-op if it cannot be resolved.
+                                    Resolution is Required by default: a failure stops all writes. With
+                                    Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
                                   type: string
                                 resolve:
                                   description: |-
-                                    Resolve specifies when this reference should be resolved. The default
-                                    is 'IfNotPresent', which will attempt to resolve the reference only when
-                                    the corresponding field is not present. Use 'Always' to resolve the
-                                    reference on every reconcile.
+                                    Resolve is Always by default, unlike in other providers: the value follows
+                                    its target. IfNotPresent pins the first result until the reference is edited.
                                   enum:
                                   - Always
                                   - IfNotPresent
@@ -1000,22 +970,17 @@ spec:
                             value follows the referenced resource.
                           properties:
                             resolution:
-                              default: Required
                               description: |-
-                                Resolution specifies whether resolution of this reference is required.
-                                The default is 'Required', which means the reconcile will fail if the
-                                reference cannot be resolved. 'Optional' means this reference will be
-                                a no-op if it cannot be resolved.
+                                Resolution is Required by default: a failure stops all writes. With
+                                Optional, the last value stays, or the field is left out.
                               enum:
                               - Required
                               - Optional
                               type: string
                             resolve:
                               description: |-
-                                Resolve specifies when this reference should be resolved. The default
-                                is 'IfNotPresent', which will attempt to resolve the reference only when
-                                the corresponding field is not present. Use 'Always' to resolve the
-                                reference on every reconcile.
+                                Resolve is Always by default, unlike in other providers: the value follows
+                                its target. IfNotPresent pins the first result until the reference is edited.
                               enum:
                               - Always
                               - IfNotPresent
@@ -1059,22 +1024,17 @@ spec:
                           value follows the matching resources.
                         properties:
                           resolution:
-                            default: Required
                             description: |-
-                              Resolution specifies whether resolution of this reference is required.
-                              The default is 'Required', which means the reconcile will fail if the
-                              reference cannot be resolved. 'Optional' means this reference will be
-                              a no-op if it cannot be resolved.
+                              Resolution is Required by default: a failure stops all writes. With
+                              Optional, the last value stays, or the field is left out.
                             enum:
                             - Required
                             - Optional
                             type: string
                           resolve:
                             description: |-
-                              Resolve specifies when this reference should be resolved. The default
-                              is 'IfNotPresent', which will attempt to resolve the reference only when
-                              the corresponding field is not present. Use 'Always' to resolve the
-                              reference on every reconcile.
+                              Resolve is Always by default, unlike in other providers: the value follows
+                              its target. IfNotPresent pins the first result until the reference is edited.
                             enum:
                             - Always
                             - IfNotPresent
@@ -1256,22 +1216,17 @@ spec:
                                       value follows the referenced resource.
                                     properties:
                                       resolution:
-                                        default: Required
                                         description: |-
-                                          Resolution specifies whether resolution of this reference is required.
-                                          The default is 'Required', which means the reconcile will fail if the
-                                          reference cannot be resolved. 'Optional' means this reference will be
-                                          a no-op if it cannot be resolved.
+                                          Resolution is Required by default: a failure stops all writes. With
+                                          Optional, the last value stays, or the field is left out.
                                         enum:
                                         - Required
                                         - Optional
                                         type: string
                                       resolve:
                                         description: |-
-                                          Resolve specifies when this reference should be resolved. The default
-                                          is 'IfNotPresent', which will attempt to resolve the reference only when
-                                          the corresponding field is not present. Use 'Always' to resolve the
-                                          reference on every reconcile.
+                                          Resolve is Always by default, unlike in other providers: the value follows
+                                          its target. IfNotPresent pins the first result until the reference is edited.
                                         enum:
                                         - Always
                                         - IfNotPresent
@@ -1313,22 +1268,17 @@ spec:
                                       value follows the matching resources.
                                     properties:
                                       resolution:
-                                        default: Required
                                         description: |-
-                                          Resolution specifies whether resolution of this reference is required.
-                                          The default is 'Required', which means the reconcile will fail if the
-                                          reference cannot be resolved. 'Optional' means this reference will be
-                                          a no-op if it cannot be resolved.
+                                          Resolution is Required by default: a failure stops all writes. With
+                                          Optional, the last value stays, or the field is left out.
                                         enum:
                                         - Required
                                         - Optional
                                         type: string
                                       resolve:
                                         description: |-
-                                          Resolve specifies when this reference should be resolved. The default
-                                          is 'IfNotPresent', which will attempt to resolve the reference only when
-                                          the corresponding field is not present. Use 'Always' to resolve the
-                                          reference on every reconcile.
+                                          Resolve is Always by default, unlike in other providers: the value follows
+                                          its target. IfNotPresent pins the first result until the reference is edited.
                                         enum:
                                         - Always
                                         - IfNotPresent
@@ -1787,22 +1737,17 @@ spec:
                                             value follows the referenced resource.
                                           properties:
                                             resolution:
-                                              default: Required
                                               description: |-
-                                                Resolution specifies whether resolution of this reference is required.
-                                                The default is 'Required', which means the reconcile will fail if the
-                                                reference cannot be resolved. 'Optional' means this reference will be
-                                                a no-op if it cannot be resolved.
+                                                Resolution is Required by default: a failure stops all writes. With
+                                                Optional, the last value stays, or the field is left out.
                                               enum:
                                               - Required
                                               - Optional
                                               type: string
                                             resolve:
                                               description: |-
-                                                Resolve specifies when this reference should be resolved. The default
-                                                is 'IfNotPresent', which will attempt to resolve the reference only when
-                                                the corresponding field is not present. Use 'Always' to resolve the
-                                                reference on every reconcile.
+                                                Resolve is Always by default, unlike in other providers: the value follows
+                                                its target. IfNotPresent pins the first result until the reference is edited.
                                               enum:
                                               - Always
                                               - IfNotPresent
@@ -1846,22 +1791,17 @@ spec:
                                             value follows the matching resources.
                                           properties:
                                             resolution:
-                                              default: Required
                                               description: |-
-                                                Resolution specifies whether resolution of this reference is required.
-                                                The default is 'Required', which means the reconcile will fail if the
-                                                reference cannot be resolved. 'Optional' means this reference will be
-                                                a no-op if it cannot be resolved.
+                                                Resolution is Required by default: a failure stops all writes. With
+                                                Optional, the last value stays, or the field is left out.
                                               enum:
                                               - Required
                                               - Optional
                                               type: string
                                             resolve:
                                               description: |-
-                                                Resolve specifies when this reference should be resolved. The default
-                                                is 'IfNotPresent', which will attempt to resolve the reference only when
-                                                the corresponding field is not present. Use 'Always' to resolve the
-                                                reference on every reconcile.
+                                                Resolve is Always by default, unlike in other providers: the value follows
+                                                its target. IfNotPresent pins the first result until the reference is edited.
                                               enum:
                                               - Always
                                               - IfNotPresent
@@ -1969,22 +1909,17 @@ spec:
                                 value follows the referenced resource.
                               properties:
                                 resolution:
-                                  default: Required
                                   description: |-
-                                    Resolution specifies whether resolution of this reference is required.
-                                    The default is 'Required', which means the reconcile will fail if the
-                                    reference cannot be resolved. 'Optional' means this reference will be
-                                    a no-op if it cannot be resolved.
+                                    Resolution is Required by default: a failure stops all writes. With
+                                    Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
                                   type: string
                                 resolve:
                                   description: |-
-                                    Resolve specifies when this reference should be resolved. The default
-                                    is 'IfNotPresent', which will attempt to resolve the reference only when
-                                    the corresponding field is not present. Use 'Always' to resolve the
-                                    reference on every reconcile.
+                                    Resolve is Always by default, unlike in other providers: the value follows
+                                    its target. IfNotPresent pins the first result until the reference is edited.
                                   enum:
                                   - Always
                                   - IfNotPresent
@@ -2026,22 +1961,17 @@ spec:
                                 value follows the matching resources.
                               properties:
                                 resolution:
-                                  default: Required
                                   description: |-
-                                    Resolution specifies whether resolution of this reference is required.
-                                    The default is 'Required', which means the reconcile will fail if the
-                                    reference cannot be resolved. 'Optional' means this reference will be
-                                    a no-op if it cannot be resolved.
+                                    Resolution is Required by default: a failure stops all writes. With
+                                    Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
                                   type: string
                                 resolve:
                                   description: |-
-                                    Resolve specifies when this reference should be resolved. The default
-                                    is 'IfNotPresent', which will attempt to resolve the reference only when
-                                    the corresponding field is not present. Use 'Always' to resolve the
-                                    reference on every reconcile.
+                                    Resolve is Always by default, unlike in other providers: the value follows
+                                    its target. IfNotPresent pins the first result until the reference is edited.
                                   enum:
                                   - Always
                                   - IfNotPresent
@@ -2089,22 +2019,17 @@ spec:
                           value follows the referenced resource.
                         properties:
                           resolution:
-                            default: Required
                             description: |-
-                              Resolution specifies whether resolution of this reference is required.
-                              The default is 'Required', which means the reconcile will fail if the
-                              reference cannot be resolved. 'Optional' means this reference will be
-                              a no-op if it cannot be resolved.
+                              Resolution is Required by default: a failure stops all writes. With
+                              Optional, the last value stays, or the field is left out.
                             enum:
                             - Required
                             - Optional
                             type: string
                           resolve:
                             description: |-
-                              Resolve specifies when this reference should be resolved. The default
-                              is 'IfNotPresent', which will attempt to resolve the reference only when
-                              the corresponding field is not present. Use 'Always' to resolve the
-                              reference on every reconcile.
+                              Resolve is Always by default, unlike in other providers: the value follows
+                              its target. IfNotPresent pins the first result until the reference is edited.
                             enum:
                             - Always
                             - IfNotPresent
@@ -2146,22 +2071,17 @@ spec:
                           value follows the matching resources.
                         properties:
                           resolution:
-                            default: Required
                             description: |-
-                              Resolution specifies whether resolution of this reference is required.
-                              The default is 'Required', which means the reconcile will fail if the
-                              reference cannot be resolved. 'Optional' means this reference will be
-                              a no-op if it cannot be resolved.
+                              Resolution is Required by default: a failure stops all writes. With
+                              Optional, the last value stays, or the field is left out.
                             enum:
                             - Required
                             - Optional
                             type: string
                           resolve:
                             description: |-
-                              Resolve specifies when this reference should be resolved. The default
-                              is 'IfNotPresent', which will attempt to resolve the reference only when
-                              the corresponding field is not present. Use 'Always' to resolve the
-                              reference on every reconcile.
+                              Resolve is Always by default, unlike in other providers: the value follows
+                              its target. IfNotPresent pins the first result until the reference is edited.
                             enum:
                             - Always
                             - IfNotPresent
@@ -3080,22 +3000,17 @@ spec:
                           value follows the referenced resource.
                         properties:
                           resolution:
-                            default: Required
                             description: |-
-                              Resolution specifies whether resolution of this reference is required.
-                              The default is 'Required', which means the reconcile will fail if the
-                              reference cannot be resolved. 'Optional' means this reference will be
-                              a no-op if it cannot be resolved.
+                              Resolution is Required by default: a failure stops all writes. With
+                              Optional, the last value stays, or the field is left out.
                             enum:
                             - Required
                             - Optional
                             type: string
                           resolve:
                             description: |-
-                              Resolve specifies when this reference should be resolved. The default
-                              is 'IfNotPresent', which will attempt to resolve the reference only when
-                              the corresponding field is not present. Use 'Always' to resolve the
-                              reference on every reconcile.
+                              Resolve is Always by default, unlike in other providers: the value follows
+                              its target. IfNotPresent pins the first result until the reference is edited.
                             enum:
                             - Always
                             - IfNotPresent
@@ -3137,22 +3052,17 @@ spec:
                           value follows the matching resources.
                         properties:
                           resolution:
-                            default: Required
                             description: |-
-                              Resolution specifies whether resolution of this reference is required.
-                              The default is 'Required', which means the reconcile will fail if the
-                              reference cannot be resolved. 'Optional' means this reference will be
-                              a no-op if it cannot be resolved.
+                              Resolution is Required by default: a failure stops all writes. With
+                              Optional, the last value stays, or the field is left out.
                             enum:
                             - Required
                             - Optional
                             type: string
                           resolve:
                             description: |-
-                              Resolve specifies when this reference should be resolved. The default
-                              is 'IfNotPresent', which will attempt to resolve the reference only when
-                              the corresponding field is not present. Use 'Always' to resolve the
-                              reference on every reconcile.
+                              Resolve is Always by default, unlike in other providers: the value follows
+                              its target. IfNotPresent pins the first result until the reference is edited.
                             enum:
                             - Always
                             - IfNotPresent
@@ -3250,22 +3160,17 @@ spec:
                             value follows the referenced resource.
                           properties:
                             resolution:
-                              default: Required
                               description: |-
-                                Resolution specifies whether resolution of this reference is required.
-                                The default is 'Required', which means the reconcile will fail if the
-                                reference cannot be resolved. 'Optional' means this reference will be
-                                a no-op if it cannot be resolved.
+                                Resolution is Required by default: a failure stops all writes. With
+                                Optional, the last value stays, or the field is left out.
                               enum:
                               - Required
                               - Optional
                               type: string
                             resolve:
                               description: |-
-                                Resolve specifies when this reference should be resolved. The default
-                                is 'IfNotPresent', which will attempt to resolve the reference only when
-                                the corresponding field is not present. Use 'Always' to resolve the
-                                reference on every reconcile.
+                                Resolve is Always by default, unlike in other providers: the value follows
+                                its target. IfNotPresent pins the first result until the reference is edited.
                               enum:
                               - Always
                               - IfNotPresent
@@ -3309,22 +3214,17 @@ spec:
                           value follows the matching resources.
                         properties:
                           resolution:
-                            default: Required
                             description: |-
-                              Resolution specifies whether resolution of this reference is required.
-                              The default is 'Required', which means the reconcile will fail if the
-                              reference cannot be resolved. 'Optional' means this reference will be
-                              a no-op if it cannot be resolved.
+                              Resolution is Required by default: a failure stops all writes. With
+                              Optional, the last value stays, or the field is left out.
                             enum:
                             - Required
                             - Optional
                             type: string
                           resolve:
                             description: |-
-                              Resolve specifies when this reference should be resolved. The default
-                              is 'IfNotPresent', which will attempt to resolve the reference only when
-                              the corresponding field is not present. Use 'Always' to resolve the
-                              reference on every reconcile.
+                              Resolve is Always by default, unlike in other providers: the value follows
+                              its target. IfNotPresent pins the first result until the reference is edited.
                             enum:
                             - Always
                             - IfNotPresent
@@ -3393,22 +3293,17 @@ spec:
                                 value follows the referenced resource.
                               properties:
                                 resolution:
-                                  default: Required
                                   description: |-
-                                    Resolution specifies whether resolution of this reference is required.
-                                    The default is 'Required', which means the reconcile will fail if the
-                                    reference cannot be resolved. 'Optional' means this reference will be
-                                    a no-op if it cannot be resolved.
+                                    Resolution is Required by default: a failure stops all writes. With
+                                    Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
                                   type: string
                                 resolve:
                                   description: |-
-                                    Resolve specifies when this reference should be resolved. The default
-                                    is 'IfNotPresent', which will attempt to resolve the reference only when
-                                    the corresponding field is not present. Use 'Always' to resolve the
-                                    reference on every reconcile.
+                                    Resolve is Always by default, unlike in other providers: the value follows
+                                    its target. IfNotPresent pins the first result until the reference is edited.
                                   enum:
                                   - Always
                                   - IfNotPresent
@@ -3450,22 +3345,17 @@ spec:
                                 value follows the matching resources.
                               properties:
                                 resolution:
-                                  default: Required
                                   description: |-
-                                    Resolution specifies whether resolution of this reference is required.
-                                    The default is 'Required', which means the reconcile will fail if the
-                                    reference cannot be resolved. 'Optional' means this reference will be
-                                    a no-op if it cannot be resolved.
+                                    Resolution is Required by default: a failure stops all writes. With
+                                    Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
                                   type: string
                                 resolve:
                                   description: |-
-                                    Resolve specifies when this reference should be resolved. The default
-                                    is 'IfNotPresent', which will attempt to resolve the reference only when
-                                    the corresponding field is not present. Use 'Always' to resolve the
-                                    reference on every reconcile.
+                                    Resolve is Always by default, unlike in other providers: the value follows
+                                    its target. IfNotPresent pins the first result until the reference is edited.
                                   enum:
                                   - Always
                                   - IfNotPresent
@@ -3528,22 +3418,17 @@ spec:
                             value follows the referenced resource.
                           properties:
                             resolution:
-                              default: Required
                               description: |-
-                                Resolution specifies whether resolution of this reference is required.
-                                The default is 'Required', which means the reconcile will fail if the
-                                reference cannot be resolved. 'Optional' means this reference will be
-                                a no-op if it cannot be resolved.
+                                Resolution is Required by default: a failure stops all writes. With
+                                Optional, the last value stays, or the field is left out.
                               enum:
                               - Required
                               - Optional
                               type: string
                             resolve:
                               description: |-
-                                Resolve specifies when this reference should be resolved. The default
-                                is 'IfNotPresent', which will attempt to resolve the reference only when
-                                the corresponding field is not present. Use 'Always' to resolve the
-                                reference on every reconcile.
+                                Resolve is Always by default, unlike in other providers: the value follows
+                                its target. IfNotPresent pins the first result until the reference is edited.
                               enum:
                               - Always
                               - IfNotPresent
@@ -3588,22 +3473,17 @@ spec:
                           value follows the matching resources.
                         properties:
                           resolution:
-                            default: Required
                             description: |-
-                              Resolution specifies whether resolution of this reference is required.
-                              The default is 'Required', which means the reconcile will fail if the
-                              reference cannot be resolved. 'Optional' means this reference will be
-                              a no-op if it cannot be resolved.
+                              Resolution is Required by default: a failure stops all writes. With
+                              Optional, the last value stays, or the field is left out.
                             enum:
                             - Required
                             - Optional
                             type: string
                           resolve:
                             description: |-
-                              Resolve specifies when this reference should be resolved. The default
-                              is 'IfNotPresent', which will attempt to resolve the reference only when
-                              the corresponding field is not present. Use 'Always' to resolve the
-                              reference on every reconcile.
+                              Resolve is Always by default, unlike in other providers: the value follows
+                              its target. IfNotPresent pins the first result until the reference is edited.
                             enum:
                             - Always
                             - IfNotPresent
@@ -4131,22 +4011,17 @@ spec:
                               value follows the referenced resource.
                             properties:
                               resolution:
-                                default: Required
                                 description: |-
-                                  Resolution specifies whether resolution of this reference is required.
-                                  The default is 'Required', which means the reconcile will fail if the
-                                  reference cannot be resolved. 'Optional' means this reference will be
-                                  a no-op if it cannot be resolved.
+                                  Resolution is Required by default: a failure stops all writes. With
+                                  Optional, the last value stays, or the field is left out.
                                 enum:
                                 - Required
                                 - Optional
                                 type: string
                               resolve:
                                 description: |-
-                                  Resolve specifies when this reference should be resolved. The default
-                                  is 'IfNotPresent', which will attempt to resolve the reference only when
-                                  the corresponding field is not present. Use 'Always' to resolve the
-                                  reference on every reconcile.
+                                  Resolve is Always by default, unlike in other providers: the value follows
+                                  its target. IfNotPresent pins the first result until the reference is edited.
                                 enum:
                                 - Always
                                 - IfNotPresent
@@ -4188,22 +4063,17 @@ spec:
                               value follows the matching resources.
                             properties:
                               resolution:
-                                default: Required
                                 description: |-
-                                  Resolution specifies whether resolution of this reference is required.
-                                  The default is 'Required', which means the reconcile will fail if the
-                                  reference cannot be resolved. 'Optional' means this reference will be
-                                  a no-op if it cannot be resolved.
+                                  Resolution is Required by default: a failure stops all writes. With
+                                  Optional, the last value stays, or the field is left out.
                                 enum:
                                 - Required
                                 - Optional
                                 type: string
                               resolve:
                                 description: |-
-                                  Resolve specifies when this reference should be resolved. The default
-                                  is 'IfNotPresent', which will attempt to resolve the reference only when
-                                  the corresponding field is not present. Use 'Always' to resolve the
-                                  reference on every reconcile.
+                                  Resolve is Always by default, unlike in other providers: the value follows
+                                  its target. IfNotPresent pins the first result until the reference is edited.
                                 enum:
                                 - Always
                                 - IfNotPresent
@@ -4304,22 +4174,17 @@ spec:
                                 value follows the referenced resource.
                               properties:
                                 resolution:
-                                  default: Required
                                   description: |-
-                                    Resolution specifies whether resolution of this reference is required.
-                                    The default is 'Required', which means the reconcile will fail if the
-                                    reference cannot be resolved. 'Optional' means this reference will be
-                                    a no-op if it cannot be resolved.
+                                    Resolution is Required by default: a failure stops all writes. With
+                                    Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
                                   type: string
                                 resolve:
                                   description: |-
-                                    Resolve specifies when this reference should be resolved. The default
-                                    is 'IfNotPresent', which will attempt to resolve the reference only when
-                                    the corresponding field is not present. Use 'Always' to resolve the
-                                    reference on every reconcile.
+                                    Resolve is Always by default, unlike in other providers: the value follows
+                                    its target. IfNotPresent pins the first result until the reference is edited.
                                   enum:
                                   - Always
                                   - IfNotPresent
@@ -4361,22 +4226,17 @@ spec:
                                 value follows the matching resources.
                               properties:
                                 resolution:
-                                  default: Required
                                   description: |-
-                                    Resolution specifies whether resolution of this reference is required.
-                                    The default is 'Required', which means the reconcile will fail if the
-                                    reference cannot be resolved. 'Optional' means this reference will be
-                                    a no-op if it cannot be resolved.
+                                    Resolution is Required by default: a failure stops all writes. With
+                                    Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
                                   type: string
                                 resolve:
                                   description: |-
-                                    Resolve specifies when this reference should be resolved. The default
-                                    is 'IfNotPresent', which will attempt to resolve the reference only when
-                                    the corresponding field is not present. Use 'Always' to resolve the
-                                    reference on every reconcile.
+                                    Resolve is Always by default, unlike in other providers: the value follows
+                                    its target. IfNotPresent pins the first result until the reference is edited.
                                   enum:
                                   - Always
                                   - IfNotPresent
@@ -4414,22 +4274,17 @@ spec:
                                 value follows the referenced resource.
                               properties:
                                 resolution:
-                                  default: Required
                                   description: |-
-                                    Resolution specifies whether resolution of this reference is required.
-                                    The default is 'Required', which means the reconcile will fail if the
-                                    reference cannot be resolved. 'Optional' means this reference will be
-                                    a no-op if it cannot be resolved.
+                                    Resolution is Required by default: a failure stops all writes. With
+                                    Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
                                   type: string
                                 resolve:
                                   description: |-
-                                    Resolve specifies when this reference should be resolved. The default
-                                    is 'IfNotPresent', which will attempt to resolve the reference only when
-                                    the corresponding field is not present. Use 'Always' to resolve the
-                                    reference on every reconcile.
+                                    Resolve is Always by default, unlike in other providers: the value follows
+                                    its target. IfNotPresent pins the first result until the reference is edited.
                                   enum:
                                   - Always
                                   - IfNotPresent
@@ -4471,22 +4326,17 @@ spec:
                                 value follows the matching resources.
                               properties:
                                 resolution:
-                                  default: Required
                                   description: |-
-                                    Resolution specifies whether resolution of this reference is required.
-                                    The default is 'Required', which means the reconcile will fail if the
-                                    reference cannot be resolved. 'Optional' means this reference will be
-                                    a no-op if it cannot be resolved.
+                                    Resolution is Required by default: a failure stops all writes. With
+                                    Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
                                   type: string
                                 resolve:
                                   description: |-
-                                    Resolve specifies when this reference should be resolved. The default
-                                    is 'IfNotPresent', which will attempt to resolve the reference only when
-                                    the corresponding field is not present. Use 'Always' to resolve the
-                                    reference on every reconcile.
+                                    Resolve is Always by default, unlike in other providers: the value follows
+                                    its target. IfNotPresent pins the first result until the reference is edited.
                                   enum:
                                   - Always
                                   - IfNotPresent
@@ -4540,22 +4390,17 @@ spec:
                             value follows the referenced resource.
                           properties:
                             resolution:
-                              default: Required
                               description: |-
-                                Resolution specifies whether resolution of this reference is required.
-                                The default is 'Required', which means the reconcile will fail if the
-                                reference cannot be resolved. 'Optional' means this reference will be
-                                a no-op if it cannot be resolved.
+                                Resolution is Required by default: a failure stops all writes. With
+                                Optional, the last value stays, or the field is left out.
                               enum:
                               - Required
                               - Optional
                               type: string
                             resolve:
                               description: |-
-                                Resolve specifies when this reference should be resolved. The default
-                                is 'IfNotPresent', which will attempt to resolve the reference only when
-                                the corresponding field is not present. Use 'Always' to resolve the
-                                reference on every reconcile.
+                                Resolve is Always by default, unlike in other providers: the value follows
+                                its target. IfNotPresent pins the first result until the reference is edited.
                               enum:
                               - Always
                               - IfNotPresent
@@ -4599,22 +4444,17 @@ spec:
                           value follows the matching resources.
                         properties:
                           resolution:
-                            default: Required
                             description: |-
-                              Resolution specifies whether resolution of this reference is required.
-                              The default is 'Required', which means the reconcile will fail if the
-                              reference cannot be resolved. 'Optional' means this reference will be
-                              a no-op if it cannot be resolved.
+                              Resolution is Required by default: a failure stops all writes. With
+                              Optional, the last value stays, or the field is left out.
                             enum:
                             - Required
                             - Optional
                             type: string
                           resolve:
                             description: |-
-                              Resolve specifies when this reference should be resolved. The default
-                              is 'IfNotPresent', which will attempt to resolve the reference only when
-                              the corresponding field is not present. Use 'Always' to resolve the
-                              reference on every reconcile.
+                              Resolve is Always by default, unlike in other providers: the value follows
+                              its target. IfNotPresent pins the first result until the reference is edited.
                             enum:
                             - Always
                             - IfNotPresent
@@ -4786,22 +4626,17 @@ spec:
                                       value follows the referenced resource.
                                     properties:
                                       resolution:
-                                        default: Required
                                         description: |-
-                                          Resolution specifies whether resolution of this reference is required.
-                                          The default is 'Required', which means the reconcile will fail if the
-                                          reference cannot be resolved. 'Optional' means this reference will be
-                                          a no-op if it cannot be resolved.
+                                          Resolution is Required by default: a failure stops all writes. With
+                                          Optional, the last value stays, or the field is left out.
                                         enum:
                                         - Required
                                         - Optional
                                         type: string
                                       resolve:
                                         description: |-
-                                          Resolve specifies when this reference should be resolved. The default
-                                          is 'IfNotPresent', which will attempt to resolve the reference only when
-                                          the corresponding field is not present. Use 'Always' to resolve the
-                                          reference on every reconcile.
+                                          Resolve is Always by default, unlike in other providers: the value follows
+                                          its target. IfNotPresent pins the first result until the reference is edited.
                                         enum:
                                         - Always
                                         - IfNotPresent
@@ -4843,22 +4678,17 @@ spec:
                                       value follows the matching resources.
                                     properties:
                                       resolution:
-                                        default: Required
                                         description: |-
-                                          Resolution specifies whether resolution of this reference is required.
-                                          The default is 'Required', which means the reconcile will fail if the
-                                          reference cannot be resolved. 'Optional' means this reference will be
-                                          a no-op if it cannot be resolved.
+                                          Resolution is Required by default: a failure stops all writes. With
+                                          Optional, the last value stays, or the field is left out.
                                         enum:
                                         - Required
                                         - Optional
                                         type: string
                                       resolve:
                                         description: |-
-                                          Resolve specifies when this reference should be resolved. The default
-                                          is 'IfNotPresent', which will attempt to resolve the reference only when
-                                          the corresponding field is not present. Use 'Always' to resolve the
-                                          reference on every reconcile.
+                                          Resolve is Always by default, unlike in other providers: the value follows
+                                          its target. IfNotPresent pins the first result until the reference is edited.
                                         enum:
                                         - Always
                                         - IfNotPresent
@@ -5317,22 +5147,17 @@ spec:
                                             value follows the referenced resource.
                                           properties:
                                             resolution:
-                                              default: Required
                                               description: |-
-                                                Resolution specifies whether resolution of this reference is required.
-                                                The default is 'Required', which means the reconcile will fail if the
-                                                reference cannot be resolved. 'Optional' means this reference will be
-                                                a no-op if it cannot be resolved.
+                                                Resolution is Required by default: a failure stops all writes. With
+                                                Optional, the last value stays, or the field is left out.
                                               enum:
                                               - Required
                                               - Optional
                                               type: string
                                             resolve:
                                               description: |-
-                                                Resolve specifies when this reference should be resolved. The default
-                                                is 'IfNotPresent', which will attempt to resolve the reference only when
-                                                the corresponding field is not present. Use 'Always' to resolve the
-                                                reference on every reconcile.
+                                                Resolve is Always by default, unlike in other providers: the value follows
+                                                its target. IfNotPresent pins the first result until the reference is edited.
                                               enum:
                                               - Always
                                               - IfNotPresent
@@ -5376,22 +5201,17 @@ spec:
                                             value follows the matching resources.
                                           properties:
                                             resolution:
-                                              default: Required
                                               description: |-
-                                                Resolution specifies whether resolution of this reference is required.
-                                                The default is 'Required', which means the reconcile will fail if the
-                                                reference cannot be resolved. 'Optional' means this reference will be
-                                                a no-op if it cannot be resolved.
+                                                Resolution is Required by default: a failure stops all writes. With
+                                                Optional, the last value stays, or the field is left out.
                                               enum:
                                               - Required
                                               - Optional
                                               type: string
                                             resolve:
                                               description: |-
-                                                Resolve specifies when this reference should be resolved. The default
-                                                is 'IfNotPresent', which will attempt to resolve the reference only when
-                                                the corresponding field is not present. Use 'Always' to resolve the
-                                                reference on every reconcile.
+                                                Resolve is Always by default, unlike in other providers: the value follows
+                                                its target. IfNotPresent pins the first result until the reference is edited.
                                               enum:
                                               - Always
                                               - IfNotPresent
@@ -5499,22 +5319,17 @@ spec:
                                 value follows the referenced resource.
                               properties:
                                 resolution:
-                                  default: Required
                                   description: |-
-                                    Resolution specifies whether resolution of this reference is required.
-                                    The default is 'Required', which means the reconcile will fail if the
-                                    reference cannot be resolved. 'Optional' means this reference will be
-                                    a no-op if it cannot be resolved.
+                                    Resolution is Required by default: a failure stops all writes. With
+                                    Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
                                   type: string
                                 resolve:
                                   description: |-
-                                    Resolve specifies when this reference should be resolved. The default
-                                    is 'IfNotPresent', which will attempt to resolve the reference only when
-                                    the corresponding field is not present. Use 'Always' to resolve the
-                                    reference on every reconcile.
+                                    Resolve is Always by default, unlike in other providers: the value follows
+                                    its target. IfNotPresent pins the first result until the reference is edited.
                                   enum:
                                   - Always
                                   - IfNotPresent
@@ -5556,22 +5371,17 @@ spec:
                                 value follows the matching resources.
                               properties:
                                 resolution:
-                                  default: Required
                                   description: |-
-                                    Resolution specifies whether resolution of this reference is required.
-                                    The default is 'Required', which means the reconcile will fail if the
-                                    reference cannot be resolved. 'Optional' means this reference will be
-                                    a no-op if it cannot be resolved.
+                                    Resolution is Required by default: a failure stops all writes. With
+                                    Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
                                   type: string
                                 resolve:
                                   description: |-
-                                    Resolve specifies when this reference should be resolved. The default
-                                    is 'IfNotPresent', which will attempt to resolve the reference only when
-                                    the corresponding field is not present. Use 'Always' to resolve the
-                                    reference on every reconcile.
+                                    Resolve is Always by default, unlike in other providers: the value follows
+                                    its target. IfNotPresent pins the first result until the reference is edited.
                                   enum:
                                   - Always
                                   - IfNotPresent
@@ -5619,22 +5429,17 @@ spec:
                           value follows the referenced resource.
                         properties:
                           resolution:
-                            default: Required
                             description: |-
-                              Resolution specifies whether resolution of this reference is required.
-                              The default is 'Required', which means the reconcile will fail if the
-                              reference cannot be resolved. 'Optional' means this reference will be
-                              a no-op if it cannot be resolved.
+                              Resolution is Required by default: a failure stops all writes. With
+                              Optional, the last value stays, or the field is left out.
                             enum:
                             - Required
                             - Optional
                             type: string
                           resolve:
                             description: |-
-                              Resolve specifies when this reference should be resolved. The default
-                              is 'IfNotPresent', which will attempt to resolve the reference only when
-                              the corresponding field is not present. Use 'Always' to resolve the
-                              reference on every reconcile.
+                              Resolve is Always by default, unlike in other providers: the value follows
+                              its target. IfNotPresent pins the first result until the reference is edited.
                             enum:
                             - Always
                             - IfNotPresent
@@ -5676,22 +5481,17 @@ spec:
                           value follows the matching resources.
                         properties:
                           resolution:
-                            default: Required
                             description: |-
-                              Resolution specifies whether resolution of this reference is required.
-                              The default is 'Required', which means the reconcile will fail if the
-                              reference cannot be resolved. 'Optional' means this reference will be
-                              a no-op if it cannot be resolved.
+                              Resolution is Required by default: a failure stops all writes. With
+                              Optional, the last value stays, or the field is left out.
                             enum:
                             - Required
                             - Optional
                             type: string
                           resolve:
                             description: |-
-                              Resolve specifies when this reference should be resolved. The default
-                              is 'IfNotPresent', which will attempt to resolve the reference only when
-                              the corresponding field is not present. Use 'Always' to resolve the
-                              reference on every reconcile.
+                              Resolve is Always by default, unlike in other providers: the value follows
+                              its target. IfNotPresent pins the first result until the reference is edited.
                             enum:
                             - Always
                             - IfNotPresent
@@ -6590,22 +6390,17 @@ spec:
                           value follows the referenced resource.
                         properties:
                           resolution:
-                            default: Required
                             description: |-
-                              Resolution specifies whether resolution of this reference is required.
-                              The default is 'Required', which means the reconcile will fail if the
-                              reference cannot be resolved. 'Optional' means this reference will be
-                              a no-op if it cannot be resolved.
+                              Resolution is Required by default: a failure stops all writes. With
+                              Optional, the last value stays, or the field is left out.
                             enum:
                             - Required
                             - Optional
                             type: string
                           resolve:
                             description: |-
-                              Resolve specifies when this reference should be resolved. The default
-                              is 'IfNotPresent', which will attempt to resolve the reference only when
-                              the corresponding field is not present. Use 'Always' to resolve the
-                              reference on every reconcile.
+                              Resolve is Always by default, unlike in other providers: the value follows
+                              its target. IfNotPresent pins the first result until the reference is edited.
                             enum:
                             - Always
                             - IfNotPresent
@@ -6647,22 +6442,17 @@ spec:
                           value follows the matching resources.
                         properties:
                           resolution:
-                            default: Required
                             description: |-
-                              Resolution specifies whether resolution of this reference is required.
-                              The default is 'Required', which means the reconcile will fail if the
-                              reference cannot be resolved. 'Optional' means this reference will be
-                              a no-op if it cannot be resolved.
+                              Resolution is Required by default: a failure stops all writes. With
+                              Optional, the last value stays, or the field is left out.
                             enum:
                             - Required
                             - Optional
                             type: string
                           resolve:
                             description: |-
-                              Resolve specifies when this reference should be resolved. The default
-                              is 'IfNotPresent', which will attempt to resolve the reference only when
-                              the corresponding field is not present. Use 'Always' to resolve the
-                              reference on every reconcile.
+                              Resolve is Always by default, unlike in other providers: the value follows
+                              its target. IfNotPresent pins the first result until the reference is edited.
                             enum:
                             - Always
                             - IfNotPresent
@@ -6755,22 +6545,17 @@ spec:
                             value follows the referenced resource.
                           properties:
                             resolution:
-                              default: Required
                               description: |-
-                                Resolution specifies whether resolution of this reference is required.
-                                The default is 'Required', which means the reconcile will fail if the
-                                reference cannot be resolved. 'Optional' means this reference will be
-                                a no-op if it cannot be resolved.
+                                Resolution is Required by default: a failure stops all writes. With
+                                Optional, the last value stays, or the field is left out.
                               enum:
                               - Required
                               - Optional
                               type: string
                             resolve:
                               description: |-
-                                Resolve specifies when this reference should be resolved. The default
-                                is 'IfNotPresent', which will attempt to resolve the reference only when
-                                the corresponding field is not present. Use 'Always' to resolve the
-                                reference on every reconcile.
+                                Resolve is Always by default, unlike in other providers: the value follows
+                                its target. IfNotPresent pins the first result until the reference is edited.
                               enum:
                               - Always
                               - IfNotPresent
@@ -6814,22 +6599,17 @@ spec:
                           value follows the matching resources.
                         properties:
                           resolution:
-                            default: Required
                             description: |-
-                              Resolution specifies whether resolution of this reference is required.
-                              The default is 'Required', which means the reconcile will fail if the
-                              reference cannot be resolved. 'Optional' means this reference will be
-                              a no-op if it cannot be resolved.
+                              Resolution is Required by default: a failure stops all writes. With
+                              Optional, the last value stays, or the field is left out.
                             enum:
                             - Required
                             - Optional
                             type: string
                           resolve:
                             description: |-
-                              Resolve specifies when this reference should be resolved. The default
-                              is 'IfNotPresent', which will attempt to resolve the reference only when
-                              the corresponding field is not present. Use 'Always' to resolve the
-                              reference on every reconcile.
+                              Resolve is Always by default, unlike in other providers: the value follows
+                              its target. IfNotPresent pins the first result until the reference is edited.
                             enum:
                             - Always
                             - IfNotPresent
@@ -6898,22 +6678,17 @@ spec:
                                 value follows the referenced resource.
                               properties:
                                 resolution:
-                                  default: Required
                                   description: |-
-                                    Resolution specifies whether resolution of this reference is required.
-                                    The default is 'Required', which means the reconcile will fail if the
-                                    reference cannot be resolved. 'Optional' means this reference will be
-                                    a no-op if it cannot be resolved.
+                                    Resolution is Required by default: a failure stops all writes. With
+                                    Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
                                   type: string
                                 resolve:
                                   description: |-
-                                    Resolve specifies when this reference should be resolved. The default
-                                    is 'IfNotPresent', which will attempt to resolve the reference only when
-                                    the corresponding field is not present. Use 'Always' to resolve the
-                                    reference on every reconcile.
+                                    Resolve is Always by default, unlike in other providers: the value follows
+                                    its target. IfNotPresent pins the first result until the reference is edited.
                                   enum:
                                   - Always
                                   - IfNotPresent
@@ -6955,22 +6730,17 @@ spec:
                                 value follows the matching resources.
                               properties:
                                 resolution:
-                                  default: Required
                                   description: |-
-                                    Resolution specifies whether resolution of this reference is required.
-                                    The default is 'Required', which means the reconcile will fail if the
-                                    reference cannot be resolved. 'Optional' means this reference will be
-                                    a no-op if it cannot be resolved.
+                                    Resolution is Required by default: a failure stops all writes. With
+                                    Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
                                   type: string
                                 resolve:
                                   description: |-
-                                    Resolve specifies when this reference should be resolved. The default
-                                    is 'IfNotPresent', which will attempt to resolve the reference only when
-                                    the corresponding field is not present. Use 'Always' to resolve the
-                                    reference on every reconcile.
+                                    Resolve is Always by default, unlike in other providers: the value follows
+                                    its target. IfNotPresent pins the first result until the reference is edited.
                                   enum:
                                   - Always
                                   - IfNotPresent
@@ -7033,22 +6803,17 @@ spec:
                             value follows the referenced resource.
                           properties:
                             resolution:
-                              default: Required
                               description: |-
-                                Resolution specifies whether resolution of this reference is required.
-                                The default is 'Required', which means the reconcile will fail if the
-                                reference cannot be resolved. 'Optional' means this reference will be
-                                a no-op if it cannot be resolved.
+                                Resolution is Required by default: a failure stops all writes. With
+                                Optional, the last value stays, or the field is left out.
                               enum:
                               - Required
                               - Optional
                               type: string
                             resolve:
                               description: |-
-                                Resolve specifies when this reference should be resolved. The default
-                                is 'IfNotPresent', which will attempt to resolve the reference only when
-                                the corresponding field is not present. Use 'Always' to resolve the
-                                reference on every reconcile.
+                                Resolve is Always by default, unlike in other providers: the value follows
+                                its target. IfNotPresent pins the first result until the reference is edited.
                               enum:
                               - Always
                               - IfNotPresent
@@ -7093,22 +6858,17 @@ spec:
                           value follows the matching resources.
                         properties:
                           resolution:
-                            default: Required
                             description: |-
-                              Resolution specifies whether resolution of this reference is required.
-                              The default is 'Required', which means the reconcile will fail if the
-                              reference cannot be resolved. 'Optional' means this reference will be
-                              a no-op if it cannot be resolved.
+                              Resolution is Required by default: a failure stops all writes. With
+                              Optional, the last value stays, or the field is left out.
                             enum:
                             - Required
                             - Optional
                             type: string
                           resolve:
                             description: |-
-                              Resolve specifies when this reference should be resolved. The default
-                              is 'IfNotPresent', which will attempt to resolve the reference only when
-                              the corresponding field is not present. Use 'Always' to resolve the
-                              reference on every reconcile.
+                              Resolve is Always by default, unlike in other providers: the value follows
+                              its target. IfNotPresent pins the first result until the reference is edited.
                             enum:
                             - Always
                             - IfNotPresent

@@ -331,22 +331,17 @@ spec:
                                   value follows the referenced resource.
                                 properties:
                                   resolution:
-                                    default: Required
                                     description: |-
-                                      Resolution specifies whether resolution of this reference is required.
-                                      The default is 'Required', which means the reconcile will fail if the
-                                      reference cannot be resolved. 'Optional' means this reference will be
-                                      a no-op if it cannot be resolved.
+                                      Resolution is Required by default: a failure stops all writes. With
+                                      Optional, the last value stays, or the field is left out.
                                     enum:
                                     - Required
                                     - Optional
                                     type: string
                                   resolve:
                                     description: |-
-                                      Resolve specifies when this reference should be resolved. The default
-                                      is 'IfNotPresent', which will attempt to resolve the reference only when
-                                      the corresponding field is not present. Use 'Always' to resolve the
-                                      reference on every reconcile.
+                                      Resolve is Always by default, unlike in other providers: the value follows
+                                      its target. IfNotPresent pins the first result until the reference is edited.
                                     enum:
                                     - Always
                                     - IfNotPresent
@@ -388,22 +383,17 @@ spec:
                                   value follows the matching resources.
                                 properties:
                                   resolution:
-                                    default: Required
                                     description: |-
-                                      Resolution specifies whether resolution of this reference is required.
-                                      The default is 'Required', which means the reconcile will fail if the
-                                      reference cannot be resolved. 'Optional' means this reference will be
-                                      a no-op if it cannot be resolved.
+                                      Resolution is Required by default: a failure stops all writes. With
+                                      Optional, the last value stays, or the field is left out.
                                     enum:
                                     - Required
                                     - Optional
                                     type: string
                                   resolve:
                                     description: |-
-                                      Resolve specifies when this reference should be resolved. The default
-                                      is 'IfNotPresent', which will attempt to resolve the reference only when
-                                      the corresponding field is not present. Use 'Always' to resolve the
-                                      reference on every reconcile.
+                                      Resolve is Always by default, unlike in other providers: the value follows
+                                      its target. IfNotPresent pins the first result until the reference is edited.
                                     enum:
                                     - Always
                                     - IfNotPresent
@@ -1050,22 +1040,17 @@ spec:
                                       value follows the referenced resource.
                                     properties:
                                       resolution:
-                                        default: Required
                                         description: |-
-                                          Resolution specifies whether resolution of this reference is required.
-                                          The default is 'Required', which means the reconcile will fail if the
-                                          reference cannot be resolved. 'Optional' means this reference will be
-                                          a no-op if it cannot be resolved.
+                                          Resolution is Required by default: a failure stops all writes. With
+                                          Optional, the last value stays, or the field is left out.
                                         enum:
                                         - Required
                                         - Optional
                                         type: string
                                       resolve:
                                         description: |-
-                                          Resolve specifies when this reference should be resolved. The default
-                                          is 'IfNotPresent', which will attempt to resolve the reference only when
-                                          the corresponding field is not present. Use 'Always' to resolve the
-                                          reference on every reconcile.
+                                          Resolve is Always by default, unlike in other providers: the value follows
+                                          its target. IfNotPresent pins the first result until the reference is edited.
                                         enum:
                                         - Always
                                         - IfNotPresent
@@ -1110,22 +1095,17 @@ spec:
                                     value follows the matching resources.
                                   properties:
                                     resolution:
-                                      default: Required
                                       description: |-
-                                        Resolution specifies whether resolution of this reference is required.
-                                        The default is 'Required', which means the reconcile will fail if the
-                                        reference cannot be resolved. 'Optional' means this reference will be
-                                        a no-op if it cannot be resolved.
+                                        Resolution is Required by default: a failure stops all writes. With
+                                        Optional, the last value stays, or the field is left out.
                                       enum:
                                       - Required
                                       - Optional
                                       type: string
                                     resolve:
                                       description: |-
-                                        Resolve specifies when this reference should be resolved. The default
-                                        is 'IfNotPresent', which will attempt to resolve the reference only when
-                                        the corresponding field is not present. Use 'Always' to resolve the
-                                        reference on every reconcile.
+                                        Resolve is Always by default, unlike in other providers: the value follows
+                                        its target. IfNotPresent pins the first result until the reference is edited.
                                       enum:
                                       - Always
                                       - IfNotPresent
@@ -1225,22 +1205,17 @@ spec:
                                     value follows the referenced resource.
                                   properties:
                                     resolution:
-                                      default: Required
                                       description: |-
-                                        Resolution specifies whether resolution of this reference is required.
-                                        The default is 'Required', which means the reconcile will fail if the
-                                        reference cannot be resolved. 'Optional' means this reference will be
-                                        a no-op if it cannot be resolved.
+                                        Resolution is Required by default: a failure stops all writes. With
+                                        Optional, the last value stays, or the field is left out.
                                       enum:
                                       - Required
                                       - Optional
                                       type: string
                                     resolve:
                                       description: |-
-                                        Resolve specifies when this reference should be resolved. The default
-                                        is 'IfNotPresent', which will attempt to resolve the reference only when
-                                        the corresponding field is not present. Use 'Always' to resolve the
-                                        reference on every reconcile.
+                                        Resolve is Always by default, unlike in other providers: the value follows
+                                        its target. IfNotPresent pins the first result until the reference is edited.
                                       enum:
                                       - Always
                                       - IfNotPresent
@@ -1282,22 +1257,17 @@ spec:
                                     value follows the matching resources.
                                   properties:
                                     resolution:
-                                      default: Required
                                       description: |-
-                                        Resolution specifies whether resolution of this reference is required.
-                                        The default is 'Required', which means the reconcile will fail if the
-                                        reference cannot be resolved. 'Optional' means this reference will be
-                                        a no-op if it cannot be resolved.
+                                        Resolution is Required by default: a failure stops all writes. With
+                                        Optional, the last value stays, or the field is left out.
                                       enum:
                                       - Required
                                       - Optional
                                       type: string
                                     resolve:
                                       description: |-
-                                        Resolve specifies when this reference should be resolved. The default
-                                        is 'IfNotPresent', which will attempt to resolve the reference only when
-                                        the corresponding field is not present. Use 'Always' to resolve the
-                                        reference on every reconcile.
+                                        Resolve is Always by default, unlike in other providers: the value follows
+                                        its target. IfNotPresent pins the first result until the reference is edited.
                                       enum:
                                       - Always
                                       - IfNotPresent
@@ -1378,22 +1348,17 @@ spec:
                                   value follows the referenced resource.
                                 properties:
                                   resolution:
-                                    default: Required
                                     description: |-
-                                      Resolution specifies whether resolution of this reference is required.
-                                      The default is 'Required', which means the reconcile will fail if the
-                                      reference cannot be resolved. 'Optional' means this reference will be
-                                      a no-op if it cannot be resolved.
+                                      Resolution is Required by default: a failure stops all writes. With
+                                      Optional, the last value stays, or the field is left out.
                                     enum:
                                     - Required
                                     - Optional
                                     type: string
                                   resolve:
                                     description: |-
-                                      Resolve specifies when this reference should be resolved. The default
-                                      is 'IfNotPresent', which will attempt to resolve the reference only when
-                                      the corresponding field is not present. Use 'Always' to resolve the
-                                      reference on every reconcile.
+                                      Resolve is Always by default, unlike in other providers: the value follows
+                                      its target. IfNotPresent pins the first result until the reference is edited.
                                     enum:
                                     - Always
                                     - IfNotPresent
@@ -1435,22 +1400,17 @@ spec:
                                   value follows the matching resources.
                                 properties:
                                   resolution:
-                                    default: Required
                                     description: |-
-                                      Resolution specifies whether resolution of this reference is required.
-                                      The default is 'Required', which means the reconcile will fail if the
-                                      reference cannot be resolved. 'Optional' means this reference will be
-                                      a no-op if it cannot be resolved.
+                                      Resolution is Required by default: a failure stops all writes. With
+                                      Optional, the last value stays, or the field is left out.
                                     enum:
                                     - Required
                                     - Optional
                                     type: string
                                   resolve:
                                     description: |-
-                                      Resolve specifies when this reference should be resolved. The default
-                                      is 'IfNotPresent', which will attempt to resolve the reference only when
-                                      the corresponding field is not present. Use 'Always' to resolve the
-                                      reference on every reconcile.
+                                      Resolve is Always by default, unlike in other providers: the value follows
+                                      its target. IfNotPresent pins the first result until the reference is edited.
                                     enum:
                                     - Always
                                     - IfNotPresent
@@ -1543,22 +1503,17 @@ spec:
                                 value follows the referenced resource.
                               properties:
                                 resolution:
-                                  default: Required
                                   description: |-
-                                    Resolution specifies whether resolution of this reference is required.
-                                    The default is 'Required', which means the reconcile will fail if the
-                                    reference cannot be resolved. 'Optional' means this reference will be
-                                    a no-op if it cannot be resolved.
+                                    Resolution is Required by default: a failure stops all writes. With
+                                    Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
                                   type: string
                                 resolve:
                                   description: |-
-                                    Resolve specifies when this reference should be resolved. The default
-                                    is 'IfNotPresent', which will attempt to resolve the reference only when
-                                    the corresponding field is not present. Use 'Always' to resolve the
-                                    reference on every reconcile.
+                                    Resolve is Always by default, unlike in other providers: the value follows
+                                    its target. IfNotPresent pins the first result until the reference is edited.
                                   enum:
                                   - Always
                                   - IfNotPresent
@@ -1603,22 +1558,17 @@ spec:
                               value follows the matching resources.
                             properties:
                               resolution:
-                                default: Required
                                 description: |-
-                                  Resolution specifies whether resolution of this reference is required.
-                                  The default is 'Required', which means the reconcile will fail if the
-                                  reference cannot be resolved. 'Optional' means this reference will be
-                                  a no-op if it cannot be resolved.
+                                  Resolution is Required by default: a failure stops all writes. With
+                                  Optional, the last value stays, or the field is left out.
                                 enum:
                                 - Required
                                 - Optional
                                 type: string
                               resolve:
                                 description: |-
-                                  Resolve specifies when this reference should be resolved. The default
-                                  is 'IfNotPresent', which will attempt to resolve the reference only when
-                                  the corresponding field is not present. Use 'Always' to resolve the
-                                  reference on every reconcile.
+                                  Resolve is Always by default, unlike in other providers: the value follows
+                                  its target. IfNotPresent pins the first result until the reference is edited.
                                 enum:
                                 - Always
                                 - IfNotPresent
@@ -2036,22 +1986,17 @@ spec:
                                   value follows the referenced resource.
                                 properties:
                                   resolution:
-                                    default: Required
                                     description: |-
-                                      Resolution specifies whether resolution of this reference is required.
-                                      The default is 'Required', which means the reconcile will fail if the
-                                      reference cannot be resolved. 'Optional' means this reference will be
-                                      a no-op if it cannot be resolved.
+                                      Resolution is Required by default: a failure stops all writes. With
+                                      Optional, the last value stays, or the field is left out.
                                     enum:
                                     - Required
                                     - Optional
                                     type: string
                                   resolve:
                                     description: |-
-                                      Resolve specifies when this reference should be resolved. The default
-                                      is 'IfNotPresent', which will attempt to resolve the reference only when
-                                      the corresponding field is not present. Use 'Always' to resolve the
-                                      reference on every reconcile.
+                                      Resolve is Always by default, unlike in other providers: the value follows
+                                      its target. IfNotPresent pins the first result until the reference is edited.
                                     enum:
                                     - Always
                                     - IfNotPresent
@@ -2093,22 +2038,17 @@ spec:
                                   value follows the matching resources.
                                 properties:
                                   resolution:
-                                    default: Required
                                     description: |-
-                                      Resolution specifies whether resolution of this reference is required.
-                                      The default is 'Required', which means the reconcile will fail if the
-                                      reference cannot be resolved. 'Optional' means this reference will be
-                                      a no-op if it cannot be resolved.
+                                      Resolution is Required by default: a failure stops all writes. With
+                                      Optional, the last value stays, or the field is left out.
                                     enum:
                                     - Required
                                     - Optional
                                     type: string
                                   resolve:
                                     description: |-
-                                      Resolve specifies when this reference should be resolved. The default
-                                      is 'IfNotPresent', which will attempt to resolve the reference only when
-                                      the corresponding field is not present. Use 'Always' to resolve the
-                                      reference on every reconcile.
+                                      Resolve is Always by default, unlike in other providers: the value follows
+                                      its target. IfNotPresent pins the first result until the reference is edited.
                                     enum:
                                     - Always
                                     - IfNotPresent
@@ -2755,22 +2695,17 @@ spec:
                                       value follows the referenced resource.
                                     properties:
                                       resolution:
-                                        default: Required
                                         description: |-
-                                          Resolution specifies whether resolution of this reference is required.
-                                          The default is 'Required', which means the reconcile will fail if the
-                                          reference cannot be resolved. 'Optional' means this reference will be
-                                          a no-op if it cannot be resolved.
+                                          Resolution is Required by default: a failure stops all writes. With
+                                          Optional, the last value stays, or the field is left out.
                                         enum:
                                         - Required
                                         - Optional
                                         type: string
                                       resolve:
                                         description: |-
-                                          Resolve specifies when this reference should be resolved. The default
-                                          is 'IfNotPresent', which will attempt to resolve the reference only when
-                                          the corresponding field is not present. Use 'Always' to resolve the
-                                          reference on every reconcile.
+                                          Resolve is Always by default, unlike in other providers: the value follows
+                                          its target. IfNotPresent pins the first result until the reference is edited.
                                         enum:
                                         - Always
                                         - IfNotPresent
@@ -2815,22 +2750,17 @@ spec:
                                     value follows the matching resources.
                                   properties:
                                     resolution:
-                                      default: Required
                                       description: |-
-                                        Resolution specifies whether resolution of this reference is required.
-                                        The default is 'Required', which means the reconcile will fail if the
-                                        reference cannot be resolved. 'Optional' means this reference will be
-                                        a no-op if it cannot be resolved.
+                                        Resolution is Required by default: a failure stops all writes. With
+                                        Optional, the last value stays, or the field is left out.
                                       enum:
                                       - Required
                                       - Optional
                                       type: string
                                     resolve:
                                       description: |-
-                                        Resolve specifies when this reference should be resolved. The default
-                                        is 'IfNotPresent', which will attempt to resolve the reference only when
-                                        the corresponding field is not present. Use 'Always' to resolve the
-                                        reference on every reconcile.
+                                        Resolve is Always by default, unlike in other providers: the value follows
+                                        its target. IfNotPresent pins the first result until the reference is edited.
                                       enum:
                                       - Always
                                       - IfNotPresent
@@ -2930,22 +2860,17 @@ spec:
                                     value follows the referenced resource.
                                   properties:
                                     resolution:
-                                      default: Required
                                       description: |-
-                                        Resolution specifies whether resolution of this reference is required.
-                                        The default is 'Required', which means the reconcile will fail if the
-                                        reference cannot be resolved. 'Optional' means this reference will be
-                                        a no-op if it cannot be resolved.
+                                        Resolution is Required by default: a failure stops all writes. With
+                                        Optional, the last value stays, or the field is left out.
                                       enum:
                                       - Required
                                       - Optional
                                       type: string
                                     resolve:
                                       description: |-
-                                        Resolve specifies when this reference should be resolved. The default
-                                        is 'IfNotPresent', which will attempt to resolve the reference only when
-                                        the corresponding field is not present. Use 'Always' to resolve the
-                                        reference on every reconcile.
+                                        Resolve is Always by default, unlike in other providers: the value follows
+                                        its target. IfNotPresent pins the first result until the reference is edited.
                                       enum:
                                       - Always
                                       - IfNotPresent
@@ -2987,22 +2912,17 @@ spec:
                                     value follows the matching resources.
                                   properties:
                                     resolution:
-                                      default: Required
                                       description: |-
-                                        Resolution specifies whether resolution of this reference is required.
-                                        The default is 'Required', which means the reconcile will fail if the
-                                        reference cannot be resolved. 'Optional' means this reference will be
-                                        a no-op if it cannot be resolved.
+                                        Resolution is Required by default: a failure stops all writes. With
+                                        Optional, the last value stays, or the field is left out.
                                       enum:
                                       - Required
                                       - Optional
                                       type: string
                                     resolve:
                                       description: |-
-                                        Resolve specifies when this reference should be resolved. The default
-                                        is 'IfNotPresent', which will attempt to resolve the reference only when
-                                        the corresponding field is not present. Use 'Always' to resolve the
-                                        reference on every reconcile.
+                                        Resolve is Always by default, unlike in other providers: the value follows
+                                        its target. IfNotPresent pins the first result until the reference is edited.
                                       enum:
                                       - Always
                                       - IfNotPresent
@@ -3083,22 +3003,17 @@ spec:
                                   value follows the referenced resource.
                                 properties:
                                   resolution:
-                                    default: Required
                                     description: |-
-                                      Resolution specifies whether resolution of this reference is required.
-                                      The default is 'Required', which means the reconcile will fail if the
-                                      reference cannot be resolved. 'Optional' means this reference will be
-                                      a no-op if it cannot be resolved.
+                                      Resolution is Required by default: a failure stops all writes. With
+                                      Optional, the last value stays, or the field is left out.
                                     enum:
                                     - Required
                                     - Optional
                                     type: string
                                   resolve:
                                     description: |-
-                                      Resolve specifies when this reference should be resolved. The default
-                                      is 'IfNotPresent', which will attempt to resolve the reference only when
-                                      the corresponding field is not present. Use 'Always' to resolve the
-                                      reference on every reconcile.
+                                      Resolve is Always by default, unlike in other providers: the value follows
+                                      its target. IfNotPresent pins the first result until the reference is edited.
                                     enum:
                                     - Always
                                     - IfNotPresent
@@ -3140,22 +3055,17 @@ spec:
                                   value follows the matching resources.
                                 properties:
                                   resolution:
-                                    default: Required
                                     description: |-
-                                      Resolution specifies whether resolution of this reference is required.
-                                      The default is 'Required', which means the reconcile will fail if the
-                                      reference cannot be resolved. 'Optional' means this reference will be
-                                      a no-op if it cannot be resolved.
+                                      Resolution is Required by default: a failure stops all writes. With
+                                      Optional, the last value stays, or the field is left out.
                                     enum:
                                     - Required
                                     - Optional
                                     type: string
                                   resolve:
                                     description: |-
-                                      Resolve specifies when this reference should be resolved. The default
-                                      is 'IfNotPresent', which will attempt to resolve the reference only when
-                                      the corresponding field is not present. Use 'Always' to resolve the
-                                      reference on every reconcile.
+                                      Resolve is Always by default, unlike in other providers: the value follows
+                                      its target. IfNotPresent pins the first result until the reference is edited.
                                     enum:
                                     - Always
                                     - IfNotPresent
@@ -3248,22 +3158,17 @@ spec:
                                 value follows the referenced resource.
                               properties:
                                 resolution:
-                                  default: Required
                                   description: |-
-                                    Resolution specifies whether resolution of this reference is required.
-                                    The default is 'Required', which means the reconcile will fail if the
-                                    reference cannot be resolved. 'Optional' means this reference will be
-                                    a no-op if it cannot be resolved.
+                                    Resolution is Required by default: a failure stops all writes. With
+                                    Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
                                   type: string
                                 resolve:
                                   description: |-
-                                    Resolve specifies when this reference should be resolved. The default
-                                    is 'IfNotPresent', which will attempt to resolve the reference only when
-                                    the corresponding field is not present. Use 'Always' to resolve the
-                                    reference on every reconcile.
+                                    Resolve is Always by default, unlike in other providers: the value follows
+                                    its target. IfNotPresent pins the first result until the reference is edited.
                                   enum:
                                   - Always
                                   - IfNotPresent
@@ -3308,22 +3213,17 @@ spec:
                               value follows the matching resources.
                             properties:
                               resolution:
-                                default: Required
                                 description: |-
-                                  Resolution specifies whether resolution of this reference is required.
-                                  The default is 'Required', which means the reconcile will fail if the
-                                  reference cannot be resolved. 'Optional' means this reference will be
-                                  a no-op if it cannot be resolved.
+                                  Resolution is Required by default: a failure stops all writes. With
+                                  Optional, the last value stays, or the field is left out.
                                 enum:
                                 - Required
                                 - Optional
                                 type: string
                               resolve:
                                 description: |-
-                                  Resolve specifies when this reference should be resolved. The default
-                                  is 'IfNotPresent', which will attempt to resolve the reference only when
-                                  the corresponding field is not present. Use 'Always' to resolve the
-                                  reference on every reconcile.
+                                  Resolve is Always by default, unlike in other providers: the value follows
+                                  its target. IfNotPresent pins the first result until the reference is edited.
                                 enum:
                                 - Always
                                 - IfNotPresent

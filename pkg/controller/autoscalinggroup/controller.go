@@ -72,7 +72,7 @@ func lookMissing(ctx context.Context, p *pass) (view, error) {
 		return view{}, nil
 	}
 	in := input(p)
-	if err := p.Resolve(ctx, allFields(&in.Spec)); err != nil {
+	if err := p.Resolve(ctx, allFields(&in.Spec, &in.Group)); err != nil {
 		return view{}, err
 	}
 	result, err := group.Create(in)
@@ -89,7 +89,7 @@ func lookExisting(ctx context.Context, p *pass) (view, error) {
 	if p.Record.Creating {
 		fields, in.Have[group.SourceInitProvider] = allFields, true
 	}
-	if err := p.Resolve(ctx, fields(&in.Spec)); err != nil {
+	if err := p.Resolve(ctx, fields(&in.Spec, &in.Group)); err != nil {
 		return view{}, err
 	}
 
