@@ -2,7 +2,9 @@ package launchtemplate
 
 import (
 	"context"
+	"encoding/base64"
 	"fmt"
+	"regexp"
 
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
@@ -18,15 +20,19 @@ const (
 	maxUserData = 16 * 1024
 )
 
+// startsUserData matches how scripts, cloud-init, nodeadm, Bottlerocket and gzip
+// data begin. Encoded twice, any of them would launch nodes that never join.
+var startsUserData = regexp.MustCompile(`(?i)^(\x1f|\s*(#!|#cloud-|MIME-Version|Content-Type|\[settings|apiVersion:|---|<powershell>|<script>))`)
+
 func hasUserData(d *v1beta1.LaunchTemplateData) bool {
 	return d != nil && (d.UserData != nil || d.UserDataSecretRef != nil)
 }
 
-// readUserData puts what d's Secret holds into d, and checks the size of either sort.
+// readUserData puts what d's Secret holds into d, and checks either sort.
 func readUserData(ctx context.Context, p *pass, at string, d *v1beta1.LaunchTemplateData) error {
 	if d == nil || d.UserDataSecretRef == nil {
 		p.Env.Secrets.Release(p.Target, secretPurpose)
-		return checkSize(at+"userData", d)
+		return checkUserData(at+"userData", d)
 	}
 
 	path, ref := at+"userDataSecretRef", d.UserDataSecretRef
@@ -42,14 +48,20 @@ func readUserData(ctx context.Context, p *pass, at string, d *v1beta1.LaunchTemp
 		return unusable(fmt.Errorf("%s: key %q of Secret %s is missing or empty", path, ref.Key, name))
 	}
 	d.UserData = new(string(secret[ref.Key]))
-	return checkSize(path, d)
+	return checkUserData(path, d)
 }
 
-func checkSize(path string, d *v1beta1.LaunchTemplateData) error {
-	if d == nil || d.UserData == nil || len(*d.UserData) <= maxUserData {
+func checkUserData(path string, d *v1beta1.LaunchTemplateData) error {
+	if d == nil || d.UserData == nil {
 		return nil
 	}
-	return unusable(fmt.Errorf("%s: the user data has %d bytes, and AWS allows %d", path, len(*d.UserData), maxUserData))
+	if decoded, err := base64.StdEncoding.DecodeString(*d.UserData); err == nil && startsUserData.Match(decoded) {
+		return unusable(fmt.Errorf("%s: the user data is already in base64; give it as plain text, because the provider encodes it", path))
+	}
+	if len(*d.UserData) > maxUserData {
+		return unusable(fmt.Errorf("%s: the user data has %d bytes, and AWS allows %d", path, len(*d.UserData), maxUserData))
+	}
+	return nil
 }
 
 func unusable(err error) error {

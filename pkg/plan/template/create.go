@@ -16,8 +16,14 @@ import (
 
 var validName = regexp.MustCompile(`^[a-zA-Z0-9().\-/_]{3,128}$`)
 
+var anID = regexp.MustCompile(`^lt-([0-9a-f]{8}|[0-9a-f]{17})$`)
+
 // CheckName returns an error for a name that AWS would refuse.
 func CheckName(name string) error {
+	if anID.MatchString(name) {
+		// Other providers use the ID. Taken for a name, it would make a second template.
+		return fmt.Errorf("%q is a launch template's ID: set the annotation crossplane.io/external-name to its name", name)
+	}
 	if validName.MatchString(name) {
 		return nil
 	}
