@@ -8,6 +8,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	. "github.com/onsi/gomega"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
@@ -176,4 +177,30 @@ func TestAWarmPoolDeclaredAgainWhileDrainingIsUncapped(t *testing.T) {
 	w.Eventually(w.Writes).Should(ContainElement("DeleteWarmPool"))
 	w.SettleGroup("g", pool)
 	w.Expect(w.Live("g").WarmPoolConfiguration.MaxGroupPreparedCapacity).To(BeNil())
+}
+
+func TestDeclaringAHookKeepsItsTarget(t *testing.T) {
+	w := world(t)
+	w.SettleGroup("g")
+	const queue = "arn:aws:sqs:eu-west-1:123456789012:drain"
+	w.Expect(w.AWS.PutLifecycleHook(w.Ctx, &autoscaling.PutLifecycleHookInput{
+		AutoScalingGroupName: new("g"), LifecycleHookName: new("boot"), LifecycleTransition: new("autoscaling:EC2_INSTANCE_LAUNCHING"),
+		NotificationTargetARN: new(queue), RoleARN: new("arn:aws:iam::123456789012:role/r"), HeartbeatTimeout: new(int32(30)),
+	})).Error().NotTo(HaveOccurred())
+	w.SettleGroup("g", launchHook)
+	w.Expect(inCloud(w, "g").LifecycleHooks[0].NotificationTargetARN).To(HaveValue(Equal(queue)))
+}
+
+func TestARefusedReplacementKeepsWhatWorks(t *testing.T) {
+	w := world(t)
+	schedule := func(fields string) string {
+		return `forProvider: {scheduledActions: [{scheduledActionName: s, desiredCapacity: 0, recurrence: "0 8 * * *", ` + fields + "}]}"
+	}
+	w.SettleGroup("g", cpuPolicy(50), schedule(`endTime: "2099-01-01T00:00:00Z"`))
+	w.ApplyGroup("g", strings.NewReplacer("cpu,", "other,", "ASGAverageCPUUtilization", "Typo").Replace(cpuPolicy(50)), schedule("timeZone: Europe/Typo"))
+	w.Eventually(w.Watch("g")).Should(harness.HaveCondition(xpv2.TypeSynced, false, "scalingPolicies[other]", "scheduledActions[s]"))
+	w.Expect(inCloud(w, "g")).To(And(HaveField("Policies", HaveLen(1)), HaveField("ScheduledActions", HaveLen(1))))
+
+	// A renamed policy tracks the same metric, so the old one has to go first.
+	w.SettleGroup("g", strings.Replace(cpuPolicy(50), "cpu,", "renamed,", 1))
 }

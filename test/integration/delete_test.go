@@ -135,3 +135,14 @@ func TestDeleteDrainsTheWarmPool(t *testing.T) {
 		w.Expect(c.Params).NotTo(HaveKey("ForceDelete"))
 	}
 }
+
+func TestDeclaredProtectionCountsBeforeAWSHasIt(t *testing.T) {
+	w := world(t)
+	w.SettleGroup("g", "forProvider: {desiredCapacity: 2}")
+	w.Stop()
+	w.ApplyGroup("g", "forProvider: {desiredCapacity: 2, deletionProtection: prevent-all-deletion}")
+	w.Delete(w.Group("g"))
+	w.Start()
+	w.Eventually(w.Watch("g")).Should(harness.HaveCondition(v1beta1.TypeDeletionBlocked, true, "prevent-all-deletion"))
+	w.Expect(w.Writes()).To(Equal([]string{create}))
+}

@@ -148,7 +148,7 @@ func TestEachManagementPolicyIsKept(t *testing.T) {
 				w.Expect(w.Writes()).To(Equal([]string{"CreateAutoScalingGroup", "SuspendProcesses"}))
 			} else {
 				w.ApplyGroup("g", spec)
-				w.Eventually(w.Watch("g")).Should(harness.HaveCondition(xpv2.TypeReady, false, "Unavailable"))
+				w.Eventually(w.Watch("g")).Should(harness.HaveCondition(xpv2.TypeSynced, false, `AWS has none named "g"`))
 				w.Expect(w.Writes()).To(BeEmpty())
 				w.Annotate(w.Group("g"), externalName, "g")
 				w.MakeGroup("g", 0)
@@ -202,4 +202,14 @@ func TestABadExternalNameFailsNoOtherGroup(t *testing.T) {
 	w.Start()
 	w.Settle("good")
 	w.Eventually(w.Watch("bad")).Should(harness.HaveCondition(xpv2.TypeSynced, false, "metadata.annotations[crossplane.io/external-name]"))
+}
+
+func TestDeletingAFailedAdoptionKeepsTheGroup(t *testing.T) {
+	w := world(t)
+	w.MakeGroup("g", 4)
+	w.ApplyGroup("g", "forProvider: {launchTemplate: {launchTemplateName: null, launchTemplateIDRef: {name: typo}}}")
+	w.Annotate(w.Group("g"), externalName, "g")
+	w.Eventually(w.Watch("g")).Should(harness.HaveCondition(xpv2.TypeSynced, false, "cannot resolve references"))
+	w.Eventually(w.Delete(w.Group("g"))).Should(BeTrue())
+	w.Expect(w.Writes()).To(BeEmpty())
 }

@@ -202,3 +202,44 @@ func TestInstanceRequirementsAreUpdatedThenRefreshed(t *testing.T) {
 	w.Expect(w.Writes()).To(Equal([]string{create, update, startRefresh}))
 	w.Expect(w.Sent(startRefresh)).To(Equal([]params{{}}))
 }
+
+func TestPinningAnAliasReplacesNothing(t *testing.T) {
+	w := world(t)
+	w.SettleGroup("g", "forProvider: {desiredCapacity: 2, launchTemplate: {version: $Latest}}")
+	w.SettleGroup("g", rolling(3))
+	w.Expect(w.Writes()).To(Equal([]string{create, update}))
+}
+
+func TestRevertingTheEditThatAskedForARefreshCancelsIt(t *testing.T) {
+	w := slowWorld(t)
+	w.SettleGroup("g", "forProvider: {desiredCapacity: 2}")
+	w.ApplyGroup("g", rolling(2))
+	awaitRunning(w)
+	w.ApplyGroup("g", "forProvider: {desiredCapacity: 2}")
+	w.Eventually(w.Writes).Should(ContainElement("CancelInstanceRefresh"))
+	finishRefresh(w)
+	w.Eventually(w.Watch("g")).Should(HaveField("Status.AtProvider.InstanceRefresh", BeNil()))
+	w.Expect(w.Writes()).To(Equal([]string{create, startRefresh, "CancelInstanceRefresh"}))
+}
+
+func TestAnotherSpellingOfTheTargetIsNoNewTarget(t *testing.T) {
+	w := slowWorld(t)
+	w.SettleGroup("g", rolling(1))
+	w.ApplyGroup("g", rolling(2))
+	awaitRunning(w)
+	w.ApplyGroup("g", rolling(2), "forProvider: {launchTemplate: {launchTemplateName: null, launchTemplateID: "+*w.Live("g").LaunchTemplate.LaunchTemplateId+"}}")
+	awaitRunning(w)
+	awaitRolledOut(w)
+	w.Expect(w.Writes()).To(Equal([]string{create, startRefresh}))
+}
+
+func TestSizesInANewUnitWaitWithTheirWeights(t *testing.T) {
+	w := slowWorld(t)
+	w.SettleGroup("g", rolling(1))
+	w.Expect(w.AWS.StartInstanceRefresh(w.Ctx, &autoscaling.StartInstanceRefreshInput{AutoScalingGroupName: new("g")})).Error().NotTo(HaveOccurred())
+	w.ApplyGroup("g", mixed(`{instanceType: m5.xlarge, weightedCapacity: "4"}`, ""), "forProvider: {desiredCapacity: 8, instanceRefresh: {strategy: Rolling}}")
+	w.Eventually(w.Watch("g")).Should(harness.HaveCondition(v1beta1.TypeRolledOut, false, "another party's"))
+	w.Rests()
+	w.Expect(w.Sizes("g")()).To(Equal([3]int32{0, 2, 10}))
+	awaitRolledOut(w)
+}

@@ -32,6 +32,7 @@ var remedies = map[string]string{
 	"ExpiredTokenException":   "the token has expired: replace it",
 	"InvalidIdentityToken":    "check that the token's issuer and audience match an OIDC provider in the role's account",
 	"IDPRejectedClaim":        "the identity provider rejected the token: replace it",
+	"ValidationError":         "check the role's ARN and session name, and that externalID has at least two characters",
 	"RegionDisabledException": "activate STS for this region in the account's settings",
 }
 

@@ -33,10 +33,13 @@ func (p *planner) delete(mayUpdate bool) {
 		p.add(resume...)
 	}
 
-	// A group that cannot be deleted keeps its instances.
-	if p.protects(p.have.DeletionProtection) {
-		p.block("deletion protection is %s: set %s to none", p.have.DeletionProtection, plan.Path("deletionProtection"))
-		return
+	// A group that cannot be deleted keeps its instances. Declared protection
+	// counts even if it has not reached AWS.
+	for _, level := range []string{p.have.DeletionProtection, plan.OrZero(p.want.DeletionProtection)} {
+		if p.protects(level) {
+			p.block("deletion protection is %s: set %s to none", level, plan.Path("deletionProtection"))
+			return
+		}
 	}
 
 	force, counts := plan.OrZero(p.want.ForceDelete), plan.OrZero(p.have.Instances)

@@ -148,10 +148,15 @@ func (p *planner) uses(list string, declared, initial int) bool {
 	if p.read(list) {
 		return true
 	}
-	for _, key := range applied.Keys[list] {
+	p.keep(list)
+	return false
+}
+
+// keep leaves a list's record as it is, because the list was not read.
+func (p *planner) keep(list string) {
+	for _, key := range p.ledger.Applied.Keys[list] {
 		p.ledger.Next.Add(plan.Key{List: list, Name: key})
 	}
-	return false
 }
 
 // stampFirst holds everything else until a later read shows our tag on an

@@ -21,6 +21,9 @@ type launch struct {
 
 	// direct is true if AWS cannot take the source as a refresh's desired configuration.
 	direct bool
+
+	// held is true if a change must wait for a refresh, and was taken out of part.
+	held bool
 }
 
 // launchSource plans the one source that forProvider declares. A group cannot be
@@ -33,6 +36,7 @@ func (p *planner) launchSource() launch {
 	case p.want.LaunchTemplate != nil:
 		t := p.template(&l.Delta, "launchTemplate", p.want.LaunchTemplate, p.init.LaunchTemplate)
 		l.apply = func(in *updateInput) { in.LaunchTemplate = t }
+		l.direct = byRequirements(mixedTemplate(p.have.MixedInstancesPolicy).Overrides)
 		if p.have.LaunchTemplate == nil && !l.Changed() {
 			l.Note("launchTemplate", plan.Show(p.want.LaunchTemplate), plan.Unset)
 		}

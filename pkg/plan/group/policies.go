@@ -14,6 +14,8 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
+const maxPolicies = 50
+
 type policy = v1beta1.ScalingPolicy
 
 func (p *planner) policies() {
@@ -28,8 +30,11 @@ func (p *planner) policies() {
 		},
 	}.Plan(p.ledger)
 
-	// AWS allows one policy for each tracked metric, so a renamed one goes first.
-	p.replace(true,
+	// AWS allows one policy for each metric, so a renamed one must go first.
+	clash := slices.ContainsFunc(put, func(a plan.Edit[policy]) bool {
+		return slices.ContainsFunc(remove, func(b plan.Edit[policy]) bool { return sameMetric(a.Entry, b.Entry) })
+	})
+	p.replace(clash || len(p.Policies)+added(put) > maxPolicies,
 		finishing(each(SourcePolicies, put, func(e plan.Edit[policy]) step {
 			in := convert.To[*autoscaling.PutScalingPolicyInput](e.Entry)
 			in.AutoScalingGroupName = &p.Name
@@ -40,6 +45,15 @@ func (p *planner) policies() {
 			return step{Action: "delete a scaling policy", Call: plan.Call(Writer.DeletePolicy,
 				&autoscaling.DeletePolicyInput{AutoScalingGroupName: &p.Name, PolicyName: &e.Entry.PolicyName})}
 		}))
+}
+
+func sameMetric(a, b policy) bool {
+	x, y := comparablePolicy(a), comparablePolicy(b)
+	if s, t := x.TargetTrackingConfiguration, y.TargetTrackingConfiguration; s != nil && t != nil {
+		return equality.Semantic.DeepEqual(s.PredefinedMetricSpecification, t.PredefinedMetricSpecification) &&
+			equality.Semantic.DeepEqual(s.CustomizedMetricSpecification, t.CustomizedMetricSpecification)
+	}
+	return x.PredictiveScalingConfiguration != nil && y.PredictiveScalingConfiguration != nil
 }
 
 // comparablePolicy fills a copy with AWS's defaults, and sorts what has no order.

@@ -1,12 +1,10 @@
 package group
 
 import (
-	"context"
-	"errors"
 	"slices"
+	"strings"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
@@ -19,9 +17,6 @@ const (
 	stateOwed    = "Owed"
 	stateStarted = "Started"
 )
-
-// forgetAfter is how long a refresh that AWS gave an ID may go unlisted.
-const forgetAfter = 10 * time.Minute
 
 // A Phase is where a rollout stands.
 type Phase string
@@ -48,23 +43,31 @@ type Rollout struct {
 // the update call must not carry it, and returns the refresh's own steps.
 func (p *planner) rollout(l *launch) []step {
 	next := &p.ledger.Next
-	if p.want.InstanceRefresh == nil || l.apply == nil {
-		next.Launch, next.Refresh = "", plan.Refresh{}
+	wanted := p.want.InstanceRefresh != nil
+	stop := func() []step {
+		next.Launch, next.Refresh, p.Rollout = "", plan.Refresh{}, nil
 		return nil
+	}
+	// A refresh of ours that still runs is followed to its end, so that reverting
+	// the edit that asked for it cancels it.
+	if l.apply == nil || !wanted && next.Refresh.State != stateStarted {
+		return stop()
 	}
 	p.Rollout = &Rollout{Phase: PhaseSettled}
 	target, r := p.launchDigest(), &next.Refresh
 	wait := func(phase Phase, steps ...step) []step {
 		p.Rollout.Phase = phase
 		p.hold(l.Changes...)
-		*l = launch{}
+		*l = launch{changesUnits: l.changesUnits, held: l.Changed()}
 		return steps
 	}
 	if p.RecordUnreadable {
 		return wait(PhaseStopped)
 	}
-	if p.Adopting {
-		next.Launch = target // Adoption never replaces an instance.
+	// Adoption never replaces an instance, and neither does trading an alias for
+	// the version number that refreshes need.
+	if p.Adopting || next.Launch == "" && *r == (plan.Refresh{}) && onlyPinsAliases(l.Changes) {
+		next.Launch = target
 	}
 
 	if p.follow(target) {
@@ -72,6 +75,12 @@ func (p *planner) rollout(l *launch) []step {
 			return wait(PhaseRunning, p.cancelIfOutdated(ours, target)...)
 		}
 		return wait(PhaseStarting)
+	}
+	if !wanted {
+		return stop()
+	}
+	if r.State == stateOwed && !l.Changed() && target != next.Launch {
+		r.Target = target // The group already has this source, under another spelling.
 	}
 	if r.Target != target {
 		// Instances that a refresh left halfway need one more, whatever the group says.
@@ -112,145 +121,13 @@ func (p *planner) rollout(l *launch) []step {
 	return wait(PhaseStarting, p.start(*l, target))
 }
 
-// follow updates the record from AWS, and says whether our refresh may still be running.
-func (p *planner) follow(target string) bool {
-	next := &p.ledger.Next
-	r := &next.Refresh
-	shown := plan.OrZero(p.have.InstanceRefresh)
-	if r.State != stateStarted && (r.ID == "" || shown.InstanceRefreshID == r.ID && shown.Status == r.State) {
-		return false
-	}
-	if !p.read(SourceRefreshes) {
-		return r.State == stateStarted
-	}
-	ours := p.findOurs(*r)
-	p.Rollout.Ours = ours
-	if r.State != stateStarted {
-		return false
-	}
-
-	switch {
-	case ours != nil:
-		r.ID, r.After = plan.OrZero(ours.InstanceRefreshId), ""
-		if active(*ours) {
-			return true
-		}
-		r.State = string(ours.Status)
-		if ours.Status == types.InstanceRefreshStatusSuccessful {
-			next.Launch, r.Mixed, r.At = r.Target, false, p.Now.Unix()+1
-			if r.Target != target {
-				// It outran a change of mind. The group may not show that yet.
-				*r = plan.Refresh{Target: target, State: stateOwed, Mixed: true}
-			}
-		}
-	case r.ID == "" && !p.Settled, r.ID != "" && p.since(r.At) < forgetAfter:
-		return true
-	case r.ID == "":
-		r.State = stateOwed // The call never reached AWS.
-	default:
-		*r = plan.Refresh{}
-	}
-	return false
+func onlyPinsAliases(changes []plan.Change) bool {
+	return !slices.ContainsFunc(changes, func(c plan.Change) bool {
+		return !strings.HasSuffix(c.Path, ".version") || !strings.HasPrefix(c.Observed, "$") && c.Observed != plan.Unset
+	})
 }
 
 func (p *planner) since(unix int64) time.Duration { return p.Now.Sub(time.Unix(unix, 0)) }
-
-// findOurs finds the recorded refresh. Without an ID, as after a crash, it is
-// the first since the call that has the marks of our request.
-func (p *planner) findOurs(r plan.Refresh) *types.InstanceRefresh {
-	var ours *types.InstanceRefresh
-	for i, candidate := range p.Refreshes {
-		id := plan.OrZero(candidate.InstanceRefreshId)
-		if id == r.ID {
-			return &p.Refreshes[i]
-		}
-		if id == r.After {
-			break
-		}
-		if r.ID == "" && r.Request == requestDigest(candidate.DesiredConfiguration, r.ByName) {
-			ours = &p.Refreshes[i]
-		}
-	}
-	return ours
-}
-
-// requestDigest fingerprints the members of a desired configuration that AWS
-// echoes as they were sent.
-func requestDigest(c *types.DesiredConfiguration, byName bool) string {
-	config := plan.OrZero(c)
-	mixed := plan.OrZero(plan.OrZero(config.MixedInstancesPolicy).LaunchTemplate)
-	t := sentTemplate(config)
-	marks := []*string{t.LaunchTemplateId, t.Version}
-	if byName {
-		marks[0] = t.LaunchTemplateName
-	}
-	for _, o := range mixed.Overrides {
-		marks = append(marks, o.InstanceType)
-	}
-	return plan.Digest(marks)
-}
-
-func sentTemplate(c types.DesiredConfiguration) types.LaunchTemplateSpecification {
-	if c.LaunchTemplate != nil {
-		return *c.LaunchTemplate
-	}
-	return plan.OrZero(plan.OrZero(plan.OrZero(c.MixedInstancesPolicy).LaunchTemplate).LaunchTemplateSpecification)
-}
-
-func (p *planner) start(l launch, target string) step {
-	in := convert.To[*autoscaling.StartInstanceRefreshInput](p.want.InstanceRefresh)
-	in.AutoScalingGroupName = &p.Name
-	if !l.direct {
-		// The group takes a desired configuration only on success, which is what
-		// lets AWS roll back to the old one.
-		var source updateInput
-		l.apply(&source)
-		in.DesiredConfiguration = &types.DesiredConfiguration{LaunchTemplate: source.LaunchTemplate, MixedInstancesPolicy: source.MixedInstancesPolicy}
-	}
-
-	previous := p.ledger.Next.Refresh
-	started := plan.Refresh{Target: target, State: stateStarted, At: p.Now.Unix() + 1, Retry: p.Retry, Mixed: previous.Mixed || unfinished(previous.State)}
-	started.ByName = sentTemplate(plan.OrZero(in.DesiredConfiguration)).LaunchTemplateName != nil
-	started.Request = requestDigest(in.DesiredConfiguration, started.ByName)
-	if len(p.Refreshes) > 0 {
-		started.After = plan.OrZero(p.Refreshes[0].InstanceRefreshId)
-	}
-	var id string
-	return step{
-		Action: "start an instance refresh", Source: SourceRefreshes, Changes: l.Changes,
-		// Instances must not be replaced before their hooks and load balancers are in place.
-		Needs: []string{actionPutHook, actionAttach},
-		Call: func(ctx context.Context, w Writer) error {
-			out, err := w.StartInstanceRefresh(ctx, in, once)
-			id = plan.OrZero(plan.OrZero(out).InstanceRefreshId)
-			return err
-		},
-		Before:    func(r *plan.Record) { r.Refresh = started },
-		Succeeded: func(r *plan.Record) { r.Refresh.ID = id },
-		Rejected:  func(r *plan.Record) { r.Refresh = previous },
-	}
-}
-
-func (p *planner) cancelIfOutdated(ours *types.InstanceRefresh, target string) []step {
-	if p.ledger.Next.Refresh.Target == target || ours.Status == types.InstanceRefreshStatusCancelling || ours.Status == types.InstanceRefreshStatusRollbackInProgress {
-		return nil
-	}
-	return []step{{
-		Action: "cancel the outdated instance refresh", Source: SourceRefreshes,
-		Call: func(ctx context.Context, w Writer) error {
-			_, err := w.CancelInstanceRefresh(ctx, &autoscaling.CancelInstanceRefreshInput{AutoScalingGroupName: &p.Name}, once)
-			if _, ended := errors.AsType[*types.ActiveInstanceRefreshNotFoundFault](err); ended {
-				return nil
-			}
-			return err
-		},
-		// Without a target, the cancellation can never be taken for a failure.
-		Before: func(r *plan.Record) { r.Refresh.Target = "" },
-	}}
-}
-
-// once turns off the SDK's retries for calls that are not idempotent.
-func once(o *autoscaling.Options) { o.RetryMaxAttempts = 1 }
 
 // launchDigest fingerprints the declared launch source, however it was referred to.
 func (p *planner) launchDigest() string {

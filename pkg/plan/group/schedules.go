@@ -2,6 +2,7 @@ package group
 
 import (
 	"cmp"
+	"slices"
 	_ "time/tzdata" // The image has no zone files.
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
@@ -38,8 +39,10 @@ func (p *planner) schedules() {
 		}
 	}
 
-	// Two actions cannot share a start time, so a renamed one goes first.
-	p.replace(true,
+	// Two actions cannot share a start time, so a renamed one goes first, unless
+	// AWS looks sure to refuse what would replace it.
+	mistyped := slices.ContainsFunc(put, func(e plan.Edit[schedule]) bool { return e.Entry.Recurrence != nil && runsOf(e.Entry) == nil })
+	p.replace(!mistyped,
 		finishing(each(SourceSchedules, put, func(e plan.Edit[schedule]) step {
 			in := convert.To[*autoscaling.PutScheduledUpdateGroupActionInput](e.Entry)
 			in.AutoScalingGroupName = &p.Name
@@ -84,10 +87,19 @@ func (p *planner) finished(s schedule) bool {
 	next := p.Now
 	if p.ahead(s.StartTime) {
 		next = s.StartTime.Time
-	} else if runs, err := cron.ParseStandard("CRON_TZ=" + cmp.Or(plan.OrZero(s.TimeZone), "UTC") + " " + *s.Recurrence); err == nil {
+	} else if runs := runsOf(s); runs != nil {
 		next = runs.Next(p.Now)
 	}
 	return next.After(s.EndTime.Time)
+}
+
+// runsOf returns nil for a recurrence or time zone that does not parse.
+func runsOf(s schedule) cron.Schedule {
+	runs, err := cron.ParseStandard("CRON_TZ=" + cmp.Or(plan.OrZero(s.TimeZone), "UTC") + " " + *s.Recurrence)
+	if err != nil {
+		return nil
+	}
+	return runs
 }
 
 func (p *planner) ahead(t *metav1.Time) bool { return t != nil && t.After(p.Now) }

@@ -83,6 +83,9 @@ func (p *planner) propagation(t v1beta1.Tag, initial, observed []v1beta1.Tag) *b
 		p.ledger.Next.Add(key)
 		return new(false)
 	default:
+		if propagates(initial, t.Key) == nil && p.ledger.Applied.Has(key) {
+			p.ledger.Absent(key)
+		}
 		return &on
 	}
 }

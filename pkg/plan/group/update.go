@@ -39,12 +39,15 @@ func join(parts ...part) part {
 
 // update makes one call of everything that differs.
 func (p *planner) update(settings []part, launch launch, capacity part) {
-	if launch.changesUnits || p.unitChanges() {
-		// The sizes mean something else in the new unit: one without the other
-		// would resize the group by a multiple.
-		settings = append(settings, join(launch.part, capacity))
-	} else {
+	// The sizes mean something else in a new unit: one without the other would
+	// resize the group by a multiple.
+	switch {
+	case !launch.changesUnits && !p.unitChanges():
 		settings = append(settings, launch.part, capacity)
+	case launch.held:
+		p.hold(capacity.Changes...)
+	default:
+		settings = append(settings, join(launch.part, capacity))
 	}
 	all := join(settings...)
 	if !all.Changed() {

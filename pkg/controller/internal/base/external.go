@@ -55,6 +55,9 @@ func (e *external[R, W]) Observe(ctx context.Context, _ R) (managed.ExternalObse
 		return e.fail(problem.Reason, err)
 	case err != nil:
 		return managed.ExternalObservation{}, err
+	case !e.view.Exists && !p.Deleting && !p.MayCreate:
+		return e.fail("CannotObserveExternalResource", fmt.Errorf("external resource does not exist: AWS has none named %q in %s, and spec.managementPolicies does not allow Create",
+			p.Name, e.kind.Region(p.Resource)))
 	case len(e.steps) == 0 && e.view.Err != nil:
 		return managed.ExternalObservation{}, e.view.Err
 	case len(e.steps) == 0 && e.view.Exists && p.Deleting:

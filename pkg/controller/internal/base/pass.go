@@ -159,6 +159,10 @@ func (p *Pass[R]) Claim(noun string, tag *string, same bool) error {
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrNotOurs, err)
 	}
+	if adopting && p.Deleting && p.MayUpdate {
+		// Deleting an adoption that never went through must not take the AWS resource along.
+		return ErrNotOurs
+	}
 	if p.Adopting = adopting; adopting {
 		p.Record = plan.Record{Name: p.Name}
 	}
