@@ -27,12 +27,18 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
 )
 
+// Only writes make a worker wait, and each idle one holds a stack.
+const (
+	maxWorkers    = 64
+	configWorkers = 4
+)
+
 // Options configure the controllers.
 type Options struct {
 	Logger logging.Logger
 	Timing clients.Timing
 
-	// MaxReconcileRate bounds reconciles a second, and each kind's workers.
+	// MaxReconcileRate bounds reconciles a second and, up to maxWorkers, each kind's workers.
 	MaxReconcileRate int
 
 	// MaxAWSRate bounds calls a second to each service, for each set of credentials and region.
@@ -58,7 +64,9 @@ func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
 	if err != nil {
 		return err
 	}
-	if err := providerconfig.SetupGated(mgr, env.Options); err != nil {
+	configOptions := env.Options
+	configOptions.MaxConcurrentReconciles = configWorkers
+	if err := providerconfig.SetupGated(mgr, configOptions); err != nil {
 		return fmt.Errorf("cannot set up the provider config controllers: %w", err)
 	}
 
@@ -89,7 +97,7 @@ func newEnv(ctx context.Context, mgr ctrl.Manager, o Options) (base.Env, error) 
 			Logger:                  o.Logger,
 			GlobalRateLimiter:       ratelimiter.NewGlobal(o.MaxReconcileRate),
 			PollInterval:            o.Timing.Poll,
-			MaxConcurrentReconciles: o.MaxReconcileRate,
+			MaxConcurrentReconciles: min(o.MaxReconcileRate, maxWorkers),
 			MetricOptions:           &controller.MetricOptions{MRMetrics: resourceMetrics},
 			Gate:                    new(gate.Gate[schema.GroupVersionKind]),
 		},
