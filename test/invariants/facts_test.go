@@ -202,7 +202,8 @@ func (f facts) lists(s *v1beta1.GroupSettings) {
 		path := entry("hooks", h.LifecycleHookName)
 		f.flatten(path+".roleARN", recast[any](h.RoleARN))
 		f.flatten(path+".notificationMetadata", recast[any](h.NotificationMetadata))
-		h.RoleARN, h.NotificationMetadata = nil, nil
+		f.flatten(path+".notificationTargetARN", recast[any](h.NotificationTargetARN))
+		h.RoleARN, h.NotificationMetadata, h.NotificationTargetARN = nil, nil, nil
 		f[path] = spell(recast[any](h))
 	}
 	for _, p := range s.ScalingPolicies {
