@@ -185,7 +185,8 @@ func (e Entries[T]) observed(key string) *T {
 }
 
 // Batches turns edits into steps of at most size entries each. It makes no step
-// for no edits, which matters where AWS reads an empty list as "all".
+// for no edits, which matters where AWS reads an empty list as "all". Parts that
+// step gives are a fallback for a single entry.
 func Batches[W, T any](edits []Edit[T], size int, step func(entries []T) Step[W]) []Step[W] {
 	var steps []Step[W]
 	for batch := range slices.Chunk(edits, size) {
@@ -197,6 +198,9 @@ func Batches[W, T any](edits []Edit[T], size int, step func(entries []T) Step[W]
 		}
 		s := step(entries)
 		s.Changes, s.Succeeded = d.Changes, d.Release
+		for i := range s.Parts {
+			s.Parts[i].Changes, s.Parts[i].Succeeded = s.Changes, s.Succeeded
+		}
 		if len(batch) > 1 {
 			s.Parts = Batches(batch, 1, step)
 		}

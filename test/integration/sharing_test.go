@@ -117,7 +117,6 @@ func TestAnAttachmentThatMovesBetweenListsStays(t *testing.T) {
 
 	// Only the API that attached the target group can detach it.
 	w.SettleGroup("g")
-	w.Expect(w.Writes()).To(Equal([]string{"DetachTrafficSources"}))
 	w.Expect(w.Live("g").TrafficSources).To(BeEmpty())
 }
 

@@ -13,7 +13,6 @@ import (
 const (
 	attachmentsPerCall = 10
 	maxAttachments     = 50
-	trafficSources     = "trafficSources"
 
 	// All three lists share these, so that any failed attach holds back every detach.
 	actionAttach = "attach"
@@ -25,21 +24,17 @@ const (
 // the spec's lists, and is detached only once it is in none.
 func (p *planner) attachments() {
 	w, i, h := p.want, p.init, p.have
-	declared := slices.Concat(w.TargetGroupARNs, w.LoadBalancerNames, mapped(w.TrafficSources, sourceKey))
-	initial := slices.Concat(i.TargetGroupARNs, i.LoadBalancerNames, mapped(i.TrafficSources, sourceKey))
+	inSpec := slices.Concat(w.TargetGroupARNs, w.LoadBalancerNames, mapped(w.TrafficSources, sourceKey),
+		i.TargetGroupARNs, i.LoadBalancerNames, mapped(i.TrafficSources, sourceKey))
 
 	var attach, detach []step
 	full := false
 	list := func(e plan.Entries[string], on, off func([]string) step) {
 		put, remove := e.Plan(p.ledger)
 		remove = slices.DeleteFunc(remove, func(r plan.Edit[string]) bool {
-			moved := slices.Contains(declared, r.Entry) || slices.Contains(initial, r.Entry)
-			viaSources := p.ledger.Applied.Has(plan.Key{List: trafficSources, Name: r.Entry})
-			// Only DetachTrafficSources can undo AttachTrafficSources, so that list
-			// keeps its record of an identifier for as long as it is enforced.
-			if e.Name != trafficSources && (moved || viaSources) || moved && !slices.Contains(declared, r.Entry) {
+			moved := slices.Contains(inSpec, r.Entry)
+			if moved {
 				r.Release(&p.ledger.Next)
-				return true
 			}
 			return moved
 		})
@@ -48,13 +43,19 @@ func (p *planner) attachments() {
 		detach = append(detach, plan.Batches(remove, attachmentsPerCall, off)...)
 	}
 
+	// The two older calls cannot undo AttachTrafficSources, and AWS does not say
+	// how something was attached, so this is also what they fall back on.
+	detachSources := func(ids []string) step {
+		return step{Action: actionDetach, Call: plan.Call(Writer.DetachTrafficSources,
+			&autoscaling.DetachTrafficSourcesInput{AutoScalingGroupName: &p.Name, TrafficSources: p.sdkSources(ids)})}
+	}
 	list(names("targetGroupARNs", w.TargetGroupARNs, i.TargetGroupARNs, h.TargetGroupARNs),
 		func(arns []string) step {
 			return step{Action: actionAttach, Call: plan.Call(Writer.AttachLoadBalancerTargetGroups,
 				&autoscaling.AttachLoadBalancerTargetGroupsInput{AutoScalingGroupName: &p.Name, TargetGroupARNs: arns})}
 		},
 		func(arns []string) step {
-			return step{Action: actionDetach, Call: plan.Call(Writer.DetachLoadBalancerTargetGroups,
+			return step{Action: actionDetach, Parts: []step{detachSources(arns)}, Call: plan.Call(Writer.DetachLoadBalancerTargetGroups,
 				&autoscaling.DetachLoadBalancerTargetGroupsInput{AutoScalingGroupName: &p.Name, TargetGroupARNs: arns})}
 		})
 	list(names("loadBalancerNames", w.LoadBalancerNames, i.LoadBalancerNames, h.LoadBalancerNames),
@@ -63,19 +64,16 @@ func (p *planner) attachments() {
 				&autoscaling.AttachLoadBalancersInput{AutoScalingGroupName: &p.Name, LoadBalancerNames: balancers})}
 		},
 		func(balancers []string) step {
-			return step{Action: actionDetach, Call: plan.Call(Writer.DetachLoadBalancers,
+			return step{Action: actionDetach, Parts: []step{detachSources(balancers)}, Call: plan.Call(Writer.DetachLoadBalancers,
 				&autoscaling.DetachLoadBalancersInput{AutoScalingGroupName: &p.Name, LoadBalancerNames: balancers})}
 		})
-	list(names(trafficSources, mapped(w.TrafficSources, sourceKey), mapped(i.TrafficSources, sourceKey), h.TrafficSources),
+	list(names("trafficSources", mapped(w.TrafficSources, sourceKey), mapped(i.TrafficSources, sourceKey), h.TrafficSources),
 		func(ids []string) step {
 			return step{Action: actionAttach, Call: plan.Call(Writer.AttachTrafficSources, &autoscaling.AttachTrafficSourcesInput{
 				AutoScalingGroupName: &p.Name, TrafficSources: p.sdkSources(ids), SkipZonalShiftValidation: w.SkipZonalShiftValidation,
 			})}
 		},
-		func(ids []string) step {
-			return step{Action: actionDetach, Call: plan.Call(Writer.DetachTrafficSources,
-				&autoscaling.DetachTrafficSourcesInput{AutoScalingGroupName: &p.Name, TrafficSources: p.sdkSources(ids)})}
-		})
+		detachSources)
 
 	p.replace(full, finishing(attach), p.unlessUnresolved(unresolvedAttachments, detach))
 }
