@@ -57,7 +57,6 @@ func observe(g *types.AutoScalingGroup) *v1beta1.AutoScalingGroupObservation {
 		DefaultCooldown:                  g.DefaultCooldown,
 		DefaultInstanceWarmup:            g.DefaultInstanceWarmup,
 		DeletionProtection:               string(g.DeletionProtection),
-		HealthCheckType:                  g.HealthCheckType,
 		HealthCheckGracePeriod:           g.HealthCheckGracePeriod,
 		InstanceLifecyclePolicy:          nested[v1beta1.InstanceLifecyclePolicy](g.InstanceLifecyclePolicy),
 		InstanceMaintenancePolicy:        nested[v1beta1.InstanceMaintenancePolicy](g.InstanceMaintenancePolicy),
@@ -72,6 +71,9 @@ func observe(g *types.AutoScalingGroup) *v1beta1.AutoScalingGroupObservation {
 		EnabledMetrics:                   sortedNames(g.EnabledMetrics, func(m types.EnabledMetric) *string { return m.Metric }),
 		WarmPool:                         nested[v1beta1.WarmPool](g.WarmPoolConfiguration),
 		WarmPoolSize:                     aws.ToInt32(g.WarmPoolSize),
+	}
+	if g.HealthCheckType != nil {
+		o.HealthCheckType = new(strings.Join(sorted(strings.Split(*g.HealthCheckType, ",")), ","))
 	}
 	if g.CreatedTime != nil {
 		o.CreatedTime = new(metav1.Unix(g.CreatedTime.Unix(), 0)) // The API server keeps whole seconds.
