@@ -13,6 +13,7 @@ import (
 	"github.com/aws/smithy-go"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/words"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/credentials"
 )
 
@@ -119,9 +120,5 @@ var volatile = regexp.MustCompile(`(?i)[;,(]? ?\(?request ?id:? [0-9a-z-]+\)?` +
 
 // Scrub takes what differs from one attempt to the next out of a text by AWS, and bounds it.
 func Scrub(text string) string {
-	text = strings.TrimSpace(volatile.ReplaceAllString(text, ""))
-	if r := []rune(text); len(r) > maxMessage {
-		return string(r[:maxMessage]) + "..."
-	}
-	return text
+	return words.Cut(strings.TrimSpace(volatile.ReplaceAllString(text, "")), maxMessage)
 }

@@ -56,3 +56,19 @@ func (c Claim) Decide() (adopting bool, err error) {
 			c.Noun, c.Name, c.Name, RecordAnnotation)
 	}
 }
+
+// Stamp makes a step that sets tags into the one that sets the owner tag.
+func Stamp[W any](s Step[W], owner string) Step[W] {
+	s.Action = "set the owner tag"
+	s.Changes = []Change{{Path: Path("tags[" + OwnerTag + "]"), Desired: owner, Observed: Unset}}
+	return s
+}
+
+// StampOnly holds all but the first step, which stamps an adopted resource. Of
+// two that adopt it, only the one whose tag a later read shows ever writes.
+func (p *Plan[W]) StampOnly() {
+	for _, s := range p.Steps[1:] {
+		p.Held = append(p.Held, s.Changes...)
+	}
+	p.Steps = p.Steps[:1]
+}

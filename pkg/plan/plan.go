@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/words"
 )
 
 // A Change is one difference between the spec and AWS.
@@ -108,10 +109,7 @@ func Show[T any](v *T) string {
 	if text := ""; json.Unmarshal([]byte(s), &text) == nil && text != "" {
 		s = text
 	}
-	if r := []rune(s); len(r) > maxShown {
-		return string(r[:maxShown]) + "..."
-	}
-	return s
+	return words.Cut(s, maxShown)
 }
 
 // Digest returns a short fingerprint of a value's JSON.
@@ -119,12 +117,4 @@ func Digest[T any](v T) string {
 	h := sha256.New()
 	_ = json.NewEncoder(h).Encode(v) // API and SDK types always encode.
 	return hex.EncodeToString(h.Sum(nil)[:8])
-}
-
-// List joins at most limit items, and counts the rest.
-func List(items []string, separator string, limit int) string {
-	if len(items) <= limit {
-		return strings.Join(items, separator)
-	}
-	return fmt.Sprintf("%s%sand %d more", strings.Join(items[:limit], separator), separator, len(items)-limit)
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/words"
 )
 
 // The causes are Crossplane's own words, which its users search for.
@@ -146,12 +148,7 @@ func (q *query) notReady(waiting []*object) *failure {
 
 // some names the first few objects.
 func some(objects []*object) string {
-	const most = 5
-	names := strings.Join(each(objects[:min(len(objects), most)], (*object).String), ", ")
-	if len(objects) > most {
-		return fmt.Sprintf("%s and %d more", names, len(objects)-most)
-	}
-	return names
+	return words.List(each(objects, (*object).String), ", ", 5)
 }
 
 func describe(kind, namespace, name string) string {

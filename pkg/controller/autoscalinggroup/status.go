@@ -20,18 +20,12 @@ import (
 
 // showMissing empties the status of a resource that has no group.
 func showMissing(p *pass) {
-	p.Resource.Status.AtProvider, p.Resource.Status.Drift = v1beta1.AutoScalingGroupObservation{}, nil
+	p.Resource.Status.AtProvider = v1beta1.AutoScalingGroupObservation{}
 	p.Account.Groups.Hurry(p.Target, false)
 	for _, t := range []xpv2.ConditionType{v1beta1.TypeAtCapacity, v1beta1.TypeMaxSizeApplied, v1beta1.TypeRolledOut} {
 		p.RemoveCondition(t)
 	}
-	switch {
-	case p.Deleting:
-	case p.MayCreate:
-		p.SetCondition(xpv2.TypeReady, corev1.ConditionFalse, xpv2.ReasonCreating, "")
-	default:
-		p.SetCondition(xpv2.TypeReady, corev1.ConditionFalse, xpv2.ReasonUnavailable, "")
-	}
+	p.ShowMissing()
 }
 
 // showGroup keeps what other reads found until they are made again.

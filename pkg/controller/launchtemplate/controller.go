@@ -120,12 +120,6 @@ func input(p *pass) template.Input {
 
 // showMissing empties the status of a resource that has no template.
 func showMissing(p *pass) {
-	p.Resource.Status.AtProvider, p.Resource.Status.Drift = v1beta1.LaunchTemplateObservation{}, nil
-	switch {
-	case p.Deleting:
-	case p.MayCreate:
-		p.SetCondition(xpv2.TypeReady, corev1.ConditionFalse, xpv2.ReasonCreating, "")
-	default:
-		p.SetCondition(xpv2.TypeReady, corev1.ConditionFalse, xpv2.ReasonUnavailable, "")
-	}
+	p.Resource.Status.AtProvider = v1beta1.LaunchTemplateObservation{}
+	p.ShowMissing()
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/providerconfig"
@@ -16,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/words"
 )
 
 const (
@@ -120,9 +120,5 @@ func blockedBy(users []v1beta1.ProviderConfigUsage) string {
 		names[i] = u.ResourceReference.Kind + " " + u.Namespace + "/" + u.ResourceReference.Name
 	}
 	slices.Sort(names)
-	list := strings.Join(names[:min(len(names), namedUsers)], ", ")
-	if more := len(names) - namedUsers; more > 0 {
-		list += fmt.Sprintf(" and %d more", more)
-	}
-	return "Deletion waits until these resources are deleted or use another config: " + list
+	return "Deletion waits until these resources are deleted or use another config: " + words.List(names, ", ", namedUsers)
 }

@@ -121,7 +121,9 @@ func Update(in Input) Result {
 	p.add(refresh...)
 
 	p.finishCreate()
-	p.stampFirst()
+	if p.Adopting {
+		p.StampOnly()
+	}
 	p.Result.Record = p.ledger.Next
 	return p.Result
 }
@@ -157,16 +159,4 @@ func (p *planner) keep(list string) {
 	for _, key := range p.ledger.Applied.Keys[list] {
 		p.ledger.Next.Add(plan.Key{List: list, Name: key})
 	}
-}
-
-// stampFirst holds everything else until a later read shows our tag on an
-// adopted group, so that of two resources that adopt it only one ever writes.
-func (p *planner) stampFirst() {
-	if !p.Adopting {
-		return
-	}
-	for _, s := range p.Steps[1:] {
-		p.hold(s.Changes...)
-	}
-	p.Steps = p.Steps[:1]
 }

@@ -34,10 +34,7 @@ func (p *planner) ownerTag() {
 	if p.Owner == "" || OwnerOf(p.have) != nil {
 		return
 	}
-	s := p.putTags([]v1beta1.Tag{{Key: plan.OwnerTag, Value: p.Owner}})
-	s.Action = "set the owner tag"
-	s.Changes = []plan.Change{{Path: plan.Path("tags[" + plan.OwnerTag + "]"), Desired: p.Owner, Observed: plan.Unset}}
-	p.add(s)
+	p.add(plan.Stamp(p.putTags([]v1beta1.Tag{{Key: plan.OwnerTag, Value: p.Owner}}), p.Owner))
 }
 
 func (p *planner) tags() {

@@ -3,6 +3,7 @@ package template
 import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/words"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
@@ -13,7 +14,7 @@ func Delete(in Input, users []string) Result {
 	p := newPlanner(in)
 	p.Result.Record = in.Record
 	if len(users) > 0 {
-		p.Blockers = []string{"the template is used by AutoScalingGroup " + plan.List(users, ", ", 5)}
+		p.Blockers = []string{"the template is used by AutoScalingGroup " + words.List(users, ", ", 5)}
 		return p.Result
 	}
 	p.add(step{Action: "delete the launch template", Deletes: true, Call: plan.Call(Writer.DeleteLaunchTemplate,

@@ -84,14 +84,8 @@ func Update(in Input) Result {
 	p.tags()
 	p.version()
 	p.defaultVersion()
-
-	// Of two resources that adopt one template, only the one whose tag a later
-	// read shows may ever write to it.
 	if p.Adopting && !p.ReadOnly {
-		for _, s := range p.Steps[1:] {
-			p.Held = append(p.Held, s.Changes...)
-		}
-		p.Steps = p.Steps[:1]
+		p.StampOnly()
 	}
 	p.Result.Record = p.ledger.Next
 	return p.Result

@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/words"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
@@ -55,7 +56,7 @@ func (e *external[R, W]) report(done []plan.Change) {
 			e.env.Repairs.WithLabelValues(e.kind.Name, field[0]).Inc()
 		}
 	}
-	e.events.Event(p.Resource, event.Normal(reasonUpdated, "Changed "+plan.List(lines, "; ", maxDrift)))
+	e.events.Event(p.Resource, event.Normal(reasonUpdated, "Changed "+words.List(lines, "; ", maxDrift)))
 }
 
 func (e *external[R, W]) warn(message string) {

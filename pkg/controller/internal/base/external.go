@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/words"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
@@ -193,7 +194,7 @@ func (e *external[R, W]) look(ctx context.Context) error {
 	}
 	p.SetCondition(xpv2.TypeReady, corev1.ConditionFalse, xpv2.ReasonDeleting, "")
 	if blocked := len(view.Plan.Blockers) > 0; blocked || !clients.Busy(p.memory.attempt.err) || len(e.steps) == 0 {
-		p.SetProblem(v1beta1.TypeDeletionBlocked, corev1.ConditionTrue, reasonBlocked, blocked, plan.List(view.Plan.Blockers, "; ", 5))
+		p.SetProblem(v1beta1.TypeDeletionBlocked, corev1.ConditionTrue, reasonBlocked, blocked, words.List(view.Plan.Blockers, "; ", 5))
 	}
 	return nil
 }

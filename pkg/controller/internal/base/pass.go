@@ -3,21 +3,15 @@ package base
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"slices"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
-	corev1 "k8s.io/api/core/v1"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/wake"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
@@ -113,17 +107,6 @@ func (p *Pass[R]) begin(a *clients.Account) {
 	p.readRecord()
 }
 
-func (p *Pass[R]) readRecord() {
-	record, err := plan.ParseRecord(p.Resource.GetAnnotations()[plan.RecordAnnotation])
-	if record.Name != p.Name {
-		record = plan.Record{Name: p.Name} // What was applied to another says nothing about this one.
-	}
-	record.Named = record.Named && meta.GetExternalName(p.Resource) != ""
-	p.Record, p.RecordUnreadable = record, err != nil
-	p.SetProblem(v1beta1.TypeRecordReadable, corev1.ConditionFalse, "Unreadable", err != nil, fmt.Sprintf(
-		"cannot read the annotation %s: %v; until it is restored or removed, nothing is removed from AWS or reset", plan.RecordAnnotation, err))
-}
-
 // Read returns what a cache holds for name, or nil if AWS does not list it. The
 // source "" is the resource itself, and other names match plan.Step's Source.
 // Return its error from Look: clients.ErrPending then ends the pass quietly.
@@ -140,58 +123,6 @@ func Read[R Resource, T any](p *Pass[R], from string, c *clients.Cache[T], name 
 	return c.Get(t, name, every)
 }
 
-// ErrNotOurs wraps the error for an AWS resource that must not be written.
-var ErrNotOurs = errors.New("not managed")
-
-// Claim decides whether an AWS resource that exists may be managed. tag is its
-// owner tag. same says whether it is the very one in the status, by ID. Return
-// its error from Look.
-func (p *Pass[R]) Claim(noun string, tag *string, same bool) error {
-	named := meta.GetExternalName(p.Resource) != ""
-	if !p.MayCreate && !p.MayUpdate && !p.MayDelete {
-		return nil // Anything may be looked at.
-	}
-	adopting, err := plan.Claim{
-		Noun: noun, Name: p.Name, Owner: p.Owner, Tag: tag,
-		UserNamed: named && !p.Record.Named,
-		Known:     same && p.Record.Owned,
-	}.Decide()
-	if err != nil {
-		return fmt.Errorf("%w: %w", ErrNotOurs, err)
-	}
-	if adopting && p.Deleting && p.MayUpdate {
-		// Deleting an adoption that never went through must not take the AWS resource along.
-		return ErrNotOurs
-	}
-	if p.Adopting = adopting; adopting {
-		p.Record = plan.Record{Name: p.Name}
-	}
-	if !p.Deleting {
-		meta.AddFinalizer(p.Resource, managed.FinalizerName)
-		if !adopting {
-			p.own()
-		}
-	}
-	return nil
-}
-
-// own notes that the AWS resource is ours, and only now sets the external name.
-func (p *Pass[R]) own() {
-	if meta.GetExternalName(p.Resource) == "" {
-		meta.SetExternalName(p.Resource, p.Name)
-		p.Record.Named = true
-	}
-	p.Record.Owned = true
-	p.setRecord(p.Record)
-}
-
-func (p *Pass[R]) setRecord(r plan.Record) {
-	p.Record = r
-	if !p.RecordUnreadable {
-		meta.AddAnnotations(p.Resource, map[string]string{plan.RecordAnnotation: r.String()})
-	}
-}
-
 // Resolve resolves references, and shows them in the status. Return its error
 // from Look: it stops all writes.
 func (p *Pass[R]) Resolve(ctx context.Context, fields []reference.Field) error {
@@ -201,38 +132,6 @@ func (p *Pass[R]) Resolve(ctx context.Context, fields []reference.Field) error {
 		return &Problem{Reason: "CannotResolveResourceReferences", Err: err}
 	}
 	return nil
-}
-
-// A Problem is an error from Look that becomes the Synced condition's whole message.
-type Problem struct {
-	// Reason is that of the warning event.
-	Reason event.Reason
-	Err    error
-}
-
-func (e *Problem) Error() string { return e.Err.Error() }
-func (e *Problem) Unwrap() error { return e.Err }
-
-// SetCondition sets a condition for the resource's generation.
-func (p *Pass[R]) SetCondition(t xpv2.ConditionType, status corev1.ConditionStatus, reason xpv2.ConditionReason, message string) {
-	c := xpv2.Available() // For its transition time.
-	c.Type, c.Status, c.Reason, c.Message = t, status, reason, message
-	p.Resource.SetConditions(c.WithObservedGeneration(p.Resource.GetGeneration()))
-}
-
-// SetProblem sets a condition while a problem is present, and removes it otherwise.
-func (p *Pass[R]) SetProblem(t xpv2.ConditionType, status corev1.ConditionStatus, reason xpv2.ConditionReason, present bool, message string) {
-	if present {
-		p.SetCondition(t, status, reason, message)
-	} else {
-		p.RemoveCondition(t)
-	}
-}
-
-// RemoveCondition removes a condition that no longer applies.
-func (p *Pass[R]) RemoveCondition(t xpv2.ConditionType) {
-	s := p.Resource.GetManagedStatus()
-	s.Conditions = slices.DeleteFunc(s.Conditions, func(c xpv2.Condition) bool { return c.Type == t })
 }
 
 // RecheckIn asks for another pass even if nothing changes.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/words"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
@@ -148,7 +149,7 @@ func paths(changes []plan.Change) string {
 	for i, c := range changes {
 		all[i] = c.Path
 	}
-	return " (" + plan.List(all, ", ", 3) + ")"
+	return " (" + words.List(all, ", ", 3) + ")"
 }
 
 // An errorList reads as one bounded line.
@@ -161,7 +162,7 @@ func (l errorList) Error() string {
 	for i, err := range l {
 		all[i] = strings.TrimSuffix(err.Error(), ".")
 	}
-	return plan.List(all, "; ", 5)
+	return words.List(all, "; ", 5)
 }
 
 // Join makes one error of several, on one line. It returns nil for none.
