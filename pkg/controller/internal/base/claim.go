@@ -3,12 +3,14 @@ package base
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
@@ -43,7 +45,12 @@ func (p *Pass[R]) Claim(noun string, tag *string, same bool) error {
 		return fmt.Errorf("%w: %w", ErrNotOurs, err)
 	}
 	if adopting && p.Deleting && p.MayUpdate {
-		// Deleting an adoption that never went through must not take the AWS resource along.
+		// Deleting an adoption that never went through must not take the AWS resource
+		// along. With a record, though, our tag may only be missing from a stale read.
+		if _, recorded := p.Resource.GetAnnotations()[plan.RecordAnnotation]; recorded && !p.Settled {
+			p.RecheckIn(time.Until(p.memory.settledAt))
+			return clients.ErrPending
+		}
 		return ErrNotOurs
 	}
 	if p.Adopting = adopting; adopting {

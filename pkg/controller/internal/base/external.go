@@ -91,7 +91,12 @@ func (e *external[R, W]) lookFreshly(ctx context.Context) error {
 	p := e.pass
 	fresh := map[string]bool{}
 	for {
-		if err := e.look(ctx); err != nil {
+		err := e.look(ctx)
+		_, read := p.sources[""]
+		disowned := read && p.Deleting && errors.Is(err, ErrNotOurs)
+		if disowned {
+			e.view, e.steps = View[W]{}, nil
+		} else if err != nil {
 			return err
 		}
 		if !e.view.Exists && p.awaitListing(e.view.Plan.Record) {
@@ -100,7 +105,7 @@ func (e *external[R, W]) lookFreshly(ctx context.Context) error {
 		}
 		if len(e.steps) == 0 {
 			p.memory.attempt = attempt{}
-			if !e.restsOnAbsence() {
+			if !disowned && !e.restsOnAbsence() {
 				break
 			}
 		} else if last := p.memory.attempt; last.digest == digest(e.steps) && time.Now().Before(last.retryAt) {
