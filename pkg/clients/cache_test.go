@@ -114,11 +114,11 @@ func TestReadsAreNotShownToOtherCredentialsOrRegions(t *testing.T) {
 	run(t, awssim.Options{}, func(f *fixture) {
 		watch(f, groups, f.makeGroups("g")...)
 		f.sim.Inject(awssim.Fault{Match: by(otherKey), Code: "AccessDenied"}) // Same account, fewer rights.
-		f.Expect(f.getAs(otherKey, region, "g")).Error().To(MatchError(clients.ErrPending))
-		f.Expect(f.getAs(ourKey, "us-east-1", "g")).Error().To(MatchError(clients.ErrPending))
+		f.Expect(f.getAs(otherKey, region)).Error().To(MatchError(clients.ErrPending))
+		f.Expect(f.getAs(ourKey, "us-east-1")).Error().To(MatchError(clients.ErrPending))
 		pass(2 * poll)
-		f.Expect(f.getAs(otherKey, region, "g")).Error().To(MatchError(ContainSubstring("AccessDenied")))
-		f.Expect(f.getAs(ourKey, "us-east-1", "g")).To(BeNil())
+		f.Expect(f.getAs(otherKey, region)).Error().To(MatchError(ContainSubstring("AccessDenied")))
+		f.Expect(f.getAs(ourKey, "us-east-1")).To(BeNil())
 		f.Expect(f.get("g")).To(haveMaxSize(10))
 
 		// A resource whose credentials change takes nothing along, and leaves no sweep behind.
@@ -190,7 +190,7 @@ func TestASilentAccountDelaysNoOther(t *testing.T) {
 	run(t, awssim.Options{}, func(f *fixture) {
 		f.makeGroups("g")
 		f.sim.Inject(awssim.Fault{Match: by(otherKey), Delay: time.Hour})
-		f.Expect(f.getAs(otherKey, region, "g")).Error().To(MatchError(clients.ErrPending))
+		f.Expect(f.getAs(otherKey, region)).Error().To(MatchError(clients.ErrPending))
 		pass(time.Second)
 
 		f.Expect(watch(f, groups, "g")).To(HaveLen(1))

@@ -101,8 +101,9 @@ func (f *fixture) get(name string) (*v1beta1.AutoScalingGroupObservation, error)
 	return f.account(name).Groups.Get(f.wakes.Target(name), name, poll)
 }
 
-// getAs reads the group with other credentials, for a resource named after them.
-func (f *fixture) getAs(key, region, name string) (*v1beta1.AutoScalingGroupObservation, error) {
+// getAs reads group g with other credentials, for a resource named after them.
+func (f *fixture) getAs(key, region string) (*v1beta1.AutoScalingGroupObservation, error) {
+	const name = "g"
 	t := f.wakes.Target(key + "/" + region + "/" + name)
 	return f.pool.Account(t, f.identity(key, region)).Groups.Get(t, name, poll)
 }

@@ -60,7 +60,7 @@ func TestEveryAttemptIsCountedByOperationAndResult(t *testing.T) {
 func TestSweepAgeIsThatOfTheCredentialsFurthestBehind(t *testing.T) {
 	run(t, awssim.Options{}, func(f *fixture) {
 		const metric, series = "last_sweep_age_seconds", "eu-west-1 groups"
-		f.Expect(f.getAs(otherKey, region, "g")).Error().To(MatchError(clients.ErrPending))
+		f.Expect(f.getAs(otherKey, region)).Error().To(MatchError(clients.ErrPending))
 		watch(f, groups, "g")
 		pass(poll)
 		f.Expect(f.metric(metric)).To(Equal(map[string]float64{series: 2}), "what is not watched has no age")

@@ -57,10 +57,10 @@ func (r *Resolver) keepFilled(ctx context.Context, k *kind) {
 			k.fail(errNotInstalled)
 			r.awaitInstall(ctx, k.source)
 		case err == nil:
-			sleep(ctx, blockedRetry)
+			pause(ctx)
 		case !kerrors.IsForbidden(err) && k.usable() && failures < toleratedFailures:
 			failures++
-			sleep(ctx, blockedRetry)
+			pause(ctx)
 		default:
 			failures = 0
 			// A watch's URL differs each time, and a condition's message must not.
@@ -145,7 +145,7 @@ func (r *Resolver) awaitInstall(ctx context.Context, s *source) {
 			return
 		case _, open := <-w.ResultChan():
 			if !open {
-				sleep(ctx, blockedRetry)
+				pause(ctx)
 				return
 			}
 			delay = firstLook
@@ -163,16 +163,16 @@ func (r *Resolver) awaitInstall(ctx context.Context, s *source) {
 
 func (r *Resolver) awaitRetry(ctx context.Context, s *source) {
 	for waited := time.Duration(0); waited < idleRetry && ctx.Err() == nil; waited += blockedRetry {
-		sleep(ctx, blockedRetry)
+		pause(ctx)
 		if r.blocks(s) {
 			return
 		}
 	}
 }
 
-func sleep(ctx context.Context, d time.Duration) {
+func pause(ctx context.Context) {
 	select {
 	case <-ctx.Done():
-	case <-time.After(d):
+	case <-time.After(blockedRetry):
 	}
 }

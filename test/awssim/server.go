@@ -72,7 +72,8 @@ func (s *Sim) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	d.stall(ctx, q.call, true)
 	sleep(ctx, s.opts.Latency/2)
 
-	status, body := http.StatusOK, []byte(nil)
+	var body []byte
+	status := http.StatusOK
 	switch {
 	case err == nil:
 		body = render()

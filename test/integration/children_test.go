@@ -23,9 +23,9 @@ func cpuPolicy(target int) string {
 		targetTrackingConfiguration: {targetValue: %d, predefinedMetricSpecification: {predefinedMetricType: ASGAverageCPUUtilization}}}]}`, target)
 }
 
-// inCloud returns a group with its children, without a call.
-func inCloud(w *harness.World, name string) awssim.Group {
-	g, ok := w.Cloud.Group(name)
+// inCloud returns group g with its children, without a call.
+func inCloud(w *harness.World) awssim.Group {
+	g, ok := w.Cloud.Group("g")
 	w.Expect(ok).To(BeTrue())
 	return g
 }
@@ -50,12 +50,12 @@ func TestHookIsCreatedEditedAndRemoved(t *testing.T) {
 	})).Error().NotTo(HaveOccurred())
 
 	w.SettleGroup("g", strings.Replace(launchHook, "boot,", "boot, "+topic+",", 1))
-	w.Expect(inCloud(w, "g").LifecycleHooks[0].HeartbeatTimeout).To(HaveValue(BeEquivalentTo(60)))
+	w.Expect(inCloud(w).LifecycleHooks[0].HeartbeatTimeout).To(HaveValue(BeEquivalentTo(60)))
 	w.SettleGroup("g", launchHook)
-	w.Expect(inCloud(w, "g").LifecycleHooks[0]).To(And(HaveField("HeartbeatTimeout", HaveValue(BeEquivalentTo(3600))), HaveField("NotificationTargetARN", BeNil())))
+	w.Expect(inCloud(w).LifecycleHooks[0]).To(And(HaveField("HeartbeatTimeout", HaveValue(BeEquivalentTo(3600))), HaveField("NotificationTargetARN", BeNil())))
 	w.SettleGroup("g")
 	w.Expect(w.Writes()).To(Equal([]string{create, "PutLifecycleHook", "PutLifecycleHook", "DeleteLifecycleHook"}))
-	w.Expect(inCloud(w, "g").LifecycleHooks).To(ConsistOf(HaveField("LifecycleHookName", HaveValue(Equal("theirs")))))
+	w.Expect(inCloud(w).LifecycleHooks).To(ConsistOf(HaveField("LifecycleHookName", HaveValue(Equal("theirs")))))
 }
 
 func TestChildrenDeletedFromOutsideComeBack(t *testing.T) {
@@ -63,7 +63,7 @@ func TestChildrenDeletedFromOutsideComeBack(t *testing.T) {
 	w.SettleGroup("g", launchHook, cpuPolicy(50))
 	w.Expect(w.AWS.DeleteLifecycleHook(w.Ctx, &autoscaling.DeleteLifecycleHookInput{AutoScalingGroupName: new("g"), LifecycleHookName: new("boot")})).Error().NotTo(HaveOccurred())
 	w.Expect(w.AWS.DeletePolicy(w.Ctx, &autoscaling.DeletePolicyInput{AutoScalingGroupName: new("g"), PolicyName: new("cpu")})).Error().NotTo(HaveOccurred())
-	w.Eventually(func() awssim.Group { return inCloud(w, "g") }).Should(And(HaveField("LifecycleHooks", HaveLen(1)), HaveField("Policies", HaveLen(1))))
+	w.Eventually(func() awssim.Group { return inCloud(w) }).Should(And(HaveField("LifecycleHooks", HaveLen(1)), HaveField("Policies", HaveLen(1))))
 }
 
 // unbounded leaves the bounds to scheduled actions.
@@ -82,7 +82,7 @@ func TestSchedulesSendOnlyTheirSizes(t *testing.T) {
 	// One loses a member, and the other is renamed but keeps its time.
 	w.SettleGroup("g", unbounded, `forProvider: {scheduledActions: [
 		{scheduledActionName: up, maxSize: 9, recurrence: "0 8 * * *"}, {scheduledActionName: night, desiredCapacity: 0, recurrence: "0 20 * * *"}]}`)
-	w.Expect(inCloud(w, "g").ScheduledActions).To(HaveExactElements(HaveField("ScheduledActionName", HaveValue(Equal("night"))), HaveField("MinSize", BeNil())))
+	w.Expect(inCloud(w).ScheduledActions).To(HaveExactElements(HaveField("ScheduledActionName", HaveValue(Equal("night"))), HaveField("MinSize", BeNil())))
 	w.Rests()
 }
 
@@ -99,7 +99,7 @@ func TestSchedulesThatRanAreNoDrift(t *testing.T) {
 	w.Sim.ResetCalls()
 	w.Sim.Advance(49 * time.Hour)
 	w.Expect(w.Sizes("g")()[2]).To(BeEquivalentTo(8))
-	w.Expect(inCloud(w, "g").ScheduledActions).To(HaveLen(1))
+	w.Expect(inCloud(w).ScheduledActions).To(HaveLen(1))
 	w.Polls(4)
 	w.Expect(w.Writes()).To(BeEmpty())
 	w.Expect(w.Group("g").Status.Drift).To(BeEmpty())
@@ -128,13 +128,13 @@ func TestAllPolicyTypesRestAndShowTheirARNs(t *testing.T) {
 		{policyName: d-predict, policyType: PredictiveScaling, predictiveScalingConfiguration: {metricSpecifications: [
 			{targetValue: 40, predefinedMetricPairSpecification: {predefinedMetricType: ASGCPUUtilization}}]}}]}`)
 	var arns []v1beta1.ObservedScalingPolicy
-	for _, p := range inCloud(w, "g").Policies {
+	for _, p := range inCloud(w).Policies {
 		arns = append(arns, v1beta1.ObservedScalingPolicy{PolicyName: *p.PolicyName, PolicyARN: *p.PolicyARN})
 	}
 	w.Expect(w.Group("g").Status.AtProvider.ScalingPolicies).To(And(HaveLen(4), Equal(arns)))
 	w.Rests()
 	w.SettleGroup("g")
-	w.Expect(inCloud(w, "g").Policies).To(BeEmpty())
+	w.Expect(inCloud(w).Policies).To(BeEmpty())
 	w.Expect(w.Group("g").Status.AtProvider.ScalingPolicies).To(BeEmpty())
 }
 
@@ -150,9 +150,9 @@ func TestNotificationsAreKeyedByTopic(t *testing.T) {
 	})).Error().NotTo(HaveOccurred())
 	w.Rests()
 	w.SettleGroup("g", spec(`"autoscaling:EC2_INSTANCE_LAUNCH"`))
-	w.Expect(inCloud(w, "g").Notifications).To(HaveLen(2))
+	w.Expect(inCloud(w).Notifications).To(HaveLen(2))
 	w.SettleGroup("g")
-	w.Expect(inCloud(w, "g").Notifications).To(ConsistOf(HaveField("TopicARN", HaveValue(Equal(topic+"theirs")))))
+	w.Expect(inCloud(w).Notifications).To(ConsistOf(HaveField("TopicARN", HaveValue(Equal(topic+"theirs")))))
 }
 
 func TestWarmPoolIsPutResetAndRemoved(t *testing.T) {
@@ -188,7 +188,7 @@ func TestDeclaringAHookKeepsItsTarget(t *testing.T) {
 		NotificationTargetARN: new(queue), RoleARN: new("arn:aws:iam::123456789012:role/r"), HeartbeatTimeout: new(int32(30)),
 	})).Error().NotTo(HaveOccurred())
 	w.SettleGroup("g", launchHook)
-	w.Expect(inCloud(w, "g").LifecycleHooks[0].NotificationTargetARN).To(HaveValue(Equal(queue)))
+	w.Expect(inCloud(w).LifecycleHooks[0].NotificationTargetARN).To(HaveValue(Equal(queue)))
 }
 
 func TestARefusedReplacementKeepsWhatWorks(t *testing.T) {
@@ -199,7 +199,7 @@ func TestARefusedReplacementKeepsWhatWorks(t *testing.T) {
 	w.SettleGroup("g", cpuPolicy(50), schedule(`endTime: "2099-01-01T00:00:00Z"`))
 	w.ApplyGroup("g", strings.NewReplacer("cpu,", "other,", "ASGAverageCPUUtilization", "Typo").Replace(cpuPolicy(50)), schedule("timeZone: Europe/Typo"))
 	w.Eventually(w.Watch("g")).Should(harness.HaveCondition(xpv2.TypeSynced, false, "scalingPolicies[other]", "scheduledActions[s]"))
-	w.Expect(inCloud(w, "g")).To(And(HaveField("Policies", HaveLen(1)), HaveField("ScheduledActions", HaveLen(1))))
+	w.Expect(inCloud(w)).To(And(HaveField("Policies", HaveLen(1)), HaveField("ScheduledActions", HaveLen(1))))
 
 	// A renamed policy tracks the same metric, so the old one has to go first.
 	w.SettleGroup("g", strings.Replace(cpuPolicy(50), "cpu,", "renamed,", 1))

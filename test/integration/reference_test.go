@@ -53,15 +53,15 @@ func followedVersion(w *harness.World, name string) func() string {
 	return func() string { return *w.Live(name).LaunchTemplate.Version }
 }
 
-func liveSubnets(w *harness.World, name string) func() []string {
-	return func() []string { return strings.Split(*w.Live(name).VPCZoneIdentifier, ",") }
+func liveSubnets(w *harness.World) func() []string {
+	return func() []string { return strings.Split(*w.Live("g").VPCZoneIdentifier, ",") }
 }
 
-// unresolved waits for the whole of a group's Synced message. NS stands for its namespace.
-func unresolved(w *harness.World, name string, failures ...string) {
+// unresolved waits for the whole of group g's Synced message. NS stands for its namespace.
+func unresolved(w *harness.World, failures ...string) {
 	message := "cannot resolve references: " + strings.ReplaceAll(strings.Join(failures, "; "), "NS", w.Namespace)
-	w.Eventually(func() string { return w.Group(name).GetCondition(xpv2.TypeSynced).Message }).Should(Equal(message))
-	w.Expect(w.Group(name)).To(harness.HaveCondition(xpv2.TypeSynced, false))
+	w.Eventually(func() string { return w.Group("g").GetCondition(xpv2.TypeSynced).Message }).Should(Equal(message))
+	w.Expect(w.Group("g")).To(harness.HaveCondition(xpv2.TypeSynced, false))
 }
 
 func TestReferencesOfTheSameNameAreToldApart(t *testing.T) {
@@ -73,18 +73,18 @@ func TestReferencesOfTheSameNameAreToldApart(t *testing.T) {
 	putSubnet(w, "fine", "subnet-0a", "")
 	putSubnet(w, "example", "", "")
 	w.ApplyGroup("g", followsTemplate("example"), "forProvider: {vpcZoneIdentifier: null, vpcZoneIdentifierRefs: [{name: fine}, {name: example}]}")
-	unresolved(w, "g", template+"cannot get referenced resource: launchTemplateIDRef: LaunchTemplate NS/example not found", subnet)
+	unresolved(w, template+"cannot get referenced resource: launchTemplateIDRef: LaunchTemplate NS/example not found", subnet)
 
 	l := launchTemplate{w, "example"}
 	l.apply(templateData("userDataSecretRef: {name: missing, key: k}"))
-	unresolved(w, "g", template+"referenced field was empty (referenced resource may not yet be ready): launchTemplateIDRef: LaunchTemplate NS/example", subnet)
+	unresolved(w, template+"referenced field was empty (referenced resource may not yet be ready): launchTemplateIDRef: LaunchTemplate NS/example", subnet)
 	w.Expect(w.Writes()).To(BeEmpty())
 
 	l.settle(1)
-	unresolved(w, "g", subnet)
+	unresolved(w, subnet)
 	putSubnet(w, "example", "subnet-0b", "")
 	w.Settle("g")
-	w.Expect(liveSubnets(w, "g")()).To(ConsistOf("subnet-0a", "subnet-0b"))
+	w.Expect(liveSubnets(w)()).To(ConsistOf("subnet-0a", "subnet-0b"))
 	w.Expect(w.Live("g").LaunchTemplate).To(And(HaveField("LaunchTemplateId", new(l.id())), HaveField("Version", new("1"))))
 	w.Expect(w.Group("g")).To(And(
 		HaveField("Generation", int64(1)),
@@ -110,7 +110,7 @@ func TestReferenceFollowsTemplateVersions(t *testing.T) {
 func TestReferenceSelectorIsFollowed(t *testing.T) {
 	w := referenceWorld(t)
 	w.ApplyGroup("g", subnetsByTier("private"))
-	unresolved(w, "g", "spec.forProvider.vpcZoneIdentifier: no resources matched selector: vpcZoneIdentifierSelector: Subnet in namespace NS with Kubernetes labels tier=private (AWS tags are not searched)")
+	unresolved(w, "spec.forProvider.vpcZoneIdentifier: no resources matched selector: vpcZoneIdentifierSelector: Subnet in namespace NS with Kubernetes labels tier=private (AWS tags are not searched)")
 	putSubnet(w, "a", "subnet-0a", "private")
 	w.Settle("g")
 
@@ -118,16 +118,16 @@ func TestReferenceSelectorIsFollowed(t *testing.T) {
 	w.Sim.ResetCalls()
 	putSubnet(w, "b", "", "private")
 	waiting := "spec.forProvider.vpcZoneIdentifier: referenced field was empty (referenced resource may not yet be ready): vpcZoneIdentifierSelector: Subnet NS/b"
-	unresolved(w, "g", waiting)
+	unresolved(w, waiting)
 	w.ApplyGroup("g", subnetsByTier("private"), "forProvider: {maxSize: 3}")
 	w.Eventually(w.Watch("g")).Should(harness.HaveCondition(xpv2.TypeSynced, false))
 	w.Expect(w.Writes()).To(BeEmpty())
 	putSubnet(w, "b", "subnet-0b", "private")
-	w.Eventually(liveSubnets(w, "g")).Should(ConsistOf("subnet-0a", "subnet-0b"))
+	w.Eventually(liveSubnets(w)).Should(ConsistOf("subnet-0a", "subnet-0b"))
 
 	putSubnet(w, "c", "subnet-0c", "public")
 	w.ApplyGroup("g", subnetsByTier("public"))
-	w.Eventually(liveSubnets(w, "g")).Should(ConsistOf("subnet-0c"))
+	w.Eventually(liveSubnets(w)).Should(ConsistOf("subnet-0c"))
 }
 
 func TestReferenceTargetIsMadeAgain(t *testing.T) {
@@ -138,13 +138,13 @@ func TestReferenceTargetIsMadeAgain(t *testing.T) {
 
 	gone := "spec.forProvider.vpcZoneIdentifier: cannot get referenced resource: vpcZoneIdentifierRefs[1]: Subnet NS/b not found"
 	w.Expect(b.Delete(w.Ctx, w.Kube.Client)).To(Succeed())
-	unresolved(w, "g", gone)
-	w.Expect(liveSubnets(w, "g")()).To(ConsistOf("subnet-0a", "subnet-0b"))
+	unresolved(w, gone)
+	w.Expect(liveSubnets(w)()).To(ConsistOf("subnet-0a", "subnet-0b"))
 	putSubnet(w, "b", "subnet-1b", "")
-	w.Eventually(liveSubnets(w, "g")).Should(ConsistOf("subnet-0a", "subnet-1b"))
+	w.Eventually(liveSubnets(w)).Should(ConsistOf("subnet-0a", "subnet-1b"))
 
 	w.Expect(b.Delete(w.Ctx, w.Kube.Client)).To(Succeed())
-	unresolved(w, "g", gone)
+	unresolved(w, gone)
 	w.Eventually(w.Delete(w.Group("g"))).Should(BeTrue(), "a broken reference does not block deletion")
 	w.Expect(w.Describe("g")).To(BeEmpty())
 }
@@ -170,7 +170,7 @@ func TestReferenceToAForbiddenKind(t *testing.T) {
 
 	putSubnet(w, "a", "subnet-0a", "private")
 	w.ApplyGroup("g", subnetsByTier("private"))
-	unresolved(w, "g", "spec.forProvider.vpcZoneIdentifier: cannot list resources that match selector: vpcZoneIdentifierSelector: Subnet in namespace NS: "+
+	unresolved(w, "spec.forProvider.vpcZoneIdentifier: cannot list resources that match selector: vpcZoneIdentifierSelector: Subnet in namespace NS: "+
 		"RBAC forbids the provider to list and watch subnets.ec2.aws.m.upbound.io: apply the ClusterRole and binding in cluster/rbac/references.yaml")
 
 	// upjet's LaunchTemplate is installed and forbidden too.
@@ -187,7 +187,7 @@ func TestReferenceInAnOverrideHasItsIndex(t *testing.T) {
 		launchTemplateSpecification: {launchTemplateIDRef: {name: main}},
 		overrides: [{instanceType: m5.large}, {instanceType: m6i.large}, {instanceType: m6g.large, launchTemplateSpecification: {launchTemplateIDRef: {name: arm}}}]}}}`)
 	const at = "spec.forProvider.mixedInstancesPolicy.launchTemplate."
-	unresolved(w, "g",
+	unresolved(w,
 		at+"launchTemplateSpecification.launchTemplateID: cannot get referenced resource: launchTemplateIDRef: LaunchTemplate NS/main not found",
 		at+"overrides[2].launchTemplateSpecification.launchTemplateID: cannot get referenced resource: launchTemplateIDRef: LaunchTemplate NS/arm not found")
 
@@ -207,7 +207,7 @@ func TestReferencesInInitProviderStopMattering(t *testing.T) {
 	l := launchTemplate{w, "nodes"}
 	w.ApplyGroup("g", group)
 	l.apply(template)
-	unresolved(w, "g", "spec.initProvider.vpcZoneIdentifier: cannot get referenced resource: vpcZoneIdentifierRefs[0]: Subnet NS/a not found")
+	unresolved(w, "spec.initProvider.vpcZoneIdentifier: cannot get referenced resource: vpcZoneIdentifierRefs[0]: Subnet NS/a not found")
 	w.Eventually(l.get).Should(harness.HaveCondition(xpv2.TypeSynced, false, "spec.initProvider.launchTemplateData.securityGroupIDs: cannot get referenced resource: securityGroupIDRefs[0]"))
 
 	subnet, securityGroup := putSubnet(w, "a", "subnet-0a", ""), putTarget(w, targets.Resource{Kind: targets.SecurityGroup, Name: "a", Value: "sg-1"})
@@ -221,7 +221,7 @@ func TestReferencesInInitProviderStopMattering(t *testing.T) {
 	w.Restart()
 	w.SettleGroup("g", group, "forProvider: {maxSize: 3}")
 	l.settle(2, template, templateData("keyName: k"))
-	w.Expect(liveSubnets(w, "g")()).To(ConsistOf("subnet-0a"))
+	w.Expect(liveSubnets(w)()).To(ConsistOf("subnet-0a"))
 	w.Expect(l.latest()).To(And(HaveField("SecurityGroupIds", ConsistOf("sg-1")), HaveField("UserData", new("YWJj"))))
 }
 

@@ -80,7 +80,7 @@ func TestRefreshGoesThroughTheDesiredConfiguration(t *testing.T) {
 	}}))
 
 	// An attachment must wait for the refresh, and a bound need not.
-	more := []string{rolling(2), "forProvider: {maxSize: 20}", targetGroups("forProvider", "a")}
+	more := []string{rolling(2), "forProvider: {maxSize: 20}", targetGroups("a")}
 	w.ApplyGroup("g", more...)
 	w.Eventually(w.Sizes("g")).Should(Equal([3]int32{0, 2, 20}))
 	w.Expect(groupVersion(w)).To(Equal("1"))
@@ -164,7 +164,7 @@ func TestOneRefreshAcrossACrash(t *testing.T) {
 	w.Start()
 	w.Eventually(w.Watch("g")).Should(harness.HaveCondition(v1beta1.TypeRolledOut, false, "RollbackSuccessful"))
 	w.Polls(5)
-	w.Expect(inCloud(w, "g").Refreshes).To(HaveLen(1))
+	w.Expect(inCloud(w).Refreshes).To(HaveLen(1))
 }
 
 func TestARefreshThatNeverReachedAWSIsStarted(t *testing.T) {
@@ -173,7 +173,7 @@ func TestARefreshThatNeverReachedAWSIsStarted(t *testing.T) {
 	w.Sim.Inject(awssim.Fault{Match: awssim.Operation(startRefresh), Times: 1, Drop: true})
 	w.ApplyGroup("g", rolling(2))
 	awaitRolledOut(w)
-	w.Expect(inCloud(w, "g").Refreshes).To(HaveLen(1))
+	w.Expect(inCloud(w).Refreshes).To(HaveLen(1))
 }
 
 func TestARefusedRefreshSaysWhy(t *testing.T) {
@@ -184,7 +184,7 @@ func TestARefusedRefreshSaysWhy(t *testing.T) {
 	w.Eventually(w.Watch("g")).Should(refused)
 	w.Consistently(w.Watch("g")).Should(refused)
 	w.SettleGroup("g", rolling(1))
-	w.Expect(inCloud(w, "g").Refreshes).To(BeEmpty())
+	w.Expect(inCloud(w).Refreshes).To(BeEmpty())
 }
 
 func TestInstanceRequirementsAreUpdatedThenRefreshed(t *testing.T) {

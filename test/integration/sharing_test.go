@@ -20,12 +20,12 @@ func targetGroup(name string) string {
 	return "arn:aws:elasticloadbalancing:eu-west-1:123456789012:targetgroup/" + name + "/0123456789abcdef"
 }
 
-func targetGroups(section string, names ...string) string {
+func targetGroups(names ...string) string {
 	var arns []string
 	for _, name := range names {
 		arns = append(arns, fmt.Sprintf("%q", targetGroup(name)))
 	}
-	return section + ": {targetGroupARNs: [" + strings.Join(arns, ",") + "]}"
+	return "forProvider: {targetGroupARNs: [" + strings.Join(arns, ",") + "]}"
 }
 
 func TestReservedAndForeignTagsSurvive(t *testing.T) {
@@ -78,13 +78,13 @@ func TestAFullSetOfTagsIsReplaced(t *testing.T) {
 
 func TestAttachComesBeforeDetach(t *testing.T) {
 	w := world(t)
-	w.SettleGroup("g", targetGroups("forProvider", "a"))
+	w.SettleGroup("g", targetGroups("a"))
 	w.Expect(w.AWS.AttachLoadBalancerTargetGroups(w.Ctx, &autoscaling.AttachLoadBalancerTargetGroupsInput{
 		AutoScalingGroupName: new("g"), TargetGroupARNs: []string{targetGroup("b")},
 	})).Error().NotTo(HaveOccurred())
 
 	mend := w.Sim.Inject(awssim.Fault{Match: awssim.Operation("AttachLoadBalancerTargetGroups"), Code: "ValidationError"})
-	w.ApplyGroup("g", targetGroups("forProvider", "c"))
+	w.ApplyGroup("g", targetGroups("c"))
 	w.Eventually(w.Watch("g")).Should(harness.HaveCondition(xpv2.TypeSynced, false, "cannot attach (spec.forProvider.targetGroupARNs["))
 	w.Expect(w.Calls("DetachLoadBalancerTargetGroups")).To(BeEmpty())
 	mend()
@@ -99,7 +99,7 @@ func TestAttachmentsGoTenACall(t *testing.T) {
 	for i := range 25 {
 		names = append(names, fmt.Sprint("tg", i))
 	}
-	w.SettleGroup("g", targetGroups("forProvider", names...))
+	w.SettleGroup("g", targetGroups(names...))
 	w.Expect(w.Live("g").TargetGroupARNs).To(HaveLen(25))
 	w.SettleGroup("g")
 	w.Expect(w.Live("g").TargetGroupARNs).To(BeEmpty())
@@ -112,7 +112,7 @@ func TestAnAttachmentThatMovesBetweenListsStays(t *testing.T) {
 	w.SettleGroup("g")
 	w.SettleGroup("g", source, "forProvider: {loadBalancerNames: [classic]}")
 	w.Sim.ResetCalls()
-	w.SettleGroup("g", targetGroups("forProvider", "a"), "forProvider: {trafficSources: [{identifier: classic, type: elb}]}")
+	w.SettleGroup("g", targetGroups("a"), "forProvider: {trafficSources: [{identifier: classic, type: elb}]}")
 	w.Expect(w.Writes()).To(BeEmpty())
 
 	// Only the API that attached the target group can detach it.
@@ -163,7 +163,7 @@ func TestClusterAutoscalerTagsAreInTheCreateCall(t *testing.T) {
 // As after a restore: the references have no last value in the status.
 func TestUnresolvedOptionalReferencesRemoveNothing(t *testing.T) {
 	w := world(t)
-	w.SettleGroup("g", targetGroups("forProvider", "a"), "forProvider: {placementGroup: spread}")
+	w.SettleGroup("g", targetGroups("a"), "forProvider: {placementGroup: spread}")
 	w.ApplyGroup("g", `forProvider: {targetGroupARNRefs: [{name: a, policy: {resolution: Optional}}], placementGroupRef: {name: a, policy: {resolution: Optional}}}`)
 	w.Eventually(w.Watch("g")).Should(harness.HaveCondition(xpv2.TypeSynced, true))
 	w.Polls(2)

@@ -72,7 +72,8 @@ func (w *world) declare(forProvider, initProvider string) {
 
 // reconcile plans and runs the plan.
 func (w *world) reconcile() (Result, error) {
-	r, err := Result{}, error(nil)
+	var r Result
+	var err error
 	if len(w.versions) == 0 {
 		if r, err = Create(w.in); err != nil {
 			return r, err
