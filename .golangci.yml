@@ -82,6 +82,10 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
+      # These deprecated names have no replacement that we can use. A nolint comment
+      # would be reported as unused whenever staticcheck answers from its cache.
+      - linters: [staticcheck]
+        text: "SA1019: .*(GetEventRecorderFor|MinAdjustmentStep)"
       # gomega is made to be imported with a dot.
       - linters: [revive, staticcheck]
         path: (_test\.go$|^test/)

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/controller"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/gate"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -21,7 +21,7 @@ import (
 // It asks discovery for our one API group until all are, where
 // crossplane-runtime's controller would cache every CRD in the cluster for good.
 type crdWatcher struct {
-	gate   controller.Gate
+	gate   gate.Gate[schema.GroupVersionKind]
 	log    logging.Logger
 	every  time.Duration
 	failed chan error
@@ -47,7 +47,7 @@ func (w *crdWatcher) addTo(mgr ctrl.Manager) error {
 	if err != nil {
 		return fmt.Errorf("cannot make a discovery client: %w", err)
 	}
-	missing := sets.New(w.wanted...).Insert("ProviderConfig", "ClusterProviderConfig")
+	missing := sets.New(w.wanted...)
 	return mgr.Add(manager.RunnableFunc(func(ctx context.Context) error {
 		for {
 			var again <-chan time.Time

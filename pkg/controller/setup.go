@@ -8,12 +8,10 @@ import (
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/controller"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/gate"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/ratelimiter"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"github.com/prometheus/client_golang/prometheus"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	ctrl "sigs.k8s.io/controller-runtime"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
@@ -66,13 +64,12 @@ func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
 	}
 	configOptions := env.Options
 	configOptions.MaxConcurrentReconciles = configWorkers
-	if err := providerconfig.SetupGated(mgr, configOptions); err != nil {
-		return fmt.Errorf("cannot set up the provider config controllers: %w", err)
-	}
 
-	w := &crdWatcher{gate: env.Options.Gate, log: o.Logger, every: 2 * time.Second, failed: make(chan error, len(kinds))}
+	w := &crdWatcher{log: o.Logger, every: 2 * time.Second, failed: make(chan error, len(kinds)+1)}
+	w.start(func() error { return providerconfig.Setup(mgr, configOptions) },
+		v1beta1.ClusterProviderConfigKind, v1beta1.ProviderConfigKind, v1beta1.ProviderConfigUsageKind)
 	for kind, setup := range kinds {
-		w.start(func() error { return setup(env) }, kind, "ProviderConfigUsage")
+		w.start(func() error { return setup(env) }, kind, v1beta1.ProviderConfigUsageKind)
 	}
 	return w.addTo(mgr)
 }
@@ -99,7 +96,6 @@ func newEnv(ctx context.Context, mgr ctrl.Manager, o Options) (base.Env, error) 
 			PollInterval:            o.Timing.Poll,
 			MaxConcurrentReconciles: min(o.MaxReconcileRate, maxWorkers),
 			MetricOptions:           &controller.MetricOptions{MRMetrics: resourceMetrics},
-			Gate:                    new(gate.Gate[schema.GroupVersionKind]),
 		},
 		Timing:      o.Timing,
 		Secrets:     secretCache,

@@ -26,8 +26,8 @@ func putPolicy(q *request, in *autoscaling.PutScalingPolicyInput) (*autoscaling.
 	return out, q.edit(func(g *group) *apiError {
 		p := convert[types.ScalingPolicy](*in)
 		p.PolicyType, p.Enabled = new(valueOr(p.PolicyType, simpleScaling)), new(valueOr(p.Enabled, true))
-		p.MinAdjustmentMagnitude = cmp.Or(p.MinAdjustmentMagnitude, p.MinAdjustmentStep) //nolint:staticcheck // AWS takes and echoes both.
-		p.MinAdjustmentStep = p.MinAdjustmentMagnitude                                   //nolint:staticcheck // As above.
+		p.MinAdjustmentMagnitude = cmp.Or(p.MinAdjustmentMagnitude, p.MinAdjustmentStep) // AWS takes and echoes both.
+		p.MinAdjustmentStep = p.MinAdjustmentMagnitude
 		if err := checkPolicy(p); err != nil {
 			return err
 		}

@@ -8,14 +8,12 @@ import (
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/controller"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/gate"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
@@ -52,12 +50,7 @@ func newFixture(t *testing.T) *fixture {
 	mgr, stop, err := f.StartManager(f.requests.Record(f.Config))
 	f.Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(func() { f.Expect(stop()).To(Succeed()) })
-	o := controller.DefaultOptions()
-	o.Gate = new(gate.Gate[schema.GroupVersionKind])
-	f.Expect(providerconfig.SetupGated(mgr, o)).To(Succeed())
-	for _, kind := range []string{v1beta1.ClusterProviderConfigKind, v1beta1.ProviderConfigKind, v1beta1.ProviderConfigUsageKind} {
-		o.Gate.Set(v1beta1.SchemeGroupVersion.WithKind(kind), true)
-	}
+	f.Expect(providerconfig.Setup(mgr, controller.DefaultOptions())).To(Succeed())
 	f.cached = mgr.GetClient()
 	f.tracker = providerconfig.NewTracker(f.cached)
 	return f

@@ -35,21 +35,6 @@ const (
 
 type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
 
-// SetupGated calls Setup once the three CRDs are served.
-func SetupGated(mgr ctrl.Manager, o controller.Options) error {
-	o.Gate.Register(func() {
-		if err := Setup(mgr, o); err != nil {
-			// There is no caller left to tell, and without these controllers configs are unprotected.
-			panic(err)
-		}
-	},
-		v1beta1.SchemeGroupVersion.WithKind(v1beta1.ClusterProviderConfigKind),
-		v1beta1.SchemeGroupVersion.WithKind(v1beta1.ProviderConfigKind),
-		v1beta1.SchemeGroupVersion.WithKind(v1beta1.ProviderConfigUsageKind),
-	)
-	return nil
-}
-
 // Setup adds a controller for each kind of config, and one for usages.
 func Setup(mgr ctrl.Manager, o controller.Options) error {
 	u := usages{client: mgr.GetClient(), live: mgr.GetAPIReader()}

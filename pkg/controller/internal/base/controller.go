@@ -101,7 +101,7 @@ func (k Kind[R, W]) Setup(env Env) error {
 		kind: k, env: env,
 		tracker: providerconfig.NewTracker(mgr.GetClient()),
 		turns:   newTurns(o.MaxConcurrentReconciles),
-		//nolint:staticcheck // Crossplane grants providers events in the core API group only.
+		// Deprecated, but Crossplane grants providers events in the core API group only.
 		events: event.NewAPIRecorder(mgr.GetEventRecorderFor(name)),
 	}
 
