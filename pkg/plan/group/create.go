@@ -110,8 +110,14 @@ func withoutRivals(i v1beta1.GroupSettings, w *v1beta1.GroupSettings) v1beta1.Gr
 	if len(w.VPCZoneIdentifier)+len(w.AvailabilityZones)+len(w.AvailabilityZoneIDs) > 0 {
 		i.VPCZoneIdentifier, i.AvailabilityZones, i.AvailabilityZoneIDs = nil, nil, nil
 	}
-	if plan.OrZero(w.CapacityReservationSpecification).CapacityReservationPreference == "none" {
-		i.CapacityReservationSpecification = nil
+	// A reservation target is one field, and cannot stand beside the preference none.
+	if declared, initial := plan.OrZero(w.CapacityReservationSpecification), i.CapacityReservationSpecification; initial != nil {
+		if declared.CapacityReservationTarget != nil || declared.CapacityReservationPreference == "none" {
+			initial.CapacityReservationTarget = nil
+		}
+		if declared.CapacityReservationTarget != nil && initial.CapacityReservationPreference == "none" {
+			initial.CapacityReservationPreference = ""
+		}
 	}
 	return i
 }
