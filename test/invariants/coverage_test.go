@@ -20,6 +20,12 @@ func TestEverythingIsDrawn(t *testing.T) {
 	missing := map[string]bool{}
 	fields("forProvider", reflect.TypeFor[v1beta1.AutoScalingGroupParameters](), missing)
 	fields("initProvider", reflect.TypeFor[v1beta1.GroupSettings](), missing)
+	fields("template.forProvider", reflect.TypeFor[v1beta1.TemplateSettings](), missing)
+	fields("template.initProvider", reflect.TypeFor[v1beta1.TemplateSettings](), missing)
+	// A template's references and its Secret have tests of their own.
+	maps.DeleteFunc(missing, func(path string, _ bool) bool {
+		return strings.HasPrefix(path, "template.") && (strings.Contains(path, "SecretRef") || strings.HasSuffix(path, "Ref") || strings.HasSuffix(path, "Refs") || strings.HasSuffix(path, "Selector"))
+	})
 	policies := map[string]bool{}
 
 	specs := rapid.Custom(func(t *rapid.T) groupSpec {
@@ -28,11 +34,19 @@ func TestEverythingIsDrawn(t *testing.T) {
 		oneOf(d, byValue, byReference, bySelector).refer(&s)
 		return s
 	})
+	templates := rapid.Custom(func(t *rapid.T) templateSpec {
+		s := dice{t}.template()
+		dice{t}.widen([]*templateSpec{&s})
+		return s
+	})
 	const enough = 5000
 	for seed := 0; seed < enough && (len(missing) > 0 || len(policies) < len(policySets)); seed++ {
 		s := specs.Example(seed)
 		crossOff("forProvider", reflect.ValueOf(s.ForProvider), missing)
 		crossOff("initProvider", reflect.ValueOf(s.InitProvider), missing)
+		template := templates.Example(seed)
+		crossOff("template.forProvider", reflect.ValueOf(template.ForProvider.TemplateSettings), missing)
+		crossOff("template.initProvider", reflect.ValueOf(template.InitProvider), missing)
 		policies[fmt.Sprint(s.ManagementPolicies)] = true
 	}
 	g := NewWithT(t)

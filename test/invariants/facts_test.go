@@ -36,7 +36,7 @@ var defaults = facts{
 	"warmPool.minSize": "0", "maxGroupPreparedCapacity": "-1", "poolState": "Stopped", "reuseOnScaleIn": "false",
 	"propagateAtLaunch": "false", "heartbeatTimeout": "3600", "defaultResult": "ABANDON", "timeZone": "UTC",
 	"policyType": "SimpleScaling", "metricAggregationType": "Average", "disableScaleIn": "false", "period": "60", "returnData": "true",
-	"mode": "ForecastOnly", "maxCapacityBreachBehavior": "HonorMaxCapacity", "schedulingBufferTime": "300",
+	"mode": "ForecastOnly", "maxCapacityBreachBehavior": "HonorMaxCapacity", "schedulingBufferTime": "300", "networkCardIndex": "0",
 }
 
 func leaf(path string) string { return path[strings.LastIndex(path, ".")+1:] }
@@ -245,24 +245,4 @@ func liveGroupFacts(g awssim.Group, placement string) facts {
 	s.ScalingPolicies = recast[[]v1beta1.ScalingPolicy](g.Policies)
 	s.ScheduledActions = recast[[]v1beta1.ScheduledAction](g.ScheduledActions)
 	return groupFacts(s)
-}
-
-func templateFacts(s v1beta1.TemplateSettings) facts {
-	f := facts{}
-	f.flatten("data", recast[any](s.LaunchTemplateData))
-	for _, t := range s.Tags {
-		f.tag(t.Key, t.Value, nil)
-	}
-	return f
-}
-
-func liveTemplateFacts(t awssim.Template) facts {
-	f := templateFacts(v1beta1.TemplateSettings{
-		LaunchTemplateData: recast[*v1beta1.LaunchTemplateData](t.Versions[len(t.Versions)-1].LaunchTemplateData),
-		Tags:               recast[[]v1beta1.TemplateTag](t.Tags),
-	})
-	if *t.DefaultVersionNumber == *t.LatestVersionNumber {
-		f["defaultVersion"] = "$Latest"
-	}
-	return f
 }

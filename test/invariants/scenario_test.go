@@ -109,6 +109,16 @@ var scenarios = rapid.Custom(func(t *rapid.T) scenario {
 		}
 		s.Rounds = append(s.Rounds, r)
 	}
+
+	var templates []*templateSpec
+	for _, r := range s.Rounds {
+		for _, st := range r.Steps {
+			if st.Template != nil {
+				templates = append(templates, st.Template)
+			}
+		}
+	}
+	d.widen(templates)
 	return s
 })
 

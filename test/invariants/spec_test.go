@@ -21,9 +21,6 @@ var (
 	sources    = []string{"launchTemplate", "mixedInstancesPolicy", "launchConfigurationName"}
 	placements = []string{"vpcZoneIdentifier", "availabilityZones", "availabilityZoneIDs"}
 
-	// templateFields are one of each sort that a version is merged from: values, objects and lists.
-	templateFields = []string{"imageID", "instanceType", "keyName", "ebsOptimized", "monitoring", "metadataOptions", "securityGroupIDs"}
-
 	// policySets are all that Crossplane supports, by their initials.
 	policySets = []string{"*", "OCULD", "O", "", "OCUD", "OCUL", "OCU", "OCDL", "OCL", "OCD", "OC", "OD", "OU", "OL", "OUL"}
 )
@@ -164,12 +161,7 @@ func (d dice) mendLaunch(s *groupSpec, sh shape) {
 			t.Version = new(oneOf(d, "1", "2", "3"))
 		}
 	})
-	each(s, func(r *v1beta1.InstanceRequirements) {
-		need(d, &r.VCPUCount, "min")
-		need(d, &r.MemoryMiB, "min")
-		atMostOne(d, r, "allowedInstanceTypes", "excludedInstanceTypes")
-		atMostOne(d, r, "spotMaxPricePercentageOverLowestPrice", "maxSpotPriceAsPercentageOfOptimalOnDemandPrice")
-	})
+	each(s, d.mendRequirements)
 	each(s, func(x *v1beta1.InstancesDistribution) {
 		if x.SpotInstancePools != nil {
 			x.SpotAllocationStrategy = new("lowest-price")
@@ -311,36 +303,9 @@ func replace[T any](when bool, p *T, v T) {
 	}
 }
 
-func (d dice) template() templateSpec {
-	var s templateSpec
-	s.ManagementPolicies, s.ForProvider.Region = d.policies(), values["region"]
-	s.ForProvider.LaunchTemplateData, s.InitProvider.LaunchTemplateData = &v1beta1.LaunchTemplateData{}, &v1beta1.LaunchTemplateData{}
-	if d.oneIn(2) {
-		s.ForProvider.DefaultVersion = new("$Latest")
-	}
-	d.fillSome(2, templateSlots(&s.ForProvider.TemplateSettings))
-	d.fillSome(4, templateSlots(&s.InitProvider))
-	return d.editTemplate(s)
-}
-
-func (d dice) editTemplate(old templateSpec) templateSpec {
-	s := *old.DeepCopy()
-	declared, initial := templateSlots(&s.ForProvider.TemplateSettings), templateSlots(&s.InitProvider)
-	for range 1 + d.below(3) {
-		if d.oneIn(6) {
-			d.move(declared, initial)
-		} else {
-			d.mutate(declared)
-		}
-	}
-	if d.oneIn(6) {
-		s.ManagementPolicies = d.policies()
-	}
-	need(d, s.ForProvider.LaunchTemplateData, "imageID")
-	dropTwins(&s)
-	return s
-}
-
-func templateSlots(s *v1beta1.TemplateSettings) []slot {
-	return append(slotsOf(s.LaunchTemplateData, templateFields...), slotsOf(s, "tags")...)
+func (d dice) mendRequirements(r *v1beta1.InstanceRequirements) {
+	need(d, &r.VCPUCount, "min")
+	need(d, &r.MemoryMiB, "min")
+	atMostOne(d, r, "allowedInstanceTypes", "excludedInstanceTypes")
+	atMostOne(d, r, "spotMaxPricePercentageOverLowestPrice", "maxSpotPriceAsPercentageOfOptimalOnDemandPrice")
 }

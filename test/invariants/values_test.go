@@ -84,4 +84,18 @@ var values = map[string]string{
 
 	"keyName": "ssh ops", "httpEndpoint": "enabled disabled", "httpTokens": "optional required", "httpPutResponseHopLimit": "1 2",
 	"httpProtocolIPv6": "enabled disabled", "instanceMetadataTags": "enabled disabled", "securityGroupIDs": "sg-a sg-b sg-c",
+
+	"userData": "#!/bin/sh #é,&<", "userDataSecretRef": "-", "arn": "arn:profile/a arn:profile/b", "licenseConfigurationARN": "arn:licence-a arn:licence-b",
+	"resourceType": "instance volume", "instanceInitiatedShutdownBehavior": "stop terminate", "hostnameType": "ip-name resource-name", "autoRecovery": "default disabled",
+	"deviceName": "/dev/xvda /dev/xvdb", "virtualName": "ephemeral0 ephemeral1", "noDevice": `""`, "volumeSize": "20 80", "volumeType": "gp3 io2",
+	"iops": "3000 4000", "throughput": "125 200", "kmsKeyID": "alias/a alias/b", "snapshotID": "snap-a snap-b", "volumeInitializationRate": "100 200",
+	"deviceIndex": "0", "networkCardIndex": "0", "interfaceType": "interface efa", "description": "a b", "groups": "sg-a sg-b", "subnetID": "subnet-0a subnet-0b",
+	"networkInterfaceID": "eni-a eni-b", "secondaryPrivateIPAddressCount": "0 1", "ipv4PrefixCount": "0 1", "ipv6AddressCount": "0 1", "ipv6PrefixCount": "0 1",
+	"enaQueueCount": "2 4", "tcpEstablishedTimeout": "60 120", "udpStreamTimeout": "60 120", "udpTimeout": "30 60",
+	"groupName": "spread rack", "groupID": "pg-a pg-b", "partitionNumber": "1 2", "availabilityZone": "eu-west-1a eu-west-1b", "availabilityZoneID": "euw1-az1 euw1-az2",
+	"tenancy": "default host", "hostID": "h-a h-b", "hostResourceGroupARN": "arn:hosts-a arn:hosts-b", "affinity": "default host",
+	"coreCount": "1 2", "threadsPerCore": "1 2", "amdSEVSNP": "enabled disabled", "nestedVirtualization": "enabled disabled", "cpuCredits": "standard unlimited",
+	"marketType": "spot", "maxPrice": "0.5 1", "spotInstanceType": "one-time persistent", "instanceInterruptionBehavior": "terminate stop",
+	"TemplateCapacityReservation.capacityReservationPreference": "capacity-reservations-only open none",
+	"capacityReservationID": "cr-a cr-b", "capacityReservationResourceGroupARN": "arn:reservations-a arn:reservations-b",
 }
