@@ -10,6 +10,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/digest"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
@@ -67,7 +68,7 @@ func (p *planner) createVersion(declared, next *data, d plan.Delta) (call func(c
 	}
 	// A retry, even after a crash, has the same token. Going from A to B and back
 	// does not, and nor does making again a version that someone deleted.
-	in.ClientToken = new(fmt.Sprintf("%s-%d-%d-%s", p.UID, p.latest(), newest, plan.Digest(in)))
+	in.ClientToken = new(fmt.Sprintf("%s-%d-%d-%s", p.UID, p.latest(), newest, digest.VersionRequest(in)))
 
 	var made int64
 	call = func(ctx context.Context, w Writer) error {
@@ -86,7 +87,7 @@ func (p *planner) createVersion(declared, next *data, d plan.Delta) (call func(c
 // description marks the version with the given number as made from declared. The
 // number keeps a copy of that version from passing for it.
 func description(number int64, declared *data) string {
-	return fmt.Sprintf("Made by Crossplane (%s)", plan.Digest(strconv.FormatInt(number, 10)+plan.Digest(declared)))
+	return fmt.Sprintf("Made by Crossplane (%s)", plan.Digest(strconv.FormatInt(number, 10)+digest.TemplateData(declared)))
 }
 
 func refuse(message string) func(context.Context, Writer) error {
