@@ -5,7 +5,9 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/go-logr/logr"
 	. "github.com/onsi/gomega"
+	ctrl "sigs.k8s.io/controller-runtime"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/stack"
 )
@@ -16,6 +18,7 @@ var crdFolders = []string{"package/provider/crds", "package/function/input"}
 var cluster stack.Shared
 
 func TestMain(m *testing.M) {
+	ctrl.SetLogger(logr.Discard())
 	for _, folder := range crdFolders {
 		cluster.Options.CRDPaths = append(cluster.Options.CRDPaths, filepath.Join(stack.Root(), folder))
 	}
