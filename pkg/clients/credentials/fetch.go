@@ -18,15 +18,15 @@ import (
 
 // fetch gets new credentials from the source and through the whole role chain.
 // It caches nothing: that is the session's job.
-func (r *recipe) fetch(ctx context.Context, httpClient aws.HTTPClient, region string) (aws.Credentials, error) {
+func (s *settings) fetch(ctx context.Context, httpClient aws.HTTPClient, region string) (aws.Credentials, error) {
 	// Built by hand: the SDK's loader would bring in the pod's environment and files.
-	client := sts.New(sts.Options{Region: region, HTTPClient: httpClient, BaseEndpoint: optional(r.endpoint)})
+	client := sts.New(sts.Options{Region: region, HTTPClient: httpClient, BaseEndpoint: optional(s.endpoint)})
 
-	creds, err := r.fromSource(ctx, client, region)
+	creds, err := s.fromSource(ctx, client, region)
 	if err != nil {
 		return aws.Credentials{}, err
 	}
-	for i, step := range r.chain {
+	for i, step := range s.chain {
 		out, err := client.AssumeRole(ctx, &sts.AssumeRoleInput{
 			RoleArn:         &step.RoleARN,
 			RoleSessionName: aws.String(sessionName(step.AssumedRole)),
@@ -42,27 +42,27 @@ func (r *recipe) fetch(ctx context.Context, httpClient aws.HTTPClient, region st
 	return creds, nil
 }
 
-func (r *recipe) fromSource(ctx context.Context, client *sts.Client, region string) (aws.Credentials, error) {
+func (s *settings) fromSource(ctx context.Context, client *sts.Client, region string) (aws.Credentials, error) {
 	var (
 		creds        aws.Credentials
 		err          error
 		path, action = "spec.credentials.source", ""
 	)
-	switch r.source {
+	switch s.source {
 	case v1beta1.CredentialsSourceSecret:
-		creds = aws.Credentials{AccessKeyID: r.keys.id, SecretAccessKey: r.keys.secret, SessionToken: r.keys.sessionToken}
+		creds = aws.Credentials{AccessKeyID: s.keys.id, SecretAccessKey: s.keys.secret, SessionToken: s.keys.sessionToken}
 	case v1beta1.CredentialsSourceWebIdentity:
 		path = "spec.credentials.webIdentity"
 		fallthrough
 	case v1beta1.CredentialsSourceIRSA:
-		action = "cannot assume role " + r.role.RoleARN
-		creds, err = r.fromWebIdentity(ctx, client)
+		action = "cannot assume role " + s.role.RoleARN
+		creds, err = s.fromWebIdentity(ctx, client)
 	case v1beta1.CredentialsSourcePodIdentity:
 		action = "cannot get credentials from the EKS Pod Identity agent"
-		creds, err = r.fromAgent(ctx)
+		creds, err = s.fromAgent(ctx)
 	case v1beta1.CredentialsSourceInjectedIdentity:
 		action = "the AWS SDK's default chain found no usable credentials in the provider's pod"
-		creds, err = r.fromDefaultChain(ctx, region)
+		creds, err = s.fromDefaultChain(ctx, region)
 	}
 	if err == nil && !creds.HasKeys() {
 		err = errNoCredentials
@@ -73,14 +73,14 @@ func (r *recipe) fromSource(ctx context.Context, client *sts.Client, region stri
 	return creds, nil
 }
 
-func (r *recipe) fromWebIdentity(ctx context.Context, client *sts.Client) (aws.Credentials, error) {
-	token, err := r.currentToken()
+func (s *settings) fromWebIdentity(ctx context.Context, client *sts.Client) (aws.Credentials, error) {
+	token, err := s.currentToken()
 	if err != nil {
 		return aws.Credentials{}, err
 	}
 	out, err := client.AssumeRoleWithWebIdentity(ctx, &sts.AssumeRoleWithWebIdentityInput{
-		RoleArn:          &r.role.RoleARN,
-		RoleSessionName:  aws.String(sessionName(r.role)),
+		RoleArn:          &s.role.RoleARN,
+		RoleSessionName:  aws.String(sessionName(s.role)),
 		WebIdentityToken: &token,
 	})
 	if err != nil {
@@ -89,18 +89,18 @@ func (r *recipe) fromWebIdentity(ctx context.Context, client *sts.Client) (aws.C
 	return fromSTS(out.Credentials)
 }
 
-func (r *recipe) fromAgent(ctx context.Context) (aws.Credentials, error) {
-	token, err := r.currentToken()
+func (s *settings) fromAgent(ctx context.Context) (aws.Credentials, error) {
+	token, err := s.currentToken()
 	if err != nil {
 		return aws.Credentials{}, err
 	}
-	return endpointcreds.New(r.agentURL, func(o *endpointcreds.Options) {
+	return endpointcreds.New(s.agentURL, func(o *endpointcreds.Options) {
 		o.HTTPClient, o.AuthorizationToken = agentHTTP, token
 	}).Retrieve(ctx)
 }
 
-func (r *recipe) fromDefaultChain(ctx context.Context, region string) (aws.Credentials, error) {
-	cfg, err := config.LoadDefaultConfig(ctx, config.WithRegion(region), config.WithBaseEndpoint(r.endpoint))
+func (s *settings) fromDefaultChain(ctx context.Context, region string) (aws.Credentials, error) {
+	cfg, err := config.LoadDefaultConfig(ctx, config.WithRegion(region), config.WithBaseEndpoint(s.endpoint))
 	if err != nil {
 		return aws.Credentials{}, err
 	}
@@ -108,11 +108,11 @@ func (r *recipe) fromDefaultChain(ctx context.Context, region string) (aws.Crede
 }
 
 // currentToken reads a token file anew each time, because the kubelet rotates it.
-func (r *recipe) currentToken() (string, error) {
-	if r.tokenFile == "" {
-		return r.token, nil
+func (s *settings) currentToken() (string, error) {
+	if s.tokenFile == "" {
+		return s.token, nil
 	}
-	raw, err := os.ReadFile(r.tokenFile)
+	raw, err := os.ReadFile(s.tokenFile)
 	if err != nil {
 		return "", err
 	}

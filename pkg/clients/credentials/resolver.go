@@ -75,7 +75,7 @@ func NewResolver(mgr ctrl.Manager, s *secrets.Cache, opts ...Option) *Resolver {
 // STS is called when a client first needs the credentials. Whether or not it
 // succeeds, t is woken when the config or its Secret is made, changed or deleted.
 func (r *Resolver) Resolve(ctx context.Context, t wake.Target, mg resource.ModernManaged, region string) (Identity, error) {
-	rec, err := r.recipe(ctx, t, mg)
+	config, err := r.settings(ctx, t, mg)
 	if err == nil && !regionPattern.MatchString(region) {
 		// The region becomes part of a host name, to which tokens are sent.
 		err = errors.New("spec.forProvider.region: must be the name of an AWS region, such as eu-west-1")
@@ -84,13 +84,13 @@ func (r *Resolver) Resolve(ctx context.Context, t wake.Target, mg resource.Moder
 		r.leaveSession(t)
 		return Identity{}, err
 	}
-	key := rec.key()
-	s := r.joinSession(t, sessionKey{key, partition(region)}, rec)
+	key := config.key()
+	s := r.joinSession(t, sessionKey{key, partition(region)}, config)
 	return Identity{Key: key, Config: aws.Config{
 		Region:       region,
 		Credentials:  s.in(region),
 		HTTPClient:   r.http,
-		BaseEndpoint: optional(rec.endpoint),
+		BaseEndpoint: optional(config.endpoint),
 		APIOptions:   []func(*middleware.Stack) error{s.watchCalls},
 	}}, nil
 }
@@ -102,7 +102,7 @@ func (r *Resolver) Forget(t wake.Target) {
 	r.leaveSession(t)
 }
 
-func (r *Resolver) recipe(ctx context.Context, t wake.Target, mg resource.ModernManaged) (*recipe, error) {
+func (r *Resolver) settings(ctx context.Context, t wake.Target, mg resource.ModernManaged) (*settings, error) {
 	usedSecret := false
 	defer func() {
 		if !usedSecret {
@@ -114,27 +114,27 @@ func (r *Resolver) recipe(ctx context.Context, t wake.Target, mg resource.Modern
 	if err != nil {
 		return nil, fmt.Errorf("spec.providerConfigRef: %w", err)
 	}
-	rec, err := newRecipe(name.Namespace, spec, func(key secretName) (map[string][]byte, error) {
+	config, err := newSettings(name.Namespace, spec, func(key secretName) (map[string][]byte, error) {
 		usedSecret = true
 		return r.secrets.Get(ctx, t, secretPurpose, key)
 	})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	if rec.endpoint == "" {
-		rec.endpoint = r.endpoint
+	if config.endpoint == "" {
+		config.endpoint = r.endpoint
 	}
-	return rec, nil
+	return config, nil
 }
 
-func (r *Resolver) joinSession(t wake.Target, key sessionKey, rec *recipe) *session {
+func (r *Resolver) joinSession(t wake.Target, key sessionKey, config *settings) *session {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.drop(r.users.Set(t, key))
 	s, ok := r.sessions[key]
 	if !ok {
 		s = newSession(func(ctx context.Context, region string) (aws.Credentials, error) {
-			return rec.fetch(ctx, r.http, region)
+			return config.fetch(ctx, r.http, region)
 		})
 		r.sessions[key] = s
 	}

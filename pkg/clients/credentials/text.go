@@ -1,13 +1,14 @@
 package credentials
 
 import (
-	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"strings"
 	"unicode"
-	"unicode/utf16"
+
+	"golang.org/x/text/encoding"
+	textunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // maxText bounds what is parsed on every reconcile. Real files are under 4 KiB a profile.
@@ -18,23 +19,21 @@ func decodeText(raw []byte) (string, error) {
 	if len(raw) > maxText {
 		return "", errors.New("it is larger than 64 KiB: keep only the credentials in it")
 	}
-	var order binary.ByteOrder
+	// A byte-order mark decides. UTF-16 without one shows in a zero beside the first character.
+	unmarked := encoding.Nop
 	switch {
 	case len(raw) < 2:
-	case bytes.HasPrefix(raw, []byte{0xFF, 0xFE}), raw[0] != 0 && raw[1] == 0:
-		order = binary.LittleEndian
-	case bytes.HasPrefix(raw, []byte{0xFE, 0xFF}), raw[0] == 0 && raw[1] != 0:
-		order = binary.BigEndian
+	case raw[0] != 0 && raw[1] == 0:
+		unmarked = textunicode.UTF16(textunicode.LittleEndian, textunicode.IgnoreBOM)
+	case raw[0] == 0 && raw[1] != 0:
+		unmarked = textunicode.UTF16(textunicode.BigEndian, textunicode.IgnoreBOM)
 	}
-	text := string(raw)
-	if order != nil {
-		units := make([]uint16, len(raw)/2)
-		for i := range units {
-			units[i] = order.Uint16(raw[2*i:])
-		}
-		text = string(utf16.Decode(units))
+	text, _, err := transform.String(textunicode.BOMOverride(unmarked.NewDecoder()), string(raw))
+	if err != nil {
+		return "", fmt.Errorf("it is neither UTF-8 nor UTF-16: %w", err)
 	}
-	if trim(text) == "" {
+	// An editor may add a one-byte line break to UTF-16, which decodes as half a character.
+	if text = strings.TrimSuffix(text, string(unicode.ReplacementChar)); trim(text) == "" {
 		return "", errors.New("it is empty")
 	}
 	return text, nil

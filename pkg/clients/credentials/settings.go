@@ -28,9 +28,9 @@ type (
 	secretReader func(secretName) (map[string][]byte, error)
 )
 
-// A recipe is all that it takes to get credentials, with Secrets already read.
-// Every field is part of its key.
-type recipe struct {
+// settings are all that it takes to get credentials, with Secrets already read.
+// Every field is part of their key.
+type settings struct {
 	source    v1beta1.CredentialsSource
 	keys      accessKeys          // Secret
 	role      v1beta1.AssumedRole // IRSA, WebIdentity
@@ -41,23 +41,23 @@ type recipe struct {
 	endpoint  string
 }
 
-// newRecipe reads what a config names. tenant is the namespace of a
+// newSettings reads what a config names. tenant is the namespace of a
 // ProviderConfig, and empty for a ClusterProviderConfig.
-func newRecipe(tenant string, spec *v1beta1.ProviderConfigSpec, read secretReader) (*recipe, error) {
+func newSettings(tenant string, spec *v1beta1.ProviderConfigSpec, read secretReader) (*settings, error) {
 	if tenant != "" {
 		if err := checkTenantLimits(spec); err != nil {
 			return nil, err
 		}
 	}
-	r := &recipe{source: spec.Credentials.Source, chain: spec.AssumeRoleChain}
+	s := &settings{source: spec.Credentials.Source, chain: spec.AssumeRoleChain}
 	if spec.Endpoint != nil {
-		r.endpoint = spec.Endpoint.URL
+		s.endpoint = spec.Endpoint.URL
 	}
 
 	var err error
-	switch r.source {
+	switch s.source {
 	case v1beta1.CredentialsSourceSecret:
-		if r.keys, err = readSecret(tenant, spec.Credentials.SecretRef, read, parseAccessKeys); err != nil {
+		if s.keys, err = readSecret(tenant, spec.Credentials.SecretRef, read, parseAccessKeys); err != nil {
 			return nil, fmt.Errorf("spec.credentials.secretRef: %w", err)
 		}
 	case v1beta1.CredentialsSourceWebIdentity:
@@ -65,26 +65,26 @@ func newRecipe(tenant string, spec *v1beta1.ProviderConfigSpec, read secretReade
 		if web == nil {
 			return nil, errors.New("spec.credentials.webIdentity: must be set")
 		}
-		if r.role, r.tokenFile = web.AssumedRole, web.TokenFile; r.tokenFile != "" {
+		if s.role, s.tokenFile = web.AssumedRole, web.TokenFile; s.tokenFile != "" {
 			break
 		}
-		if r.token, err = readSecret(tenant, web.TokenSecretRef, read, parseToken); err != nil {
+		if s.token, err = readSecret(tenant, web.TokenSecretRef, read, parseToken); err != nil {
 			return nil, fmt.Errorf("spec.credentials.webIdentity.tokenSecretRef: %w", err)
 		}
 	case v1beta1.CredentialsSourceIRSA:
-		r.role = v1beta1.AssumedRole{RoleARN: os.Getenv(envRoleARN), RoleSessionName: os.Getenv(envRoleSessionName)}
-		if r.tokenFile = os.Getenv(envRoleTokenFile); r.tokenFile == "" || r.role.RoleARN == "" {
+		s.role = v1beta1.AssumedRole{RoleARN: os.Getenv(envRoleARN), RoleSessionName: os.Getenv(envRoleSessionName)}
+		if s.tokenFile = os.Getenv(envRoleTokenFile); s.tokenFile == "" || s.role.RoleARN == "" {
 			return nil, fmt.Errorf("spec.credentials.source: IRSA needs %s and %s in the provider's pod: annotate its service account with eks.amazonaws.com/role-arn, then restart it", envRoleARN, envRoleTokenFile)
 		}
 	case v1beta1.CredentialsSourcePodIdentity:
-		if r.agentURL, r.tokenFile = os.Getenv(envAgentURL), os.Getenv(envAgentTokenFile); r.agentURL == "" || r.tokenFile == "" {
+		if s.agentURL, s.tokenFile = os.Getenv(envAgentURL), os.Getenv(envAgentTokenFile); s.agentURL == "" || s.tokenFile == "" {
 			return nil, fmt.Errorf("spec.credentials.source: PodIdentity needs %s and %s in the provider's pod: create a pod identity association for its service account, then restart it", envAgentURL, envAgentTokenFile)
 		}
 	case v1beta1.CredentialsSourceInjectedIdentity:
 	default:
-		return nil, fmt.Errorf("spec.credentials.source: %q is not a known source", r.source)
+		return nil, fmt.Errorf("spec.credentials.source: %q is not a known source", s.source)
 	}
-	return r, nil
+	return s, nil
 }
 
 // checkTenantLimits repeats the CRD's rules, so that they hold even if the CRD
@@ -128,16 +128,16 @@ func readSecret[T any](tenant string, ref *v1beta1.CredentialsSecretRef, read se
 	return parsed, nil
 }
 
-func (r *recipe) key() string {
+func (s *settings) key() string {
 	parts := []string{
-		string(r.source), r.keys.id, r.keys.secret, r.keys.sessionToken,
-		r.role.RoleARN, sessionName(r.role), r.token, r.tokenFile, r.agentURL,
-		strings.TrimSuffix(r.endpoint, "/"),
+		string(s.source), s.keys.id, s.keys.secret, s.keys.sessionToken,
+		s.role.RoleARN, sessionName(s.role), s.token, s.tokenFile, s.agentURL,
+		strings.TrimSuffix(s.endpoint, "/"),
 	}
-	for _, step := range r.chain {
+	for _, step := range s.chain {
 		parts = append(parts, step.RoleARN, sessionName(step.AssumedRole), step.ExternalID)
 	}
-	// With each part's length in front, no two recipes spell the same text.
+	// With each part's length in front, different settings never give the same text.
 	text := make([]byte, 0, 512)
 	for _, part := range parts {
 		text = append(append(strconv.AppendInt(text, int64(len(part)), 10), ':'), part...)
