@@ -29,14 +29,24 @@ type AutoScalingReader interface {
 	DescribeLifecycleHooks(context.Context, *autoscaling.DescribeLifecycleHooksInput, ...func(*autoscaling.Options)) (*autoscaling.DescribeLifecycleHooksOutput, error)
 }
 
-func (a *Account) watchGroups(api AutoScalingReader) {
-	a.Groups = newCache(a, sweepOptions{resource: "groups", batch: pageSize}, fetchGroups(api))
-	a.Policies = newCache(a, sweepOptions{resource: "policies", batch: math.MaxInt}, fetchPolicies(api))
-	a.Schedules = newCache(a, sweepOptions{resource: "schedules", batch: math.MaxInt}, fetchSchedules(api))
-	a.Notifications = newCache(a, sweepOptions{resource: "notifications", batch: childNames}, fetchNotifications(api))
-	a.Hooks = newCache(a, sweepOptions{resource: "hooks", batch: 1, polls: slowPolls}, fetchHooks(api))
-	a.Refreshes = newCache(a, sweepOptions{resource: "refreshes", batch: 1}, fetchRefreshes(api))
-	a.LaunchFailures = newCache(a, sweepOptions{resource: "activities", batch: math.MaxInt, lazy: true}, fetchLaunchFailures(api))
+func (a *Account) watchGroups() {
+	a.Groups = groupSweep("groups", pageSize, fetchGroups).In(a)
+	a.Policies = groupSweep("policies", math.MaxInt, fetchPolicies).In(a)
+	a.Schedules = groupSweep("schedules", math.MaxInt, fetchSchedules).In(a)
+	a.Notifications = groupSweep("notifications", childNames, fetchNotifications).In(a)
+	a.Refreshes = groupSweep("refreshes", 1, fetchRefreshes).In(a)
+
+	hooks := groupSweep("hooks", 1, fetchHooks)
+	hooks.Polls = slowPolls
+	a.Hooks = hooks.In(a)
+
+	failures := groupSweep("activities", math.MaxInt, fetchLaunchFailures)
+	failures.Lazy = true
+	a.LaunchFailures = failures.In(a)
+}
+
+func groupSweep[T any](resource string, batch int, fetch func(AutoScalingReader) Fetch[T]) Sweep[T] {
+	return Sweep[T]{Resource: resource, Batch: batch, Fetch: func(a *Account) Fetch[T] { return fetch(a.AutoScaling) }}
 }
 
 type paginator[O any] interface {

@@ -56,18 +56,11 @@ type Cache[T any] struct {
 	lastAsked, lastUrgent time.Time
 }
 
+// sweepOptions are those of the cache's Sweep.
 type sweepOptions struct {
-	// resource labels the cache in metrics.
-	resource string
-
-	// batch is the most names that one fetch takes.
-	batch int
-
-	// polls is how many of the watcher's intervals pass between two reads.
-	polls int
-
-	// lazy leaves the first read to the next fast sweep.
-	lazy bool
+	resource     string
+	batch, polls int
+	lazy         bool
 }
 
 type watcher struct {
@@ -96,15 +89,11 @@ type entry[T any] struct {
 	waiters []chan<- error
 }
 
-// newCache adds a cache to an account that is being set up.
 func newCache[T any](a *Account, o sweepOptions, fetch Fetch[T]) *Cache[T] {
-	o.polls = max(o.polls, 1)
-	c := &Cache[T]{
+	return &Cache[T]{
 		sweepOptions: o, account: a, fetch: fetch, epoch: time.Now(), kick: make(chan struct{}, 1),
 		entries: map[string]*entry[T]{}, names: map[wake.Target]string{},
 	}
-	a.caches = append(a.caches, c)
-	return c
 }
 
 // Get returns what was last read of name, or nil if AWS does not list it. It

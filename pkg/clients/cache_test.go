@@ -25,7 +25,7 @@ func TestRefreshIsNotAnsweredByAReadThatHadBegun(t *testing.T) {
 		<-held
 		f.setMaxSize("g", 20)
 		done := f.refresh(f.ctx, "g")
-		pass(time.Second)
+		advance(time.Second)
 		f.Expect(done).NotTo(Receive())
 
 		release()
@@ -45,14 +45,14 @@ func TestAReadBegunBeforeAWriteIsNeverServed(t *testing.T) {
 		f.Expect(f.get("g")).Error().To(MatchError(clients.ErrPending))
 
 		held, releaseLater := f.sim.HoldReply(by(ourKey))
-		pass(time.Second)
+		advance(time.Second)
 		releaseEarlier()
 		<-held
 		f.Expect(f.get("g")).Error().To(MatchError(clients.ErrPending))
 		f.Expect(f.get("neighbour")).To(haveMaxSize(30), "the rest of the batch is good")
 
 		releaseLater()
-		pass(time.Second)
+		advance(time.Second)
 		f.Expect(f.get("g")).To(haveMaxSize(20))
 		f.Expect(f.wakes.Take()).To(ConsistOf("g", "neighbour"))
 	})
@@ -82,14 +82,14 @@ func TestAnErrorIsNeverNotFound(t *testing.T) {
 						g, err := f.get(name)
 						f.Expect(g != nil || err != nil).To(BeTrue(), tc.reason)
 					}
-					pass(time.Second)
+					advance(time.Second)
 				}
 				f.Expect(f.get("known")).Error().To(MatchError(ContainSubstring(tc.want)), tc.reason)
 				f.Expect(f.get("new")).Error().To(MatchError(ContainSubstring(tc.want)), tc.reason)
 
 				mend()
 				f.reset()
-				pass(3 * time.Minute)
+				advance(3 * time.Minute)
 				f.Expect(f.get("known")).To(haveMaxSize(10))
 				f.Expect(f.wakes.Take()).To(ContainElements("known", "new"))
 			})
@@ -116,7 +116,7 @@ func TestReadsAreNotShownToOtherCredentialsOrRegions(t *testing.T) {
 		f.sim.Inject(awssim.Fault{Match: by(otherKey), Code: "AccessDenied"}) // Same account, fewer rights.
 		f.Expect(f.getAs(otherKey, region)).Error().To(MatchError(clients.ErrPending))
 		f.Expect(f.getAs(ourKey, "us-east-1")).Error().To(MatchError(clients.ErrPending))
-		pass(2 * poll)
+		advance(2 * poll)
 		f.Expect(f.getAs(otherKey, region)).Error().To(MatchError(ContainSubstring("AccessDenied")))
 		f.Expect(f.getAs(ourKey, "us-east-1")).To(BeNil())
 		f.Expect(f.get("g")).To(haveMaxSize(10))
@@ -138,13 +138,13 @@ func TestABatchOutlivesItsFirstCaller(t *testing.T) {
 		held, release := f.sim.HoldReply(by(ourKey))
 		ctx, cancel := context.WithCancel(f.ctx)
 		first := f.refresh(ctx, "first")
-		pass(time.Millisecond)
+		advance(time.Millisecond)
 		second := f.refresh(f.ctx, "second")
 		<-held
 		cancel()
 		f.Expect(<-first).To(MatchError(context.Canceled))
 		f.pool.Forget(f.wakes.Target("first"))
-		pass(time.Second)
+		advance(time.Second)
 
 		release()
 		f.Expect(<-second).To(Succeed())
@@ -191,7 +191,7 @@ func TestASilentAccountDelaysNoOther(t *testing.T) {
 		f.makeGroups("g")
 		f.sim.Inject(awssim.Fault{Match: by(otherKey), Delay: time.Hour})
 		f.Expect(f.getAs(otherKey, region)).Error().To(MatchError(clients.ErrPending))
-		pass(time.Second)
+		advance(time.Second)
 
 		f.Expect(watch(f, groups, "g")).To(HaveLen(1))
 		f.Expect(f.callsIn(poll)).To(ConsistOf(HaveField("AccessKeyID", ourKey)))

@@ -1,8 +1,6 @@
 package clients
 
-import (
-	"github.com/aws/aws-sdk-go-v2/service/ec2"
-)
+import "github.com/aws/aws-sdk-go-v2/service/ec2"
 
 // templatePageSize is the most that a describe of templates or versions returns,
 // and the most values that its filters may have.
@@ -14,9 +12,9 @@ type EC2 interface {
 	ec2.DescribeLaunchTemplateVersionsAPIClient
 }
 
-func (a *Account) watchTemplates(api EC2) {
-	r := &templateReader{api: api, regionPages: 1}
-	a.Templates = newCache(a, sweepOptions{resource: "templates", batch: templatePageSize}, r.fetch)
+func (a *Account) watchTemplates() {
+	r := &templateReader{api: a.EC2, regionPages: 1}
+	a.Templates = Sweep[Template]{Resource: "templates", Batch: templatePageSize, Fetch: func(*Account) Fetch[Template] { return r.fetch }}.In(a)
 	r.last = a.Templates.last
 }
 

@@ -58,7 +58,7 @@ func sweepsChildren[T any](t *testing.T, cache func(*clients.Account) *clients.C
 				f.Expect(f.wakes.Take()).To(BeEmpty())
 
 				put(f, all[119], "another")
-				pass(poll)
+				advance(poll)
 				f.Expect(f.wakes.Take()).To(ConsistOf(all[119]))
 				for i, group := range all {
 					f.Expect(cache(f.account(group)).Get(f.wakes.Target(group), group, poll)).To(HaveValue(HaveLen(1 + i/119)))
@@ -91,7 +91,7 @@ func TestAFewGroupsDoNotPayForACrowdedRegion(t *testing.T) {
 
 		// One group's deletion must not fail the others' read.
 		f.must(f.outsider.DeleteAutoScalingGroup(f.ctx, &autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: &all[0]}))
-		pass(poll)
+		advance(poll)
 		f.Expect(f.wakes.Take()).To(ConsistOf(all[0]))
 	})
 }
@@ -114,7 +114,7 @@ func TestHooksAreReadEveryTenthPollAndNotAllAtOnce(t *testing.T) {
 		f.Expect(f.wakes.Take()).To(ConsistOf(all[3]))
 
 		f.sim.Inject(awssim.Fault{Code: "AccessDenied"})
-		pass(time.Hour)
+		advance(time.Hour)
 		f.Expect(f.callsIn(10*poll)).To(HaveLen(40), "a denied read must not cost more than an allowed one")
 	})
 }

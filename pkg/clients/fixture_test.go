@@ -117,7 +117,7 @@ func watch[T any](f *fixture, cache func(*clients.Account) *clients.Cache[T], na
 	for _, name := range names {
 		f.Expect(cache(f.account(name)).Get(f.wakes.Target(name), name, poll)).Error().To(MatchError(clients.ErrPending))
 	}
-	pass(2 * time.Second)
+	advance(2 * time.Second)
 	defer f.reset()
 	return f.calls()
 }
@@ -127,8 +127,8 @@ func (f *fixture) reset() {
 	f.wakes.Take()
 }
 
-// pass moves the clock, and lets everything that is then due happen.
-func pass(d time.Duration) {
+// advance moves the clock, and lets everything that is then due happen.
+func advance(d time.Duration) {
 	time.Sleep(d)
 	synctest.Wait()
 }
@@ -141,7 +141,7 @@ func (f *fixture) calls() []awssim.Call {
 // callsIn returns the pool's calls over the coming while.
 func (f *fixture) callsIn(d time.Duration) []awssim.Call {
 	f.sim.ResetCalls()
-	pass(d)
+	advance(d)
 	return f.calls()
 }
 

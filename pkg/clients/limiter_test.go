@@ -52,7 +52,7 @@ func TestAThrottleHalvesTheRateForAWhile(t *testing.T) {
 		f.Expect(f.flood(a, time.Second)).To(BeNumerically("==", 1), "everyone pauses")
 		f.Expect(f.flood(a, 3*time.Second)).To(BeNumerically("~", callsPerSecond/2, 2))
 
-		pass(70 * time.Second)
+		advance(70 * time.Second)
 		f.Expect(f.flood(a, 4*time.Second)).To(BeNumerically("~", callsPerSecond, 2))
 	})
 }

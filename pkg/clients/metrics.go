@@ -48,7 +48,7 @@ func (p *Pool) Collect(ch chan<- prometheus.Metric) {
 	oldest := map[[2]string]time.Duration{}
 	p.mu.Lock()
 	for key, a := range p.accounts {
-		for _, c := range a.caches {
+		for _, c := range a.allCaches() {
 			if resource, age, watching := c.age(); watching {
 				labels := [2]string{resource, key.region}
 				oldest[labels] = max(oldest[labels], age)

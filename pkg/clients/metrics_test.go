@@ -62,15 +62,15 @@ func TestSweepAgeIsThatOfTheCredentialsFurthestBehind(t *testing.T) {
 		const metric, series = "last_sweep_age_seconds", "eu-west-1 groups"
 		f.Expect(f.getAs(otherKey, region)).Error().To(MatchError(clients.ErrPending))
 		watch(f, groups, "g")
-		pass(poll)
+		advance(poll)
 		f.Expect(f.metric(metric)).To(Equal(map[string]float64{series: 2}), "what is not watched has no age")
 
 		mend := f.sim.Inject(awssim.Fault{Match: by(otherKey), Code: "AccessDenied"})
-		pass(10 * time.Minute)
+		advance(10 * time.Minute)
 		f.Expect(f.metric(metric)).To(Equal(map[string]float64{series: 602}))
 
 		mend()
-		pass(2 * time.Minute)
+		advance(2 * time.Minute)
 		f.Expect(f.metric(metric)).To(HaveKeyWithValue(series, BeNumerically("<=", poll.Seconds())))
 	})
 }

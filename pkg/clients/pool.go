@@ -39,8 +39,10 @@ type Account struct {
 	ctx    context.Context // The sweeps' lifetime.
 	stop   context.CancelFunc
 	timing Timing
-	caches []cache
 	users  int
+
+	mu     sync.Mutex
+	caches []cache
 }
 
 type cache interface {
@@ -50,11 +52,19 @@ type cache interface {
 
 // Watches returns all of the account's caches.
 func (a *Account) Watches() []Watch {
-	out := make([]Watch, len(a.caches))
-	for i, c := range a.caches {
+	caches := a.allCaches()
+	out := make([]Watch, len(caches))
+	for i, c := range caches {
 		out[i] = c
 	}
 	return out
+}
+
+// allCaches returns a list that is only ever appended to.
+func (a *Account) allCaches() []cache {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.caches
 }
 
 type accountKey struct{ credentials, region string }
@@ -110,7 +120,7 @@ func (p *Pool) forget(t wake.Target) {
 	}
 	delete(p.users, t)
 	a := p.accounts[key]
-	for _, c := range a.caches {
+	for _, c := range a.allCaches() {
 		c.Forget(t)
 	}
 	if a.users--; a.users == 0 {
@@ -123,8 +133,8 @@ func (p *Pool) newAccount(id credentials.Identity) *Account {
 	a := &Account{timing: p.timing}
 	a.ctx, a.stop = context.WithCancel(p.ctx)
 	a.AutoScaling = autoscaling.NewFromConfig(id.Config, autoscaling.WithAPIOptions(p.meter("autoscaling", id.Config.Region)))
-	a.watchGroups(a.AutoScaling)
+	a.watchGroups()
 	a.EC2 = newEC2Client(ec2.NewFromConfig(id.Config, ec2.WithAPIOptions(p.meter("ec2", id.Config.Region))))
-	a.watchTemplates(a.EC2)
+	a.watchTemplates()
 	return a
 }

@@ -43,9 +43,9 @@ func TestFirstReadsAreMergedHoweverTheyArrive(t *testing.T) {
 			run(t, awssim.Options{Latency: latency}, func(f *fixture) {
 				for _, name := range names(500) {
 					f.Expect(f.get(name)).Error().To(MatchError(clients.ErrPending))
-					pass(tc.apart)
+					advance(tc.apart)
 				}
-				pass(2 * time.Second)
+				advance(2 * time.Second)
 				f.Expect(f.wakes.Take()).To(HaveLen(500))
 				f.Expect(len(f.calls())).To(BeNumerically("<=", 15), tc.reason)
 
@@ -62,7 +62,7 @@ func TestFreshReadsAreMerged(t *testing.T) {
 		var results []<-chan error
 		for _, name := range names(16) {
 			results = append(results, f.refresh(f.ctx, name))
-			pass(10 * time.Millisecond)
+			advance(10 * time.Millisecond)
 		}
 		for _, done := range results {
 			f.Expect(<-done).To(Succeed())
@@ -86,7 +86,7 @@ func TestHurriedGroupsAreReadSixTimesAPollInBatches(t *testing.T) {
 		f.Expect(f.callsIn(poll)).To(HaveLen(5))
 
 		hurry(true)
-		pass(10*time.Minute + poll)
+		advance(10*time.Minute + poll)
 		f.Expect(f.callsIn(poll)).To(HaveLen(5), "what is stuck is not hurried for ever")
 	})
 }
@@ -97,7 +97,7 @@ func TestEachResourceIsReadAtItsOwnInterval(t *testing.T) {
 		for name, interval := range every {
 			f.Expect(f.account(name).Groups.Get(f.wakes.Target(name), name, interval)).Error().To(MatchError(clients.ErrPending))
 		}
-		pass(time.Second)
+		advance(time.Second)
 		calls, reads := f.callsIn(4*poll), map[string]int{}
 		for _, c := range calls {
 			for name := range every {
@@ -122,7 +122,7 @@ func TestDeniedReadsBackOffUntilAnEdit(t *testing.T) {
 		allow()
 		f.account("g").Groups.Invalidate("g")
 		f.Expect(f.get("g")).Error().To(MatchError(clients.ErrPending))
-		pass(time.Second)
+		advance(time.Second)
 		f.Expect(f.get("g")).To(haveMaxSize(10))
 	})
 }
@@ -141,9 +141,9 @@ func TestGroupsThatFailedAtDifferentTimesRetryTogether(t *testing.T) {
 		f.sim.Inject(awssim.Fault{Code: "AccessDenied"})
 		for _, name := range names(40) {
 			f.Expect(f.get(name)).Error().To(MatchError(clients.ErrPending))
-			pass(1370 * time.Millisecond)
+			advance(1370 * time.Millisecond)
 		}
-		pass(5 * time.Minute)
+		advance(5 * time.Minute)
 		f.Expect(f.callsIn(10 * time.Minute)).To(HaveLen(10))
 	})
 }

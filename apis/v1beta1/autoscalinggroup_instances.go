@@ -1,0 +1,27 @@
+package v1beta1
+
+// An InstanceRecord is what the provider keeps of one instance between two sweeps.
+// It is never stored in Kubernetes.
+type InstanceRecord struct {
+	ID, Zone string
+
+	// LifecycleState is AWS's, such as InService or Terminating:Wait.
+	LifecycleState string
+
+	// Source is shared by the instances that have the same one, and is never nil.
+	Source *InstanceSource
+
+	// Weight is the capacity that the instance counts for.
+	Weight int32
+
+	// Protected means protected from scale-in.
+	Healthy, Protected bool
+}
+
+// An InstanceSource is what an instance was launched from: a template's version
+// or a launch configuration. AWS shows neither once that has been deleted.
+type InstanceSource struct {
+	LaunchTemplateID, LaunchTemplateName, Version string
+	LaunchConfigurationName                       string
+	InstanceType                                  string
+}
