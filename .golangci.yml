@@ -40,13 +40,21 @@ linters:
             - {pkg: github.com/providerawsautoscaling/provider-aws-autoscaling/pkg, desc: the API types depend on nothing in pkg}
         plan:
           list-mode: lax
-          files: ["**/pkg/plan/**", "!$test"]
+          # facets.go only names each facet's read and references, for the engine to use.
+          files: ["**/pkg/plan/**", "!**/facets.go", "!$test"]
           allow: [github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan]
           deny:
             - {pkg: github.com/providerawsautoscaling/provider-aws-autoscaling/pkg, desc: the planner uses only apis and the SDK's types}
             - {pkg: sigs.k8s.io/controller-runtime, desc: the planner does no I/O}
             - {pkg: k8s.io/client-go, desc: the planner does no I/O}
             - {pkg: net/http, desc: the planner does no I/O}
+        engine:
+          list-mode: lax
+          files: ["**/internal/engine/**", "!$test"]
+          deny:
+            - {pkg: github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/controller, desc: the engine also runs outside a controller}
+            - {pkg: sigs.k8s.io/controller-runtime, desc: the engine has no Kubernetes client}
+            - {pkg: k8s.io/client-go, desc: the engine has no Kubernetes client}
         clients:
           list-mode: lax
           files: ["**/pkg/clients/**", "!$test"]

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/harm"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/words"
 )
 
@@ -50,11 +51,22 @@ type Step[W any] struct {
 	// Action completes "cannot ...", as in "attach target groups".
 	Action string
 
-	// Changes are the differences that the call repairs.
+	// Operation is AWS's name for the call. It is empty if the planner refuses the
+	// change: Call then returns the reason, and sends nothing.
+	Operation string
+
+	// Changes are the differences that the call repairs, each with the value
+	// before (Observed) and after (Desired).
 	Changes []Change
+
+	// Harm is the worst that the call does to instances or data.
+	Harm harm.Level
 
 	// Call makes the AWS call.
 	Call func(context.Context, W) error
+
+	// RequestID, if set, returns AWS's ID for the request that Call made.
+	RequestID func() string
 
 	// Needs lists actions of earlier steps that must not have failed.
 	Needs []string

@@ -7,6 +7,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/sdkcall"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
@@ -43,35 +44,39 @@ func (p *planner) attachments() {
 		detach = append(detach, plan.Batches(remove, attachmentsPerCall, off)...)
 	}
 
-	// The two older calls cannot undo AttachTrafficSources, and AWS does not say
-	// how something was attached, so this is also what they fall back on.
+	// AWS does not say which call attached something, and the two older detach calls
+	// refuse what AttachTrafficSources attached. They then fall back on this one.
 	detachSources := func(ids []string) step {
-		return step{Action: actionDetach, Call: plan.Call(Writer.DetachTrafficSources,
-			&autoscaling.DetachTrafficSourcesInput{AutoScalingGroupName: &p.Name, TrafficSources: p.sdkSources(ids)})}
+		return sdkcall.Step(actionDetach, Writer.DetachTrafficSources,
+			&autoscaling.DetachTrafficSourcesInput{AutoScalingGroupName: &p.Name, TrafficSources: p.sdkSources(ids)})
 	}
 	list(names("targetGroupARNs", w.TargetGroupARNs, i.TargetGroupARNs, h.TargetGroupARNs),
 		func(arns []string) step {
-			return step{Action: actionAttach, Call: plan.Call(Writer.AttachLoadBalancerTargetGroups,
-				&autoscaling.AttachLoadBalancerTargetGroupsInput{AutoScalingGroupName: &p.Name, TargetGroupARNs: arns})}
+			return sdkcall.Step(actionAttach, Writer.AttachLoadBalancerTargetGroups,
+				&autoscaling.AttachLoadBalancerTargetGroupsInput{AutoScalingGroupName: &p.Name, TargetGroupARNs: arns})
 		},
 		func(arns []string) step {
-			return step{Action: actionDetach, Parts: []step{detachSources(arns)}, Call: plan.Call(Writer.DetachLoadBalancerTargetGroups,
-				&autoscaling.DetachLoadBalancerTargetGroupsInput{AutoScalingGroupName: &p.Name, TargetGroupARNs: arns})}
+			s := sdkcall.Step(actionDetach, Writer.DetachLoadBalancerTargetGroups,
+				&autoscaling.DetachLoadBalancerTargetGroupsInput{AutoScalingGroupName: &p.Name, TargetGroupARNs: arns})
+			s.Parts = []step{detachSources(arns)}
+			return s
 		})
 	list(names("loadBalancerNames", w.LoadBalancerNames, i.LoadBalancerNames, h.LoadBalancerNames),
 		func(balancers []string) step {
-			return step{Action: actionAttach, Call: plan.Call(Writer.AttachLoadBalancers,
-				&autoscaling.AttachLoadBalancersInput{AutoScalingGroupName: &p.Name, LoadBalancerNames: balancers})}
+			return sdkcall.Step(actionAttach, Writer.AttachLoadBalancers,
+				&autoscaling.AttachLoadBalancersInput{AutoScalingGroupName: &p.Name, LoadBalancerNames: balancers})
 		},
 		func(balancers []string) step {
-			return step{Action: actionDetach, Parts: []step{detachSources(balancers)}, Call: plan.Call(Writer.DetachLoadBalancers,
-				&autoscaling.DetachLoadBalancersInput{AutoScalingGroupName: &p.Name, LoadBalancerNames: balancers})}
+			s := sdkcall.Step(actionDetach, Writer.DetachLoadBalancers,
+				&autoscaling.DetachLoadBalancersInput{AutoScalingGroupName: &p.Name, LoadBalancerNames: balancers})
+			s.Parts = []step{detachSources(balancers)}
+			return s
 		})
 	list(names("trafficSources", mapped(w.TrafficSources, sourceKey), mapped(i.TrafficSources, sourceKey), h.TrafficSources),
 		func(ids []string) step {
-			return step{Action: actionAttach, Call: plan.Call(Writer.AttachTrafficSources, &autoscaling.AttachTrafficSourcesInput{
+			return sdkcall.Step(actionAttach, Writer.AttachTrafficSources, &autoscaling.AttachTrafficSourcesInput{
 				AutoScalingGroupName: &p.Name, TrafficSources: p.sdkSources(ids), SkipZonalShiftValidation: w.SkipZonalShiftValidation,
-			})}
+			})
 		},
 		detachSources)
 

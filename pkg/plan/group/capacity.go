@@ -6,6 +6,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/harm"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
@@ -53,6 +54,7 @@ func (p *planner) capacity() part {
 	maxChanged := size("maxSize", maxSize, p.have.MaxSize)
 	desiredChanged := size("desiredCapacity", desired, p.have.DesiredCapacity)
 	unit, unitChanged := p.unit().Plan(p.ledger, &c.Delta)
+	c.harm = harm.TerminatesInstances.If(unitChanged || min(ptr.Deref(desired, live), ptr.Deref(maxSize, live)) < live)
 	c.apply = func(in *updateInput) {
 		// AWS checks each bound against the other, so they travel together.
 		if minChanged || maxChanged {

@@ -69,10 +69,10 @@ func TestEverySDKFieldIsMapped(t *testing.T) {
 	}
 }
 
-// fullSpecs between them set every field of the API. Rival fields take turns.
+// fullSpecs between them set every field of the API. Each has one of the fields that exclude each other.
 func fullSpecs() []v1beta1.AutoScalingGroupSpec {
 	var specs []v1beta1.AutoScalingGroupSpec
-	for turn := range 7 {
+	for variant := range 7 {
 		var p v1beta1.AutoScalingGroupParameters
 		fill(reflect.ValueOf(&p).Elem())
 		p.ScalingMode, p.ClusterAutoscaler = v1beta1.ScalingModeManaged, nil
@@ -80,13 +80,13 @@ func fullSpecs() []v1beta1.AutoScalingGroupSpec {
 		mixed := p.MixedInstancesPolicy
 		mixed.InstancesDistribution.SpotAllocationStrategy = new(lowestPrice)
 		for _, t := range []*v1beta1.LaunchTemplateSpecification{p.LaunchTemplate, mixed.LaunchTemplate.LaunchTemplateSpecification, mixed.LaunchTemplate.Overrides[0].LaunchTemplateSpecification} {
-			if turn%2 == 0 {
+			if variant%2 == 0 {
 				t.LaunchTemplateID = nil
 			} else {
 				t.LaunchTemplateName = nil
 			}
 		}
-		switch turn / 2 {
+		switch variant / 2 {
 		case 0:
 			p.MixedInstancesPolicy, p.LaunchConfigurationName = nil, nil
 		case 1:

@@ -11,15 +11,21 @@ import (
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/convert"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/sdkcall"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
-// Create plans for a group that does not exist. What the create call cannot
-// carry is left to Update, which the record tells to send initProvider's share too.
+// Create plans for a group that does not exist. What the create call cannot carry
+// is left to Update. While the record says Creating, Update also sends what is left
+// of initProvider.
 func Create(in Input) (Result, error) {
 	// Whatever Update would enforce on an empty group is what creation applies.
 	in.Group, in.Adopting = v1beta1.AutoScalingGroupObservation{}, false
-	in.Have = map[string]bool{SourceHooks: true, SourcePolicies: true, SourceSchedules: true, SourceNotifications: true}
+	in.Have = map[string]bool{}
+	for _, f := range facets {
+		// A new group's lists are known to be empty. A new group starts no refresh.
+		in.Have[f.Name] = f.Name != SourceRefreshes
+	}
 	in.Record = plan.Record{Name: in.Record.Name, Named: in.Record.Named, Creating: true}
 	update := Update(in)
 
@@ -33,7 +39,9 @@ func Create(in Input) (Result, error) {
 	if p.want.InstanceRefresh != nil {
 		p.Result.Record.Launch = p.launchDigest()
 	}
-	p.add(step{Action: "create the group", Call: plan.Call(Writer.CreateAutoScalingGroup, request)})
+	s := sdkcall.Step("create the group", Writer.CreateAutoScalingGroup, request)
+	s.Changes = sdkcall.Creating(p.Name)
+	p.add(s)
 	return p.Result, nil
 }
 
@@ -46,7 +54,7 @@ func (p *planner) finishCreate() {
 
 func (p *planner) createInput() (*autoscaling.CreateAutoScalingGroupInput, error) {
 	w, i := &p.want.GroupSettings, p.init
-	s := convert.Overlay(withoutRivals(*i, w), *w)
+	s := convert.Overlay(withoutConflicts(*i, w), *w)
 	tags := p.createTags()
 	if err := p.checkCreate(&s, len(tags)); err != nil {
 		return nil, err
@@ -93,8 +101,8 @@ func (p *planner) createTags() []v1beta1.Tag {
 	return append(union(declared, initial, tagKey), v1beta1.Tag{Key: plan.OwnerTag, Value: p.Owner})
 }
 
-// withoutRivals drops from initProvider what AWS would refuse beside forProvider's choice.
-func withoutRivals(i v1beta1.GroupSettings, w *v1beta1.GroupSettings) v1beta1.GroupSettings {
+// withoutConflicts drops from initProvider what AWS would refuse beside forProvider's choice.
+func withoutConflicts(i v1beta1.GroupSettings, w *v1beta1.GroupSettings) v1beta1.GroupSettings {
 	i = *i.DeepCopy()
 	switch {
 	case w.LaunchTemplate != nil:

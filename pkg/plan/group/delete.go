@@ -7,12 +7,14 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/harm"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/sdkcall"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
-// Delete plans the next move towards deleting a group: lift what the spec no
-// longer asks for, shrink, wait, delete. mayUpdate is false if the management
-// policies forbid the first.
+// Delete plans the next stage of deleting a group. The stages are: lift protection
+// and suspensions that the spec no longer asks for, shrink, wait, and delete. The
+// first is skipped unless mayUpdate.
 func Delete(in Input, mayUpdate bool) Result {
 	p := newPlanner(in)
 	if p.have.Status == "" {
@@ -44,8 +46,10 @@ func (p *planner) delete(mayUpdate bool) {
 
 	force, counts := plan.OrZero(p.want.ForceDelete), plan.OrZero(p.have.Instances)
 	if force || counts.Total == 0 && p.have.WarmPool == nil && plan.OrZero(p.have.DesiredCapacity) == 0 {
-		p.add(step{Action: "delete the group", Deletes: true, Call: plan.Call(Writer.DeleteAutoScalingGroup,
-			&autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: &p.Name, ForceDelete: plan.NonZero(force)})})
+		s := sdkcall.Step("delete the group", Writer.DeleteAutoScalingGroup,
+			&autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: &p.Name, ForceDelete: plan.NonZero(force)})
+		s.Deletes, s.Harm, s.Changes = true, harm.DeletesData, sdkcall.Deleting(p.Name)
+		p.add(s)
 		return
 	}
 
@@ -79,6 +83,7 @@ func (p *planner) shrink() {
 	}
 	c := part{apply: func(in *updateInput) { in.MinSize, in.MaxSize = new(int32(0)), new(int32(0)) }}
 	c.Note("maxSize", "0", plan.Show(p.have.MaxSize))
+	c.harm = harm.TerminatesInstances
 	s := p.updateStep(c)
 	s.Action = "shrink the group"
 	p.add(s)

@@ -1,5 +1,5 @@
 // Package group plans the AWS calls that make an Auto Scaling group match its
-// spec. Each file is one facet of the group. Nothing here does I/O.
+// spec. facets.go lists the group's facets, and each has a file. Nothing here does I/O.
 package group
 
 import (
@@ -18,7 +18,9 @@ const (
 	SourceSchedules     = "scheduledActions"
 	SourceNotifications = "notificationConfigurations"
 	SourceRefreshes     = "instanceRefresh"
-	SourceInitProvider  = "initProvider"
+
+	// SourceInitProvider is no read of AWS: it stands for resolving initProvider's references.
+	SourceInitProvider = "initProvider"
 )
 
 // Input is everything that a plan depends on.
@@ -89,6 +91,11 @@ type planner struct {
 	want   *v1beta1.AutoScalingGroupParameters
 	init   *v1beta1.GroupSettings
 	have   *v1beta1.AutoScalingGroupObservation
+
+	// launch is the launch source's share of the update call, and refresh holds the
+	// steps of a rollout. planLaunch decides between the two.
+	launch  launch
+	refresh []step
 }
 
 func newPlanner(in Input) *planner {
@@ -101,24 +108,21 @@ func newPlanner(in Input) *planner {
 func Update(in Input) Result {
 	p := newPlanner(in)
 
-	// Hooks, suspensions and attachments go before anything that launches or
-	// terminates. A warm pool must be gone before weights arrive. A refresh goes
-	// last, because AWS refuses attachments and warm pools while one runs.
-	p.ownerTag()
-	p.processes()
-	p.hooks()
-	p.tags()
-	p.attachments()
-	p.metrics()
-	p.notifications()
-	p.removeWarmPool()
-	launch := p.launchSource()
-	refresh := p.rollout(&launch)
-	p.update(p.settings(), launch, p.capacity())
-	p.putWarmPool()
-	p.policies()
-	p.schedules()
-	p.add(refresh...)
+	var parts []part
+	for _, f := range facets {
+		if f.before != nil {
+			f.before(p)
+		}
+		if f.update != nil {
+			parts = append(parts, f.update(p)...)
+		}
+	}
+	p.update(parts)
+	for _, f := range facets {
+		if f.after != nil {
+			f.after(p)
+		}
+	}
 
 	p.finishCreate()
 	if p.Adopting {

@@ -5,16 +5,21 @@ import (
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 	"k8s.io/apimachinery/pkg/api/equality"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/convert"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/harm"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/sdkcall"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
 const (
 	maxHooks      = 50
 	actionPutHook = "put a lifecycle hook"
+
+	transitionLaunching = "autoscaling:EC2_INSTANCE_LAUNCHING"
 
 	// hookTargets records the hooks whose notification target we set.
 	hookTargets = "hookTargets"
@@ -46,16 +51,24 @@ func (p *planner) hooks() {
 		each(SourceHooks, put, func(e plan.Edit[hook]) step {
 			in := hookInput(e.Entry, e.Have)
 			in.AutoScalingGroupName = &p.Name
-			return step{Action: actionPutHook, Call: plan.Call(Writer.PutLifecycleHook, in)}
+			return sdkcall.Step(actionPutHook, Writer.PutLifecycleHook, in)
 		}),
 		each(SourceHooks, remove, func(e plan.Edit[hook]) step {
-			return step{Action: "delete a lifecycle hook", Call: plan.Call(Writer.DeleteLifecycleHook,
-				&autoscaling.DeleteLifecycleHookInput{AutoScalingGroupName: &p.Name, LifecycleHookName: &e.Entry.LifecycleHookName})}
+			s := sdkcall.Step("delete a lifecycle hook", Writer.DeleteLifecycleHook,
+				&autoscaling.DeleteLifecycleHookInput{AutoScalingGroupName: &p.Name, LifecycleHookName: &e.Entry.LifecycleHookName})
+			// AWS abandons the launches that wait in a hook when the hook is deleted.
+			s.Harm = harm.ReplacesInstances.If(e.Entry.LifecycleTransition == transitionLaunching && p.hasInstanceIn(types.LifecycleStatePendingWait))
+			return s
 		}))
 }
 
-// hookTarget applies the ownership rules to the target by itself, so that
-// declaring an existing hook does not cut off whoever drains its nodes.
+func (p *planner) hasInstanceIn(state types.LifecycleState) bool {
+	return slices.ContainsFunc(p.have.InstanceRecords, func(i v1beta1.InstanceRecord) bool { return i.LifecycleState == string(state) })
+}
+
+// hookTarget treats a hook's notification target as a field with an owner of its own.
+// Declaring an existing hook without a target then keeps the target that it has, on
+// which a node drainer may be listening.
 func (p *planner) hookTarget(h hook, observed []hook) *string {
 	key := plan.Key{List: hookTargets, Name: h.LifecycleHookName}
 	var have *string

@@ -4,8 +4,10 @@ import (
 	"cmp"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
+	"k8s.io/utils/ptr"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/harm"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
@@ -24,6 +26,12 @@ type launch struct {
 
 	// held is true if a change must wait for a refresh, and was taken out of part.
 	held bool
+}
+
+// planLaunch sends a changed launch source either in the update call or through a refresh.
+func (p *planner) planLaunch() {
+	p.launch = p.launchSource()
+	p.refresh = p.rollout(&p.launch)
 }
 
 // launchSource plans the one source that forProvider declares. A group cannot be
@@ -48,7 +56,23 @@ func (p *planner) launchSource() launch {
 		return l
 	}
 	l.changesUnits = l.Changed() && weighted(mixedTemplate(p.have.MixedInstancesPolicy).Overrides)
+	l.harm = p.sourceHarm(l, types.InstancesDistribution{})
 	return l
+}
+
+// sourceHarm grades a change of launch source that is made without a refresh. Only
+// new instances use the source, but AWS replaces running ones to reach a new split
+// between On-Demand and Spot, and scales in if new weights make them count for more.
+func (p *planner) sourceHarm(l launch, next types.InstancesDistribution) harm.Level {
+	type split struct {
+		base, percentage int32
+		segments         int
+	}
+	now := plan.OrZero(plan.OrZero(p.have.MixedInstancesPolicy).InstancesDistribution)
+	before := split{plan.OrZero(now.OnDemandBaseCapacity), ptr.Deref(now.OnDemandPercentageAboveBaseCapacity, 100), len(now.DistributionSegments)}
+	after := split{plan.OrZero(next.OnDemandBaseCapacity), ptr.Deref(next.OnDemandPercentageAboveBaseCapacity, 100), len(next.DistributionSegments)}
+	allOnDemand := before.percentage == 100 && after.percentage == 100 && before.segments+after.segments == 0
+	return max(harm.ReplacesInstances.If(before != after && !allOnDemand), harm.TerminatesInstances.If(l.changesUnits))
 }
 
 // template plans the group's main template, wherever the group has it now.

@@ -35,6 +35,7 @@ func (p *planner) mixedPolicy() launch {
 
 	l.direct = byRequirements(overrides) || byRequirements(have.Overrides)
 	l.changesUnits = reweighted(overrides, have.Overrides)
+	l.harm = p.sourceHarm(l, *distribution)
 	l.apply = func(in *updateInput) {
 		sent := convert.To[[]types.LaunchTemplateOverrides](overrides)
 		for _, o := range sent {

@@ -6,6 +6,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/sdkcall"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
@@ -32,13 +33,13 @@ func (p *planner) notifications() {
 	}
 	p.replace(len(observed)+added(put) > maxTopics,
 		finishing(each(SourceNotifications, put, func(e plan.Edit[notification]) step {
-			return step{Action: "put a notification", Call: plan.Call(Writer.PutNotificationConfiguration, &autoscaling.PutNotificationConfigurationInput{
+			return sdkcall.Step("put a notification", Writer.PutNotificationConfiguration, &autoscaling.PutNotificationConfigurationInput{
 				AutoScalingGroupName: &p.Name, TopicARN: e.Entry.TopicARN, NotificationTypes: e.Entry.NotificationTypes,
-			})}
+			})
 		})),
 		p.unlessUnresolved(unresolved, each(SourceNotifications, remove, func(e plan.Edit[notification]) step {
-			return step{Action: "delete a notification", Call: plan.Call(Writer.DeleteNotificationConfiguration,
-				&autoscaling.DeleteNotificationConfigurationInput{AutoScalingGroupName: &p.Name, TopicARN: e.Entry.TopicARN})}
+			return sdkcall.Step("delete a notification", Writer.DeleteNotificationConfiguration,
+				&autoscaling.DeleteNotificationConfigurationInput{AutoScalingGroupName: &p.Name, TopicARN: e.Entry.TopicARN})
 		})))
 }
 

@@ -2,12 +2,14 @@ package group
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/convert"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/harm"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
@@ -20,11 +22,14 @@ func (p *planner) placement() []part {
 	}
 	return []part{
 		setting(p, "vpcZoneIdentifier", plan.Set(w.VPCZoneIdentifier), nil, plan.Set(h.VPCZoneIdentifier), nil,
-			func(in *updateInput, v *[]string) { in.VPCZoneIdentifier = new(strings.Join(*v, ",")) }),
+			func(in *updateInput, v *[]string) { in.VPCZoneIdentifier = new(strings.Join(*v, ",")) }).
+			doing(leaving(w.VPCZoneIdentifier, h.VPCZoneIdentifier)),
 		setting(p, "availabilityZones", plan.Set(w.AvailabilityZones), nil, plan.Set(h.AvailabilityZones), nil,
-			func(in *updateInput, v *[]string) { in.AvailabilityZones = *v }),
+			func(in *updateInput, v *[]string) { in.AvailabilityZones = *v }).
+			doing(leaving(w.AvailabilityZones, h.AvailabilityZones)),
 		setting(p, "availabilityZoneIDs", plan.Set(w.AvailabilityZoneIDs), nil, plan.Set(h.AvailabilityZoneIDs), nil,
-			func(in *updateInput, v *[]string) { in.AvailabilityZoneIds = *v }),
+			func(in *updateInput, v *[]string) { in.AvailabilityZoneIds = *v }).
+			doing(leaving(w.AvailabilityZoneIDs, h.AvailabilityZoneIDs)),
 		setting(p, "placementGroup", w.PlacementGroup,
 			mentioned(i.PlacementGroup, cmp.Or(i.PlacementGroupRef, w.PlacementGroupRef), cmp.Or(i.PlacementGroupSelector, w.PlacementGroupSelector)),
 			h.PlacementGroup, new(""),
@@ -37,6 +42,11 @@ func (p *planner) placement() []part {
 		p.zonalShift(),
 		p.reservations(),
 	}
+}
+
+// leaving grades new subnets or zones: AWS replaces the instances in those that the group loses.
+func leaving(want, have []string) harm.Level {
+	return harm.ReplacesInstances.If(slices.ContainsFunc(have, func(place string) bool { return !slices.Contains(want, place) }))
 }
 
 func (p *planner) zonalShift() part {

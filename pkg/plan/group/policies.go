@@ -11,6 +11,7 @@ import (
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/convert"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/sdkcall"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
@@ -39,11 +40,11 @@ func (p *planner) policies() {
 			in := convert.To[*autoscaling.PutScalingPolicyInput](e.Entry)
 			in.AutoScalingGroupName = &p.Name
 			in.Enabled = cmp.Or(in.Enabled, new(true))
-			return step{Action: "put a scaling policy", Call: plan.Call(Writer.PutScalingPolicy, in)}
+			return sdkcall.Step("put a scaling policy", Writer.PutScalingPolicy, in)
 		})),
 		each(SourcePolicies, remove, func(e plan.Edit[policy]) step {
-			return step{Action: "delete a scaling policy", Call: plan.Call(Writer.DeletePolicy,
-				&autoscaling.DeletePolicyInput{AutoScalingGroupName: &p.Name, PolicyName: &e.Entry.PolicyName})}
+			return sdkcall.Step("delete a scaling policy", Writer.DeletePolicy,
+				&autoscaling.DeletePolicyInput{AutoScalingGroupName: &p.Name, PolicyName: &e.Entry.PolicyName})
 		}))
 }
 

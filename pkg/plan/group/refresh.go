@@ -9,6 +9,7 @@ import (
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/convert"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/digest"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
@@ -80,10 +81,11 @@ func (p *planner) rollout(l *launch) []step {
 		return stop()
 	}
 	if r.State == stateOwed && !l.Changed() && target != next.Launch {
-		r.Target = target // The group already has this source, under another spelling.
+		r.Target = target // The spec now names the same source another way, such as by ID in place of name.
 	}
 	if r.Target != target {
-		// Instances that a refresh left halfway need one more, whatever the group says.
+		// A refresh that stopped halfway left instances on two sources. They need another
+		// refresh, even if the group itself already has the declared source.
 		mixed := r.Mixed && r.State == stateOwed || unfinished(r.State)
 		if mixed {
 			*r = plan.Refresh{Target: target, State: stateOwed, Mixed: true}
@@ -131,11 +133,9 @@ func (p *planner) since(unix int64) time.Duration { return p.Now.Sub(time.Unix(u
 
 // launchDigest fingerprints the declared launch source, however it was referred to.
 func (p *planner) launchDigest() string {
-	source := convert.To[updateInput](v1beta1.GroupSettings{
+	return digest.LaunchSource(convert.To[updateInput](v1beta1.GroupSettings{
 		LaunchTemplate: p.want.LaunchTemplate, MixedInstancesPolicy: p.want.MixedInstancesPolicy, LaunchConfigurationName: p.want.LaunchConfigurationName,
-	})
-	// The API type omits unset fields, so fields added later leave the digest as it is.
-	return plan.Digest(convert.To[v1beta1.GroupSettings](source))
+	}))
 }
 
 func active(r types.InstanceRefresh) bool {

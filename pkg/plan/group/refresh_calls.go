@@ -8,6 +8,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/convert"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/harm"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/sdkcall"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
@@ -29,38 +31,37 @@ func (p *planner) start(l launch, target string) step {
 	if len(p.Refreshes) > 0 {
 		started.After = plan.OrZero(p.Refreshes[0].InstanceRefreshId)
 	}
-	var id string
-	return step{
-		Action: "start an instance refresh", Source: SourceRefreshes, Changes: l.Changes,
-		// Instances must not be replaced before their hooks and load balancers are in place.
-		Needs: []string{actionPutHook, actionAttach},
-		Call: func(ctx context.Context, w Writer) error {
-			out, err := w.StartInstanceRefresh(ctx, in, once)
-			id = plan.OrZero(plan.OrZero(out).InstanceRefreshId)
-			return err
-		},
-		Before:    func(r *plan.Record) { r.Refresh = started },
-		Succeeded: func(r *plan.Record) { r.Refresh.ID = id },
-		Rejected:  func(r *plan.Record) { r.Refresh = previous },
-	}
+	s, out := sdkcall.StepWithOutput("start an instance refresh", Writer.StartInstanceRefresh, in, once)
+	s.Source, s.Changes, s.Harm = SourceRefreshes, l.Changes, harm.ReplacesInstances
+	// Instances must not be replaced before their hooks and load balancers are in place.
+	s.Needs = []string{actionPutHook, actionAttach}
+	s.Before = func(r *plan.Record) { r.Refresh = started }
+	s.Succeeded = func(r *plan.Record) { r.Refresh.ID = plan.OrZero(out.InstanceRefreshId) }
+	s.Rejected = func(r *plan.Record) { r.Refresh = previous }
+	return s
 }
 
 func (p *planner) cancelIfOutdated(ours *types.InstanceRefresh, target string) []step {
 	if p.ledger.Next.Refresh.Target == target || ours.Status == types.InstanceRefreshStatusCancelling || ours.Status == types.InstanceRefreshStatusRollbackInProgress {
 		return nil
 	}
-	return []step{{
-		Action: "cancel the outdated instance refresh", Source: SourceRefreshes,
-		Call: func(ctx context.Context, w Writer) error {
-			_, err := w.CancelInstanceRefresh(ctx, &autoscaling.CancelInstanceRefreshInput{AutoScalingGroupName: &p.Name}, once)
-			if _, ended := errors.AsType[*types.ActiveInstanceRefreshNotFoundFault](err); ended {
-				return nil
-			}
-			return err
-		},
-		// Without a target, the cancellation can never be taken for a failure.
-		Before: func(r *plan.Record) { r.Refresh.Target = "" },
-	}}
+	s := sdkcall.Step("cancel the outdated instance refresh", Writer.CancelInstanceRefresh, &autoscaling.CancelInstanceRefreshInput{AutoScalingGroupName: &p.Name}, once)
+	s.Source, s.Call = SourceRefreshes, unlessEnded(s.Call)
+	// A cancelled refresh to the declared source counts as a failure, and is not tried
+	// again. Clearing the target keeps our own cancellation from counting as one.
+	s.Before = func(r *plan.Record) { r.Refresh.Target = "" }
+	return []step{s}
+}
+
+// unlessEnded makes it no error that the refresh has ended since it was read.
+func unlessEnded(call func(context.Context, Writer) error) func(context.Context, Writer) error {
+	return func(ctx context.Context, w Writer) error {
+		err := call(ctx, w)
+		if _, ended := errors.AsType[*types.ActiveInstanceRefreshNotFoundFault](err); ended {
+			return nil
+		}
+		return err
+	}
 }
 
 // once turns off the SDK's retries for calls that are not idempotent.

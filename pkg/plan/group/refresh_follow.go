@@ -44,7 +44,8 @@ func (p *planner) follow(target string) bool {
 		if ours.Status == types.InstanceRefreshStatusSuccessful {
 			next.Launch, r.Mixed, r.At = r.Target, false, p.Now.Unix()+1
 			if r.Target != target {
-				// It outran a change of mind. The group may not show that yet.
+				// The spec changed, but the refresh ended before we could cancel it. So another
+				// is owed, even if a stale read still shows the group on the declared source.
 				*r = plan.Refresh{Target: target, State: stateOwed, Mixed: true}
 			}
 		}
@@ -68,8 +69,8 @@ func (p *planner) rollsOutSpec(r *types.InstanceRefresh) bool {
 	return !l.Changed()
 }
 
-// findOurs finds the recorded refresh. Without an ID, as after a crash, it is
-// the first since the call that has the marks of our request.
+// findOurs finds the recorded refresh. A crash can lose its ID. It is then the oldest
+// refresh since our call whose desired configuration matches the one that we sent.
 func (p *planner) findOurs(r plan.Refresh) *types.InstanceRefresh {
 	var ours *types.InstanceRefresh
 	for i, candidate := range p.Refreshes {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/convert"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/sdkcall"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
@@ -39,8 +40,8 @@ func (p *planner) schedules() {
 		}
 	}
 
-	// Two actions cannot share a start time, so a renamed one goes first, unless
-	// AWS looks sure to refuse what would replace it.
+	// Two actions cannot share a start time, so removals go first and free theirs. But
+	// if a new action's recurrence is mistyped, AWS will refuse it, and the old one stays.
 	mistyped := slices.ContainsFunc(put, func(e plan.Edit[schedule]) bool { return e.Entry.Recurrence != nil && runsOf(e.Entry) == nil })
 	p.replace(!mistyped,
 		finishing(each(SourceSchedules, put, func(e plan.Edit[schedule]) step {
@@ -49,11 +50,11 @@ func (p *planner) schedules() {
 			if !p.ahead(e.Entry.StartTime) {
 				in.StartTime = nil
 			}
-			return step{Action: "put a scheduled action", Call: plan.Call(Writer.PutScheduledUpdateGroupAction, in)}
+			return sdkcall.Step("put a scheduled action", Writer.PutScheduledUpdateGroupAction, in)
 		})),
 		each(SourceSchedules, remove, func(e plan.Edit[schedule]) step {
-			return step{Action: "delete a scheduled action", Call: plan.Call(Writer.DeleteScheduledAction,
-				&autoscaling.DeleteScheduledActionInput{AutoScalingGroupName: &p.Name, ScheduledActionName: &e.Entry.ScheduledActionName})}
+			return sdkcall.Step("delete a scheduled action", Writer.DeleteScheduledAction,
+				&autoscaling.DeleteScheduledActionInput{AutoScalingGroupName: &p.Name, ScheduledActionName: &e.Entry.ScheduledActionName})
 		}))
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/convert"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/harm"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
@@ -22,10 +23,10 @@ func setting[T any](p *planner, name string, declared, initial, observed, reset 
 	return c
 }
 
-// settings plans the fields of the update call other than the sizes and the launch source.
+// settings plans the fields of the update call other than the sizes, the placement and the launch source.
 func (p *planner) settings() []part {
 	w, i, h := p.want, p.init, p.have
-	return append(p.placement(),
+	return []part{
 		setting(p, "capacityRebalance", w.CapacityRebalance, i.CapacityRebalance, h.CapacityRebalance, new(false),
 			func(in *updateInput, v *bool) { in.CapacityRebalance = v }),
 		setting(p, "context", w.Context, i.Context, h.Context, new(""),
@@ -52,7 +53,8 @@ func (p *planner) settings() []part {
 				in.InstanceMaintenancePolicy = convert.To[*types.InstanceMaintenancePolicy](v)
 			}),
 		setting(p, "maxInstanceLifetime", w.MaxInstanceLifetime, i.MaxInstanceLifetime, h.MaxInstanceLifetime, new(int32(0)),
-			func(in *updateInput, v *int32) { in.MaxInstanceLifetime = v }),
+			func(in *updateInput, v *int32) { in.MaxInstanceLifetime = v }).
+			doing(shortening(plan.OrZero(w.MaxInstanceLifetime), plan.OrZero(h.MaxInstanceLifetime))),
 		setting(p, "newInstancesProtectedFromScaleIn", w.NewInstancesProtectedFromScaleIn, i.NewInstancesProtectedFromScaleIn, h.NewInstancesProtectedFromScaleIn, new(false),
 			func(in *updateInput, v *bool) { in.NewInstancesProtectedFromScaleIn = v }),
 		setting(p, "serviceLinkedRoleARN", w.ServiceLinkedRoleARN,
@@ -61,7 +63,7 @@ func (p *planner) settings() []part {
 			func(in *updateInput, v *string) { in.ServiceLinkedRoleARN = v }),
 		setting(p, "terminationPolicies", plan.Ordered(w.TerminationPolicies), plan.Ordered(i.TerminationPolicies), plan.Ordered(h.TerminationPolicies), &[]string{"Default"},
 			func(in *updateInput, v *[]string) { in.TerminationPolicies = *v }),
-	)
+	}
 }
 
 func (p *planner) deletionProtection() part {
@@ -69,9 +71,16 @@ func (p *planner) deletionProtection() part {
 		func(in *updateInput, v *string) { in.DeletionProtection = types.DeletionProtection(*v) })
 }
 
-// mentioned is non-nil if a field without a value must not be reset: initProvider
-// has it, whose references are not resolved once the group exists, or forProvider
-// has an optional reference that did not resolve.
+// shortening grades a new maximum lifetime, in which 0 means none. AWS replaces
+// the instances that are already older at once.
+func shortening(want, have int32) harm.Level {
+	return harm.ReplacesInstances.If(want > 0 && (have == 0 || want < have))
+}
+
+// mentioned returns a Field's Initial: a placeholder if a reference stands for the
+// value. Such a field is still in the spec although it has no value now, so it must
+// not be reset. initProvider's references are not resolved once the group exists,
+// and an optional one in forProvider may not resolve.
 func mentioned(value *string, ref *v1beta1.Reference, selector *v1beta1.Selector) *string {
 	if ref != nil || selector != nil {
 		return new("")

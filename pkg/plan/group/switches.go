@@ -1,8 +1,12 @@
 package group
 
 import (
+	"slices"
+
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/harm"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/sdkcall"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
@@ -12,12 +16,15 @@ const switchesPerCall = 100
 func (p *planner) suspensions() (suspend, resume []step) {
 	put, remove := names("suspendedProcesses", allSuspensions(&p.want.GroupSettings), allSuspensions(p.init), p.have.SuspendedProcesses).Plan(p.ledger)
 	suspend = plan.Batches(put, switchesPerCall, func(processes []string) step {
-		return step{Action: "suspend processes", Call: plan.Call(Writer.SuspendProcesses,
-			&autoscaling.SuspendProcessesInput{AutoScalingGroupName: &p.Name, ScalingProcesses: processes})}
+		return sdkcall.Step("suspend processes", Writer.SuspendProcesses,
+			&autoscaling.SuspendProcessesInput{AutoScalingGroupName: &p.Name, ScalingProcesses: processes})
 	})
 	resume = plan.Batches(remove, switchesPerCall, func(processes []string) step {
-		return step{Action: "resume processes", Call: plan.Call(Writer.ResumeProcesses,
-			&autoscaling.ResumeProcessesInput{AutoScalingGroupName: &p.Name, ScalingProcesses: processes})}
+		s := sdkcall.Step("resume processes", Writer.ResumeProcesses,
+			&autoscaling.ResumeProcessesInput{AutoScalingGroupName: &p.Name, ScalingProcesses: processes})
+		// A scale-in that the suspension held back now goes ahead.
+		s.Harm = harm.TerminatesInstances.If(slices.Contains(processes, "Terminate") && plan.OrZero(p.have.HealthyCapacity) > plan.OrZero(p.have.DesiredCapacity))
+		return s
 	})
 	return suspend, resume
 }
@@ -31,11 +38,11 @@ func (p *planner) processes() {
 func (p *planner) metrics() {
 	put, remove := names("enabledMetrics", p.want.EnabledMetrics, p.init.EnabledMetrics, p.have.EnabledMetrics).Plan(p.ledger)
 	p.add(finishing(plan.Batches(put, switchesPerCall, func(metrics []string) step {
-		return step{Action: "enable metrics", Call: plan.Call(Writer.EnableMetricsCollection,
-			&autoscaling.EnableMetricsCollectionInput{AutoScalingGroupName: &p.Name, Granularity: new("1Minute"), Metrics: metrics})}
+		return sdkcall.Step("enable metrics", Writer.EnableMetricsCollection,
+			&autoscaling.EnableMetricsCollectionInput{AutoScalingGroupName: &p.Name, Granularity: new("1Minute"), Metrics: metrics})
 	}))...)
 	p.add(plan.Batches(remove, switchesPerCall, func(metrics []string) step {
-		return step{Action: "disable metrics", Call: plan.Call(Writer.DisableMetricsCollection,
-			&autoscaling.DisableMetricsCollectionInput{AutoScalingGroupName: &p.Name, Metrics: metrics})}
+		return sdkcall.Step("disable metrics", Writer.DisableMetricsCollection,
+			&autoscaling.DisableMetricsCollectionInput{AutoScalingGroupName: &p.Name, Metrics: metrics})
 	})...)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/sdkcall"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
@@ -62,12 +63,12 @@ func (p *planner) tags() {
 				// With a value, AWS deletes the tag only if that value still matches.
 				sent[i].Value, sent[i].PropagateAtLaunch = nil, nil
 			}
-			return step{Action: "delete tags", Call: plan.Call(Writer.DeleteTags, &autoscaling.DeleteTagsInput{Tags: sent})}
+			return sdkcall.Step("delete tags", Writer.DeleteTags, &autoscaling.DeleteTagsInput{Tags: sent})
 		}))
 }
 
-// propagation applies the ownership rules to the flag by itself, so that
-// declaring only the value of an existing tag does not stop its propagation.
+// propagation treats a tag's propagateAtLaunch as a field with an owner of its own, so
+// that declaring only the value of an existing tag does not stop its propagation.
 func (p *planner) propagation(t v1beta1.Tag, initial, observed []v1beta1.Tag) *bool {
 	key := plan.Key{List: propagatedTags, Name: t.Key}
 	switch on := plan.OrZero(propagates(observed, t.Key)); {
@@ -95,7 +96,7 @@ func propagates(tags []v1beta1.Tag, key string) *bool {
 }
 
 func (p *planner) putTags(tags []v1beta1.Tag) step {
-	return step{Action: "set tags", Call: plan.Call(Writer.CreateOrUpdateTags, &autoscaling.CreateOrUpdateTagsInput{Tags: p.sdkTags(tags)})}
+	return sdkcall.Step("set tags", Writer.CreateOrUpdateTags, &autoscaling.CreateOrUpdateTagsInput{Tags: p.sdkTags(tags)})
 }
 
 func (p *planner) sdkTags(tags []v1beta1.Tag) []types.Tag {

@@ -3,6 +3,8 @@ package group
 import (
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/harm"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/sdkcall"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
@@ -15,7 +17,14 @@ type part struct {
 	plan.Delta
 
 	apply   func(*updateInput)
+	harm    harm.Level
 	warning string
+}
+
+// doing returns the part with the harm that its changes do.
+func (c part) doing(level harm.Level) part {
+	c.harm = level
+	return c
 }
 
 // join makes one part of those that have changes.
@@ -24,6 +33,7 @@ func join(parts ...part) part {
 	for _, p := range parts {
 		if p.Changed() {
 			all.Merge(p.Delta)
+			all.harm = max(all.harm, p.harm)
 			all.warning += p.warning
 		}
 	}
@@ -38,9 +48,11 @@ func join(parts ...part) part {
 }
 
 // update makes one call of everything that differs.
-func (p *planner) update(settings []part, launch launch, capacity part) {
-	// The sizes mean something else in a new unit: one without the other would
-	// resize the group by a multiple.
+func (p *planner) update(settings []part) {
+	launch, capacity := p.launch, p.capacity()
+
+	// New weights or a new unit change what the sizes count. Sending one without
+	// the other would resize the group by a multiple, so they travel together.
 	switch {
 	case !launch.changesUnits && !p.unitChanges():
 		settings = append(settings, launch.part, capacity)
@@ -65,11 +77,7 @@ func (p *planner) update(settings []part, launch launch, capacity part) {
 func (p *planner) updateStep(c part) step {
 	in := &updateInput{AutoScalingGroupName: &p.Name}
 	c.apply(in)
-	return step{
-		Action:    actionUpdate,
-		Changes:   c.Changes,
-		Call:      plan.Call(Writer.UpdateAutoScalingGroup, in),
-		Succeeded: c.Release,
-		Warning:   c.warning,
-	}
+	s := sdkcall.Step(actionUpdate, Writer.UpdateAutoScalingGroup, in)
+	s.Changes, s.Succeeded, s.Harm, s.Warning = c.Changes, c.Release, c.harm, c.warning
+	return s
 }

@@ -3,9 +3,12 @@ package group
 import (
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
+	"k8s.io/utils/ptr"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/convert"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/harm"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/sdkcall"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
@@ -68,7 +71,19 @@ func (p *planner) warmPoolMembers(d *plan.Delta) v1beta1.WarmPool {
 func (p *planner) warmPoolStep(d plan.Delta, pool v1beta1.WarmPool) step {
 	in := convert.To[*autoscaling.PutWarmPoolInput](pool)
 	in.AutoScalingGroupName = &p.Name
-	return step{Action: "put the warm pool", Changes: d.Changes, Succeeded: d.Release, Call: plan.Call(Writer.PutWarmPool, in)}
+	s := sdkcall.Step("put the warm pool", Writer.PutWarmPool, in)
+	s.Changes, s.Succeeded = d.Changes, d.Release
+	s.Harm = harm.TerminatesInstances.If(p.warmPoolSize(pool) < p.have.WarmPoolSize)
+	return s
+}
+
+// warmPoolSize is how many instances AWS keeps in a pool with these settings.
+func (p *planner) warmPoolSize(pool v1beta1.WarmPool) int32 {
+	prepared := ptr.Deref(pool.MaxGroupPreparedCapacity, -1)
+	if prepared == -1 {
+		prepared = plan.OrZero(p.have.MaxSize)
+	}
+	return max(plan.OrZero(pool.MinSize), prepared-plan.OrZero(p.have.DesiredCapacity))
 }
 
 func (p *planner) removeWarmPool() {
@@ -89,17 +104,17 @@ func (p *planner) drainWarmPool() {
 	}
 	var d plan.Delta
 	d.Note(warmPoolField, plan.Unset, plan.Show(pool))
-	// The cap that drains the pool is ours to lift if the pool is declared again.
+	// Emptying the pool sets maxGroupPreparedCapacity to 0. Recording that field has
+	// it reset if the pool is declared again before it is gone.
 	key, capped := plan.Key{Name: warmPoolField}, plan.Key{Name: preparedField}
 	p.ledger.Next.Add(key)
 	p.ledger.Next.Add(capped)
 	switch {
 	case p.have.WarmPoolSize == 0:
 		d.ReleaseAfter(p.ledger, key)
-		p.add(step{
-			Action: "delete the warm pool", Changes: d.Changes, Succeeded: d.Release,
-			Call: plan.Call(Writer.DeleteWarmPool, &autoscaling.DeleteWarmPoolInput{AutoScalingGroupName: &p.Name}),
-		})
+		s := sdkcall.Step("delete the warm pool", Writer.DeleteWarmPool, &autoscaling.DeleteWarmPoolInput{AutoScalingGroupName: &p.Name})
+		s.Changes, s.Succeeded = d.Changes, d.Release
+		p.add(s)
 	case plan.OrZero(pool.MinSize) == 0 && pool.MaxGroupPreparedCapacity != nil && *pool.MaxGroupPreparedCapacity == 0:
 		p.hold(d.Changes...)
 	default:

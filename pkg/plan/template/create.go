@@ -11,6 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/sdkcall"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
@@ -39,7 +40,7 @@ func Create(in Input) (Result, error) {
 	// is forProvider laid over its predecessor.
 	declared, first := request(p.Spec.ForProvider.LaunchTemplateData), request(p.Spec.InitProvider.LaunchTemplateData)
 	(&merger{ledger: p.ledger}).merge(declared, &data{}, first)
-	dropRivals(declared, first)
+	dropConflicts(declared, first)
 	switch {
 	case reflect.ValueOf(*first).IsZero():
 		return Result{}, errors.New(plan.Path(dataField) + ": AWS needs at least one setting")
@@ -60,14 +61,16 @@ func Create(in Input) (Result, error) {
 		return Result{}, fmt.Errorf("spec.initProvider.tags: with those of forProvider and the owner tag there are %d tags, and AWS allows %d", len(tags), maxTags)
 	}
 
-	// The name makes this call idempotent. A token of our own would outlive the
-	// template, and AWS would answer its re-creation with the first reply.
-	p.add(step{Action: "create the launch template", Call: plan.Call(Writer.CreateLaunchTemplate, &ec2.CreateLaunchTemplateInput{
+	// The unique name already makes this call idempotent. With a client token of our
+	// own, creating a deleted template again would only replay the first reply.
+	s := sdkcall.Step("create the launch template", Writer.CreateLaunchTemplate, &ec2.CreateLaunchTemplateInput{
 		LaunchTemplateName: &p.Name,
 		LaunchTemplateData: first,
 		VersionDescription: new(description(1, declared)),
 		TagSpecifications:  []types.TagSpecification{{ResourceType: types.ResourceTypeLaunchTemplate, Tags: sdkTags(tags)}},
-	})})
+	})
+	s.Changes = sdkcall.Creating(p.Name)
+	p.add(s)
 	p.Result.Record = p.ledger.Next
 	return p.Result, nil
 }

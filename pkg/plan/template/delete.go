@@ -3,8 +3,9 @@ package template
 import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/harm"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/sdkcall"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/words"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
 // Delete plans a template's deletion. Users names the groups that still use it.
@@ -17,7 +18,8 @@ func Delete(in Input, users []string) Result {
 		p.Blockers = []string{"the template is used by AutoScalingGroup " + words.List(users, ", ", 5)}
 		return p.Result
 	}
-	p.add(step{Action: "delete the launch template", Deletes: true, Call: plan.Call(Writer.DeleteLaunchTemplate,
-		&ec2.DeleteLaunchTemplateInput{LaunchTemplateId: p.Template.LaunchTemplateId})})
+	s := sdkcall.Step("delete the launch template", Writer.DeleteLaunchTemplate, &ec2.DeleteLaunchTemplateInput{LaunchTemplateId: p.Template.LaunchTemplateId})
+	s.Deletes, s.Harm, s.Changes = true, harm.DeletesData, sdkcall.Deleting(p.Name)
+	p.add(s)
 	return p.Result
 }

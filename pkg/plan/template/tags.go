@@ -8,6 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/sdkcall"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
@@ -50,7 +51,7 @@ func (p *planner) tags() {
 }
 
 func (p *planner) putTags(tags []v1beta1.TemplateTag) step {
-	return step{Action: "set tags", Call: plan.Call(Writer.CreateTags, &ec2.CreateTagsInput{Resources: p.resources(), Tags: sdkTags(tags)})}
+	return sdkcall.Step("set tags", Writer.CreateTags, &ec2.CreateTagsInput{Resources: p.resources(), Tags: sdkTags(tags)})
 }
 
 func (p *planner) deleteTags(tags []v1beta1.TemplateTag) step {
@@ -59,7 +60,7 @@ func (p *planner) deleteTags(tags []v1beta1.TemplateTag) step {
 		// With a value, AWS deletes the tag only if that value still matches.
 		sent[i].Value = nil
 	}
-	return step{Action: "delete tags", Call: plan.Call(Writer.DeleteTags, &ec2.DeleteTagsInput{Resources: p.resources(), Tags: sent})}
+	return sdkcall.Step("delete tags", Writer.DeleteTags, &ec2.DeleteTagsInput{Resources: p.resources(), Tags: sent})
 }
 
 func (p *planner) resources() []string {

@@ -1,5 +1,5 @@
 // Package template plans the AWS calls that make a launch template match its
-// spec. Each file is one facet of the template. Nothing here does I/O.
+// spec. facets.go lists the template's facets, and each has a file. Nothing here does I/O.
 package template
 
 import (
@@ -80,10 +80,9 @@ func Update(in Input) Result {
 	if p.latest() > in.Record.Newest.Number {
 		p.ledger.Next.Newest = plan.Sighting{Number: p.latest(), At: p.Now.Unix()}
 	}
-	p.ownerTag()
-	p.tags()
-	p.version()
-	p.defaultVersion()
+	for _, f := range facets {
+		f.plan(p)
+	}
 	if p.Adopting && !p.ReadOnly {
 		p.StampOnly()
 	}

@@ -196,7 +196,7 @@ func TestVersions(t *testing.T) {
 			[]move{{spec: "networkInterfaces: [{deviceIndex: 0}]"}, {spec: "networkInterfaces: [{deviceIndex: 0, networkCardIndex: 0}]"}, {spec: "networkInterfaces: [{deviceIndex: 0}, {deviceIndex: 0, networkCardIndex: 1}]"}},
 			"networkInterfaces: [{deviceIndex: 0}, {deviceIndex: 0, networkCardIndex: 1}]", 2,
 		},
-		"Rivals": {
+		"Conflicts": {
 			"What AWS refuses beside a declared field is not carried.",
 			[]move{
 				{spec: "imageID: a"},

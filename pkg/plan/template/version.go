@@ -11,8 +11,11 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/digest"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/sdkcall"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
+
+const actionVersion = "create a version"
 
 func (p *planner) latest() int64 { return plan.OrZero(p.Latest.VersionNumber) }
 
@@ -42,23 +45,24 @@ func (p *planner) version() {
 	if p.Outdated = m.Changed(); !p.Outdated {
 		return
 	}
-	dropRivals(declared, next)
+	dropConflicts(declared, next)
 
-	s := step{Action: "create a version", Changes: m.Changes}
+	var s step
 	switch {
 	case reflect.ValueOf(*next).IsZero():
-		s.Call = refuse(plan.Path(dataField) + ": AWS needs at least one setting")
+		s = refuse(plan.Path(dataField) + ": AWS needs at least one setting")
 	case groupsBesideInterfaces(next) && !wasConflicting:
 		// Dropping either would change which traffic reaches the nodes.
-		s.Call = refuse(plan.Path(dataField) + ": with the latest version's other settings it gives both securityGroupIDs and networkInterfaces, " +
+		s = refuse(plan.Path(dataField) + ": with the latest version's other settings it gives both securityGroupIDs and networkInterfaces, " +
 			"which AWS cannot launch: declare the one that the template has now, and then replace it with the other")
 	default:
-		s.Call, s.Succeeded = p.createVersion(declared, next, m.Delta)
+		s = p.createVersion(declared, next, m.Delta)
 	}
+	s.Changes = m.Changes
 	p.add(s)
 }
 
-func (p *planner) createVersion(declared, next *data, d plan.Delta) (call func(context.Context, Writer) error, succeeded func(*plan.Record)) {
+func (p *planner) createVersion(declared, next *data, d plan.Delta) step {
 	// Without SourceVersion the data stands alone, which is how fields are dropped.
 	newest := p.ledger.Next.Newest.Number
 	in := &ec2.CreateLaunchTemplateVersionInput{
@@ -66,32 +70,27 @@ func (p *planner) createVersion(declared, next *data, d plan.Delta) (call func(c
 		LaunchTemplateData: next,
 		VersionDescription: new(description(newest+1, declared)),
 	}
-	// A retry, even after a crash, has the same token. Going from A to B and back
-	// does not, and nor does making again a version that someone deleted.
+	// A retry has the same token, even after a crash. The version numbers give a new one
+	// to an edit that goes from A to B and back, and to a version that someone deleted.
 	in.ClientToken = new(fmt.Sprintf("%s-%d-%d-%s", p.UID, p.latest(), newest, digest.VersionRequest(in)))
 
-	var made int64
-	call = func(ctx context.Context, w Writer) error {
-		out, err := w.CreateLaunchTemplateVersion(ctx, in)
-		if err == nil {
-			made = plan.OrZero(plan.OrZero(out.LaunchTemplateVersion).VersionNumber)
-		}
-		return err
-	}
-	return call, func(r *plan.Record) {
+	s, out := sdkcall.StepWithOutput(actionVersion, Writer.CreateLaunchTemplateVersion, in)
+	s.Succeeded = func(r *plan.Record) {
 		d.Release(r)
-		r.Newest = plan.Sighting{Number: made, At: p.Now.Unix()}
+		r.Newest = plan.Sighting{Number: plan.OrZero(plan.OrZero(out.LaunchTemplateVersion).VersionNumber), At: p.Now.Unix()}
 	}
+	return s
 }
 
-// description marks the version with the given number as made from declared. The
-// number keeps a copy of that version from passing for it.
+// description marks the version with the given number as made from declared. Someone may
+// copy the version with its description and edit it. The number tells that copy apart.
 func description(number int64, declared *data) string {
 	return fmt.Sprintf("Made by Crossplane (%s)", plan.Digest(strconv.FormatInt(number, 10)+digest.TemplateData(declared)))
 }
 
-func refuse(message string) func(context.Context, Writer) error {
-	return func(context.Context, Writer) error { return errors.New(message) }
+// refuse returns a step that sends nothing, and fails with the message.
+func refuse(message string) step {
+	return step{Action: actionVersion, Call: func(context.Context, Writer) error { return errors.New(message) }}
 }
 
 // defaultVersion is left where it stands when it is removed: AWS has no default for it.
@@ -105,9 +104,7 @@ func (p *planner) defaultVersion() {
 	if want == nil || *want == have || p.Outdated {
 		return
 	}
-	p.add(step{
-		Action:  "set the default version",
-		Changes: []plan.Change{{Path: plan.Path("defaultVersion"), Desired: *want, Observed: have}},
-		Call:    plan.Call(Writer.ModifyLaunchTemplate, &ec2.ModifyLaunchTemplateInput{LaunchTemplateId: p.Template.LaunchTemplateId, DefaultVersion: want}),
-	})
+	s := sdkcall.Step("set the default version", Writer.ModifyLaunchTemplate, &ec2.ModifyLaunchTemplateInput{LaunchTemplateId: p.Template.LaunchTemplateId, DefaultVersion: want})
+	s.Changes = []plan.Change{{Path: plan.Path("defaultVersion"), Desired: *want, Observed: have}}
+	p.add(s)
 }

@@ -8,10 +8,10 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
-// dropRivals takes out of next what was carried into it and what AWS would refuse
-// beside the declared settings, or without those that were removed. It shapes a
-// version that is due anyway, and is never the reason for one.
-func dropRivals(declared, next *data) {
+// dropConflicts takes inherited settings out of the next version if AWS would refuse
+// them: beside a declared setting, or without one that was removed. It only edits a
+// version that is due anyway, and never causes one.
+func dropConflicts(declared, next *data) {
 	either(declared.InstanceType != "", &next.InstanceType, declared.InstanceRequirements != nil, &next.InstanceRequirements)
 	if declared.SecurityGroupIds != nil {
 		next.SecurityGroups = nil // The same, by name.
@@ -24,13 +24,13 @@ func dropRivals(declared, next *data) {
 		either(d.AvailabilityZone != nil, &n.AvailabilityZone, d.AvailabilityZoneId != nil, &n.AvailabilityZoneId)
 		either(d.HostId != nil, &n.HostId, d.HostResourceGroupArn != nil, &n.HostResourceGroupArn)
 	}
-	requirementRivals(declared, next)
-	marketRivals(declared, next)
-	reservationRivals(declared, next)
-	deviceRivals(declared, next)
+	requirementConflicts(declared, next)
+	marketConflicts(declared, next)
+	reservationConflicts(declared, next)
+	deviceConflicts(declared, next)
 }
 
-func requirementRivals(declared, next *data) {
+func requirementConflicts(declared, next *data) {
 	d, n := plan.OrZero(declared.InstanceRequirements), next.InstanceRequirements
 	if n == nil || n.VCpuCount == nil || n.MemoryMiB == nil {
 		next.InstanceRequirements = nil
@@ -41,7 +41,7 @@ func requirementRivals(declared, next *data) {
 		d.MaxSpotPriceAsPercentageOfOptimalOnDemandPrice != nil, &n.MaxSpotPriceAsPercentageOfOptimalOnDemandPrice)
 }
 
-func marketRivals(declared, next *data) {
+func marketConflicts(declared, next *data) {
 	switch n := next.InstanceMarketOptions; {
 	case n == nil || n.MarketType == "":
 		next.InstanceMarketOptions = nil
@@ -50,7 +50,7 @@ func marketRivals(declared, next *data) {
 	}
 }
 
-func reservationRivals(declared, next *data) {
+func reservationConflicts(declared, next *data) {
 	d, n := declared.CapacityReservationSpecification, next.CapacityReservationSpecification
 	if d == nil || n == nil {
 		return
@@ -63,7 +63,7 @@ func reservationRivals(declared, next *data) {
 	}
 }
 
-func deviceRivals(declared, next *data) {
+func deviceConflicts(declared, next *data) {
 	for i := range next.BlockDeviceMappings {
 		n := &next.BlockDeviceMappings[i]
 		d, _ := reflect.TypeAssert[types.LaunchTemplateBlockDeviceMappingRequest](entry(reflect.ValueOf(declared.BlockDeviceMappings), plan.OrZero(n.DeviceName)))
@@ -73,7 +73,7 @@ func deviceRivals(declared, next *data) {
 	}
 }
 
-// either clears the rival of whichever of two fields alone is declared.
+// either takes two fields that exclude each other. If only one is declared, it clears the other.
 func either[A, B any](declaresA bool, a *A, declaresB bool, b *B) {
 	switch {
 	case declaresA && !declaresB:
@@ -83,7 +83,7 @@ func either[A, B any](declaresA bool, a *A, declaresB bool, b *B) {
 	}
 }
 
-// groupsBesideInterfaces finds the one pair of rivals of which neither can be dropped.
+// groupsBesideInterfaces finds the one conflict in which neither side can be dropped.
 func groupsBesideInterfaces(d *data) bool {
 	return len(d.NetworkInterfaces) > 0 && len(d.SecurityGroupIds)+len(d.SecurityGroups) > 0
 }

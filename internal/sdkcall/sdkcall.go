@@ -1,0 +1,67 @@
+// Package sdkcall makes a plan's step from an AWS SDK method and its input, so
+// that the operation which a step names is always the one that it calls.
+package sdkcall
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"strings"
+
+	awsmiddleware "github.com/aws/aws-sdk-go-v2/aws/middleware"
+	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
+	"github.com/aws/smithy-go/middleware"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
+)
+
+// Step returns a step that calls method, an expression such as Writer.PutWarmPool.
+// The action completes "cannot ...".
+func Step[W, I, O, Option any](action string, method func(W, context.Context, *I, ...Option) (*O, error), in *I, opts ...Option) plan.Step[W] {
+	s, _ := StepWithOutput(action, method, in, opts...)
+	return s
+}
+
+// StepWithOutput also returns AWS's reply, which is filled in once the call has succeeded.
+func StepWithOutput[W, I, O, Option any](action string, method func(W, context.Context, *I, ...Option) (*O, error), in *I, opts ...Option) (plan.Step[W], *O) {
+	output, id := new(O), ""
+	recording := func(w W, ctx context.Context, in *I, opts ...Option) (*O, error) { //nolint:revive // A method expression takes its receiver first.
+		out, err := method(w, ctx, in, opts...)
+		if id = requestID(out, err); out != nil {
+			*output = *out
+		}
+		return out, err
+	}
+	return plan.Step[W]{
+		Action:    action,
+		Operation: strings.TrimSuffix(reflect.TypeFor[I]().Name(), "Input"),
+		Call:      plan.Call(recording, in, opts...),
+		RequestID: func() string { return id },
+	}, output
+}
+
+func requestID[O any](out *O, err error) string {
+	if reply, ok := errors.AsType[*awshttp.ResponseError](err); ok {
+		return reply.ServiceRequestID()
+	}
+	if out == nil {
+		return ""
+	}
+	// Every output of the SDK has this field, but no method that returns it.
+	metadata, _ := reflect.TypeAssert[middleware.Metadata](reflect.ValueOf(out).Elem().FieldByName("ResultMetadata"))
+	id, _ := awsmiddleware.GetRequestIDMetadata(metadata)
+	return id
+}
+
+// WholeResource is the path of a change that creates or deletes the AWS resource itself.
+const WholeResource = "spec.forProvider"
+
+// Creating returns the change of a step that creates the named AWS resource.
+func Creating(name string) []plan.Change {
+	return []plan.Change{{Path: WholeResource, Desired: name, Observed: plan.Unset}}
+}
+
+// Deleting returns the change of a step that deletes the named AWS resource.
+func Deleting(name string) []plan.Change {
+	return []plan.Change{{Path: WholeResource, Desired: plan.Unset, Observed: name}}
+}
