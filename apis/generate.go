@@ -7,3 +7,4 @@ package apis
 //go:generate go tool -modfile=../tools/go.mod controller-gen object paths=./v1beta1
 //go:generate go tool -modfile=../tools/go.mod angryjet generate-methodsets ./v1beta1
 //go:generate ../hack/generate-crds.sh
+//go:generate go run ../hack/iampolicy ../cluster/iam/policy.json
