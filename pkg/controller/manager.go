@@ -20,6 +20,8 @@ func NewManager(cfg *rest.Config, o ctrl.Options) (ctrl.Manager, error) {
 		return nil, fmt.Errorf("cannot build the scheme: %w", err)
 	}
 	o.Cache.DefaultTransform = cache.TransformStripManagedFields()
+	cfg = rest.CopyConfig(cfg)
+	cfg.WarningHandlerWithContext = newWarningHandler()
 	mgr, err := ctrl.NewManager(cfg, o)
 	if err != nil {
 		return nil, fmt.Errorf("cannot make the controller manager: %w", err)

@@ -59,7 +59,7 @@ func TestCredentialsChange(t *testing.T) {
 	drift()
 	gone := s.Delete(s.Group("doomed"))
 	s.Eventually(s.Watch("doomed")).Should(missing)
-	s.Consistently(s.Writes, "3s").Should(BeEmpty())
+	s.Consistently(s.Writes).Should(BeEmpty())
 	s.Expect(gone()).To(BeFalse())
 
 	t.Log("The Secret comes back.")

@@ -50,7 +50,7 @@ func TestRestoreFromABackup(t *testing.T) {
 		s.Eventually(s.Watch(name)).Should(harness.HaveCondition(xpv2.TypeReady, true))
 		s.Expect(meta.GetExternalName(s.Group(name))).To(Equal(name))
 	}
-	s.Polls(3)
+	s.Waits()
 	s.Expect(s.Writes()).To(BeEmpty())
 	s.Expect(s.Sizes("whole")()).To(Equal([3]int32{0, 5, 10}))
 

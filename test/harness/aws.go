@@ -3,6 +3,7 @@ package harness
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
@@ -53,12 +54,20 @@ func (w *World) Polls(n int) {
 	w.Eventually(count).Should(gomega.BeNumerically(">=", count()+n))
 }
 
-// Rests asserts that the provider writes nothing to AWS over several polls. It
-// resets the simulator's calls.
+// Waits gives the provider the time to do whatever it is going to: Quiet, and at least
+// three polls. Call it before asserting that something did not happen.
+func (w *World) Waits() {
+	w.t.Helper()
+	quiet := time.After(Quiet)
+	w.Polls(3)
+	<-quiet
+}
+
+// Rests asserts that the provider writes nothing more to AWS. It resets the simulator's calls.
 func (w *World) Rests() {
 	w.t.Helper()
 	w.Sim.ResetCalls()
-	w.Polls(3)
+	w.Waits()
 	w.Expect(w.Writes()).To(gomega.BeEmpty())
 }
 

@@ -51,6 +51,11 @@ const (
 // Timing is production's at a hundredth, except for a lag that a loaded machine can meet.
 var Timing = clients.Timing{Poll: 300 * time.Millisecond, FirstRetry: 10 * time.Millisecond, MaxRetry: 3 * time.Second, Lag: time.Second}
 
+// Quiet is how long a test watches to show that nothing happens. It outlasts every
+// wait of the provider's under Timing: its longest back-off, and AWS's lag with the
+// second that records round times by. A poll then follows either.
+var Quiet = max(Timing.MaxRetry, Timing.Lag+time.Second) + 2*Timing.Poll
+
 // T is what a world needs of a test.
 type T interface {
 	Helper()
@@ -104,6 +109,7 @@ type World struct {
 	// Requests are the provider's to the API server, and Metrics those of its last start.
 	Requests stack.Requests
 	Metrics  *prometheus.Registry
+	Log      Log
 
 	t       T
 	options Options
@@ -122,7 +128,7 @@ func New(t T, k *stack.Kubernetes, o Options) *World {
 	w := &World{WithT: gomega.NewWithT(t), Ctx: ctx, Kube: k, t: t, options: o, Endpoint: o.Endpoint, stop: func() {}}
 	w.SetDefaultEventuallyTimeout(Patience)
 	w.SetDefaultEventuallyPollingInterval(40 * time.Millisecond)
-	w.SetDefaultConsistentlyDuration(3 * Timing.Poll)
+	w.SetDefaultConsistentlyDuration(Quiet)
 	w.SetDefaultConsistentlyPollingInterval(40 * time.Millisecond)
 
 	if o.Endpoint == "" {
@@ -194,14 +200,14 @@ func (w *World) Start() {
 		Cache:      cache.Options{DefaultNamespaces: namespaces},
 		Metrics:    metricsserver.Options{BindAddress: "0"},
 		Controller: config.Controller{SkipNameValidation: new(true)},
-		Logger:     logr.Discard(),
+		Logger:     w.Log.logger(),
 	})
 	w.Expect(err).NotTo(gomega.HaveOccurred())
 
 	ctx, cancel := context.WithCancel(w.Ctx)
 	w.Metrics = prometheus.NewRegistry()
 	w.Expect(controller.Setup(ctx, mgr, controller.Options{
-		Logger: logging.NewNopLogger(), Timing: cmp.Or(o.Timing, Timing), MaxReconcileRate: cmp.Or(o.Workers, 32), MaxAWSRate: cmp.Or(o.MaxAWSRate, 1000),
+		Logger: logging.NewLogrLogger(w.Log.logger()), Timing: cmp.Or(o.Timing, Timing), MaxReconcileRate: cmp.Or(o.Workers, 32), MaxAWSRate: cmp.Or(o.MaxAWSRate, 1000),
 		DefaultEndpoint: w.Endpoint, Metrics: w.Metrics,
 	})).To(gomega.Succeed())
 

@@ -100,7 +100,7 @@ func TestExternalModeNeverSendsTheSize(t *testing.T) {
 	stop()
 	size := <-last
 
-	w.Polls(2)
+	w.Waits()
 	w.Expect(w.Sizes("g")()[1]).To(Equal(size))
 	w.Expect(len(w.Calls(update))).To(BeNumerically(">=", len(edits)-1))
 	for _, c := range w.Calls() {
@@ -115,7 +115,7 @@ func TestEnforcedSizeIsPutBackOnce(t *testing.T) {
 	w.Sim.ResetCalls()
 	w.Resize("g", 7)
 	w.Eventually(func() []string { return w.Events("g") }).Should(ContainElement("UpdatedExternalResource: Changed spec.forProvider.desiredCapacity from 7 to 2"))
-	w.Polls(3)
+	w.Waits()
 	w.Expect(w.Sent(update)).To(Equal([]params{{"DesiredCapacity": "2"}}))
 }
 
@@ -135,7 +135,7 @@ func TestInitProviderEditsAndRestartsWriteNothing(t *testing.T) {
 
 	w.SettleGroup("g", "initProvider: {desiredCapacity: 50, defaultCooldown: 20, tags: [{key: c, value: d}], suspendedProcesses: [Launch]}")
 	w.Restart()
-	w.Polls(3)
+	w.Waits()
 	w.Expect(w.Writes()).To(BeEmpty())
 }
 

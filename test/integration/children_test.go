@@ -100,7 +100,7 @@ func TestSchedulesThatRanAreNoDrift(t *testing.T) {
 	w.Sim.Advance(49 * time.Hour)
 	w.Expect(w.Sizes("g")()[2]).To(BeEquivalentTo(8))
 	w.Expect(inCloud(w).ScheduledActions).To(HaveLen(1))
-	w.Polls(4)
+	w.Waits()
 	w.Expect(w.Writes()).To(BeEmpty())
 	w.Expect(w.Group("g").Status.Drift).To(BeEmpty())
 }

@@ -125,7 +125,7 @@ func TestVersionAliasesAreNoDrift(t *testing.T) {
 	for name, version := range map[string]string{"latest": "$Latest", "default": "$Default", "none": "null"} {
 		w.SettleGroup(name, "forProvider: {launchTemplate: {version: "+version+"}}")
 	}
-	w.Polls(3)
+	w.Waits()
 	w.Expect(w.Writes()).To(HaveEach("CreateAutoScalingGroup"))
 
 	// A version that we set and that is then removed goes back to AWS's default.

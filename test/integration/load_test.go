@@ -81,7 +81,7 @@ func TestLoadOfTwoHundredGroupsOnOneRole(t *testing.T) {
 	// If the machine stalls the reconciles, what has gathered is sent, up to four times a second.
 	slices.SortFunc(first, func(a, b awssim.Call) int { return a.Time.Compare(b.Time) })
 	w.Expect(len(first)).To(BeNumerically("<=", max(15, 2+int(4*first[len(first)-1].Time.Sub(first[0].Time).Seconds()))))
-	w.Polls(4)
+	w.Waits()
 	w.Expect(w.Writes()).To(BeEmpty())
 	w.Expect(w.KubeWrites()).To(BeEmpty())
 }
@@ -173,7 +173,7 @@ func TestAWriteRestsOnAFreshRead(t *testing.T) {
 
 	w.Sim.ResetCalls()
 	release()
-	w.Polls(4)
+	w.Waits()
 	w.Expect(w.Writes()).To(BeEmpty())
 }
 
@@ -187,7 +187,7 @@ func TestAFailedReadIsNeverTakenForAMissingGroup(t *testing.T) {
 	for _, name := range []string{"kept", "deleted"} {
 		w.Eventually(w.Watch(name)).Should(harness.HaveCondition(xpv2.TypeSynced, false, "ValidationError"))
 	}
-	w.Polls(3)
+	w.Waits()
 	w.Expect(w.Writes()).To(BeEmpty())
 	w.Expect(gone()).To(BeFalse())
 }

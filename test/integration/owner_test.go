@@ -159,7 +159,7 @@ func TestEachManagementPolicyIsKept(t *testing.T) {
 			w.Sim.ResetCalls()
 			w.ApplyGroup("g", spec, "forProvider: {maxSize: 4}")
 			w.Eventually(w.Watch("g")).Should(harness.HaveCondition(xpv2.TypeSynced, true))
-			w.Polls(2)
+			w.Waits()
 			w.Expect(len(w.Writes()) > 0).To(Equal(may("Update")), "updated")
 
 			w.Eventually(w.Delete(w.Group("g"))).Should(BeTrue())

@@ -65,7 +65,7 @@ func TestOnlyAChangedLaunchSourceStartsARefresh(t *testing.T) {
 	w.MakeGroup("adopted", 2)
 	adopt(w, "adopted", rolling(2))
 	w.Expect(w.Live("adopted").LaunchTemplate.Version).To(HaveValue(Equal("2")))
-	w.Polls(2)
+	w.Waits()
 	w.Expect(w.Calls(startRefresh)).To(BeEmpty())
 }
 
@@ -105,7 +105,7 @@ func TestAFailedTargetIsNotTriedAgain(t *testing.T) {
 	w.ApplyGroup("g", rolling(2))
 	failed()
 	w.Restart()
-	w.Polls(4)
+	w.Waits()
 	w.Expect(groupVersion(w)).To(Equal("1"))
 	w.Expect(w.Writes()).To(Equal([]string{create, startRefresh}))
 
@@ -163,7 +163,7 @@ func TestOneRefreshAcrossACrash(t *testing.T) {
 	finishRefresh(w)
 	w.Start()
 	w.Eventually(w.Watch("g")).Should(harness.HaveCondition(v1beta1.TypeRolledOut, false, "RollbackSuccessful"))
-	w.Polls(5)
+	w.Waits()
 	w.Expect(inCloud(w).Refreshes).To(HaveLen(1))
 }
 

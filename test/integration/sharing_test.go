@@ -128,7 +128,7 @@ func TestOnlyOurSuspensionsAndMetricsAreUndone(t *testing.T) {
 		AutoScalingGroupName: new("g"), Granularity: new("1Minute"), Metrics: []string{"GroupMaxSize"},
 	})).Error().NotTo(HaveOccurred())
 	w.SettleGroup("g", "forProvider: {suspendedProcesses: [], enabledMetrics: []}")
-	w.Polls(2)
+	w.Waits()
 	w.Expect(w.Sent("ResumeProcesses")).To(Equal([]params{{"ScalingProcesses.member.1": "AZRebalance"}}))
 	w.Expect(w.Sent("DisableMetricsCollection")).To(Equal([]params{{"Metrics.member.1": "GroupMinSize"}}))
 	w.Expect(w.Group("g").Status.AtProvider).To(And(HaveField("SuspendedProcesses", ConsistOf("Launch")), HaveField("EnabledMetrics", ConsistOf("GroupMaxSize"))))
@@ -166,6 +166,6 @@ func TestUnresolvedOptionalReferencesRemoveNothing(t *testing.T) {
 	w.SettleGroup("g", targetGroups("a"), "forProvider: {placementGroup: spread}")
 	w.ApplyGroup("g", `forProvider: {targetGroupARNRefs: [{name: a, policy: {resolution: Optional}}], placementGroupRef: {name: a, policy: {resolution: Optional}}}`)
 	w.Eventually(w.Watch("g")).Should(harness.HaveCondition(xpv2.TypeSynced, true))
-	w.Polls(2)
+	w.Waits()
 	w.Expect(w.Writes()).To(Equal([]string{create}))
 }

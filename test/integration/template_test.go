@@ -183,12 +183,12 @@ func TestTemplateOwnership(t *testing.T) {
 	w.Expect(w.Writes()).To(ConsistOf("CreateTags"), "adopting a template that matches makes no version")
 
 	w.Sim.ResetCalls()
-	rival := launchTemplate{w, "rival"}
-	rival.apply("managementPolicies: [Observe]")
-	w.Annotate(rival.get(), meta.AnnotationKeyExternalName, harness.Template)
-	rival.apply()
-	w.Eventually(rival.get).Should(harness.HaveCondition(xpv2.TypeSynced, false, "belongs to "+w.Namespace+"/"+harness.Template))
-	w.Eventually(w.Delete(rival.get())).Should(BeTrue())
+	second := launchTemplate{w, "second"}
+	second.apply("managementPolicies: [Observe]")
+	w.Annotate(second.get(), meta.AnnotationKeyExternalName, harness.Template)
+	second.apply()
+	w.Eventually(second.get).Should(harness.HaveCondition(xpv2.TypeSynced, false, "belongs to "+w.Namespace+"/"+harness.Template))
+	w.Eventually(w.Delete(second.get())).Should(BeTrue())
 
 	short := launchTemplate{w, "ab"}
 	short.apply()

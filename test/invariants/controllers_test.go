@@ -221,22 +221,22 @@ func apply[Spec any](p *player, m *managed, w wish, common *xpv2.ManagedResource
 	})
 }
 
-// awaitRest waits until AWS is right, and neither polls nor a pass on demand write to it.
+// awaitRest waits until AWS is right, and neither polls nor a requested reconcile write to it.
 func (p *player) awaitRest() {
-	// A pass that a loaded machine held up can end one silence, but not several.
+	// A reconcile that a loaded machine held up can end one silence, but not several.
 	for range 3 {
 		p.awaitSilence()
 		asked := time.Now()
-		p.demandPass()
+		p.requestReconcile()
 		var wrote bool
 		if p.locked(func() { wrote = p.lastWrite.After(asked) }); !wrote {
 			return
 		}
 	}
-	p.world.Expect(errors.New("invariant 1: each pass writes again")).To(Succeed())
+	p.world.Expect(errors.New("invariant 1: each reconcile writes again")).To(Succeed())
 }
 
-func (p *player) demandPass() {
+func (p *player) requestReconcile() {
 	token := fmt.Sprint(time.Now().UnixNano())
 	for _, m := range p.resources {
 		p.world.Annotate(m.empty(), meta.AnnotationKeyReconcileRequestedAt, token)
@@ -258,7 +258,7 @@ func (p *player) awaitSilence() {
 	var sweeps int
 	p.await(func() (err error) {
 		p.locked(func() {
-			p.pass()
+			p.advance()
 			if err = p.converged(); err == nil && (p.lastWrite.After(since) || p.writing > 0 || p.lastKubeWrite.After(since)) {
 				err = errors.New("invariant 1: the provider keeps writing")
 			}
@@ -330,7 +330,7 @@ func (p *player) awaitDeletion() {
 	})
 	p.world.Stop()
 	p.locked(func() {
-		p.pass()
+		p.advance()
 		p.violated(p.leaks())
 	})
 	p.world.Expect(p.violations).To(BeEmpty())

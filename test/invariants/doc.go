@@ -8,7 +8,7 @@
 //  5. the spec is never written, and management policies are never overstepped.
 //
 // TestControllers runs the real controllers on a real API server. TestPlanner
-// runs only the group's planner, and so gets through far more specs. Both are
+// runs only the engine, for a group, and so gets through far more specs. Both are
 // judged from the simulator's state and requests, by rules written apart from
 // the planner's.
 //

@@ -89,7 +89,7 @@ func (g *kubeGate) judgeRequest(r *http.Request, body []byte, kind faultKind) *m
 		}
 		switch err := json.Unmarshal(body, &sent); {
 		case strings.HasSuffix(r.URL.Path, "/status"):
-			// The status is the last write of a pass, so no later one acts on an older spec.
+			// The status is the last write of a reconcile, so no later one acts on an older spec.
 			m.reported = max(m.reported, sent.Metadata.Generation)
 			m.saw(m.reported)
 			status := facts{}

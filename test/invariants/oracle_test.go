@@ -177,7 +177,7 @@ func (s *subject) allowed(path string, live facts) (rule string, allowed []strin
 	switch {
 	case path == "desiredCapacity":
 		return "invariant 3, size", slices.Concat(was, declared, outside, s.bounds())
-	case hasRivals(path) && (declared == nil || released), !strings.HasPrefix(path, "data.") && s.shaken(path):
+	case hasConflicts(path) && (declared == nil || released), !strings.HasPrefix(path, "data.") && s.shaken(path):
 		return "invariant 3, part of something that changed", slices.Concat([]string{""}, was, declared, outside, s.initials(path))
 	case declared == nil && outside != nil && s.before != nil:
 		return "invariant 3, another party's", slices.Clone(outside[len(outside)-1:])

@@ -2,29 +2,26 @@ package invariants
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"testing"
 	"time"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
-	"k8s.io/apimachinery/pkg/types"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"pgregory.net/rapid"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/wake"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/credentials"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/group"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/engine"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/enginetest"
 )
 
-// maxPasses is far more than any plan takes to converge.
-const maxPasses = 60
+// maxReconciles is far more than any plan takes to converge.
+const maxReconciles = 60
 
-// TestPlanner has no clock or API server in it, so a failure repeats and shrinks.
-// Policies, ownership, references and stale reads are the controller's business.
+// TestPlanner runs the engine on the simulator's clock and with no API server, so a
+// failure repeats and shrinks. Policies, references and stale reads are left to TestControllers.
 func TestPlanner(t *testing.T) {
 	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
@@ -39,22 +36,23 @@ func TestPlanner(t *testing.T) {
 	})
 }
 
-// A runner is the least that can run plans: it reads, plans, and keeps the record.
+// A runner plays a scenario against the engine.
 type runner struct {
 	*cloud
 
-	account *clients.Account
-	target  wake.Target
-	spec    groupSpec
-	record  plan.Record
+	driver *enginetest.GroupDriver
 }
 
 func newRunner(c *cloud) *runner {
-	c.owner = "team/" + subjectName
-	r := &runner{cloud: c, target: new(wake.Queue).Target(types.NamespacedName{Name: subjectName})}
-	// The poll only spaces reads here: read asks for each one.
-	pool := clients.NewPool(c.ctx, clients.Timing{Poll: 80 * time.Microsecond, FirstRetry: time.Hour, MaxRetry: time.Hour}, 1e6)
-	r.account = pool.Account(r.target, credentials.Identity{Key: "planner", Config: inProcess(c, c.accessKey())})
+	g := &v1beta1.AutoScalingGroup{ObjectMeta: metav1.ObjectMeta{Namespace: "team", Name: subjectName}}
+	if c.owner = "team/" + subjectName; c.group.origin.named() {
+		meta.SetExternalName(g, subjectName)
+	}
+	r := &runner{cloud: c, driver: enginetest.New(c.ctx, engine.Group(), g, inProcess(c, c.accessKey()), c.sim, timing)}
+	r.driver.Crashed = func() (crashed bool) {
+		c.locked(func() { crashed = c.crashed })
+		return crashed
+	}
 	return r
 }
 
@@ -85,29 +83,33 @@ func (r *runner) take(st step) {
 	if f := st.Fault; f != nil && f.On == awsWrite && f.Kind != throttle {
 		r.faults = append(r.faults, *f)
 	}
+	g := r.driver.Resource
 	switch {
 	case st.Group != nil:
-		r.spec = withIDs(*st.Group, r.templateIDs)
 		w := groupWish(*st.Group)
 		w.policies = xpv2.ManagementPolicies{xpv2.ManagementActionAll}
+		g.Spec, g.Generation = withIDs(*st.Group, r.templateIDs), g.Generation+1
+		g.Spec.ManagementPolicies = w.policies
 		r.edit(r.group, w)
 		r.group.saw(w.generation)
 	case st.Outsider != nil:
 		r.meddle(*st.Outsider)
 	}
-	r.group.deleting = st.Delete
+	if r.group.deleting = st.Delete; st.Delete {
+		g.DeletionTimestamp = new(metav1.NewTime(r.sim.Now()))
+	}
 }
 
 func (r *runner) converge() error {
 	idle := 0
 	var verdict error
-	for range maxPasses {
+	for range maxReconciles {
 		wrote, err := r.reconcile()
 		if err != nil {
 			return err
 		}
 		r.locked(func() {
-			r.pass()
+			r.advance()
 			if verdict = r.leaks(); !r.group.deleting {
 				verdict = r.converged()
 			}
@@ -120,97 +122,15 @@ func (r *runner) converge() error {
 			return nil
 		}
 	}
-	return cmp.Or(verdict, fmt.Errorf("invariant 1: still writing after %d passes", maxPasses))
+	return cmp.Or(verdict, fmt.Errorf("invariant 1: still writing after %d reconciles", maxReconciles))
 }
 
-func read[T any](r *runner, c *clients.Cache[T]) (*T, error) {
-	_, _ = c.Get(r.target, subjectName, time.Hour) // This only starts the watch.
-	defer c.Forget(r.target)
-	if err := c.Refresh(r.ctx, subjectName); err != nil {
-		return nil, err
-	}
-	return c.Get(r.target, subjectName, time.Hour)
-}
-
-func readList[T any](r *runner, c *clients.Cache[[]T], into *[]T) error {
-	list, err := read(r, c)
-	*into = plan.OrZero(list)
-	return err
-}
-
+// reconcile returns an error only if the engine could not plan. No read fails here, so it always should.
 func (r *runner) reconcile() (wrote bool, err error) {
-	result, err := r.plan()
-	if err != nil {
-		return false, err
-	}
-	r.record = result.Record
-	var failed []string
-	for _, s := range result.Steps {
-		if !slices.ContainsFunc(s.Needs, func(action string) bool { return slices.Contains(failed, action) }) {
-			r.run(r.ctx, s, &failed)
-		}
-	}
+	out := r.driver.Reconcile()
 	r.locked(func() { r.crashed = false })
-	return len(result.Steps) > 0, nil
-}
-
-func (r *runner) plan() (group.Result, error) {
-	in := group.Input{Name: subjectName, Owner: r.owner, Spec: *r.spec.DeepCopy(), Record: r.record, Now: r.sim.Now(), Lag: timing.Lag, Settled: true, Have: map[string]bool{}}
-	g, err := read(r, r.account.Groups)
-	switch {
-	case err != nil, g == nil && r.group.deleting:
-		return group.Result{}, err
-	case g == nil:
-		return group.Create(in)
+	if out.Verdict == engine.Failed || out.Verdict == engine.Blocked {
+		return false, out.Err
 	}
-	if in.Group = *g; r.group.deleting {
-		return group.Delete(in, true), nil
-	}
-	in.Adopting = r.group.origin == adopted && !r.group.stamped
-	for a := r.account; err == nil; {
-		result := group.Update(in)
-		if len(result.Wants) == 0 {
-			return result, nil
-		}
-		source := result.Wants[0]
-		switch in.Have[source] = true; source {
-		case group.SourceHooks:
-			err = readList(r, a.Hooks, &in.Hooks)
-		case group.SourcePolicies:
-			err = readList(r, a.Policies, &in.Policies)
-		case group.SourceSchedules:
-			err = readList(r, a.Schedules, &in.Schedules)
-		case group.SourceNotifications:
-			err = readList(r, a.Notifications, &in.Notifications)
-		case group.SourceRefreshes:
-			err = readList(r, a.Refreshes, &in.Refreshes)
-		}
-	}
-	return group.Result{}, err
-}
-
-func (r *runner) run(ctx context.Context, s plan.Step[group.Writer], failed *[]string) {
-	edit := func(change func(*plan.Record)) {
-		r.locked(func() {
-			if change != nil && !r.crashed {
-				r.record = r.record.Clone()
-				change(&r.record)
-			}
-		})
-	}
-	edit(s.Before)
-	err := s.Call(ctx, r.account.AutoScaling)
-	if clients.Rejected(err) {
-		edit(s.Rejected)
-	}
-	switch {
-	case err == nil:
-		edit(s.Succeeded)
-	case clients.Invalid(err) && len(s.Parts) > 0:
-		for _, part := range s.Parts {
-			r.run(ctx, part, failed)
-		}
-	default:
-		*failed = append(*failed, s.Action)
-	}
+	return out.Verdict == engine.Applied, nil
 }

@@ -103,9 +103,9 @@ func (d dice) mendTemplate(t *v1beta1.LaunchTemplateData) {
 	dropTwins(t)
 }
 
-// hasRivals says whether a template's field can go because of a change to
+// hasConflicts says whether a template's field can go because of a change to
 // another: one that AWS refuses beside it, or the entry that it is part of.
-func hasRivals(path string) bool {
+func hasConflicts(path string) bool {
 	return slices.ContainsFunc([]string{
 		"instanceType", "instanceRequirements", "iamInstanceProfile", "placement", "instanceMarketOptions", "capacityReservationSpecification", "devices", "interfaces",
 	}, func(field string) bool { return strings.HasPrefix(path, "data."+field) })

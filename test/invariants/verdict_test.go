@@ -18,8 +18,8 @@ func (c *cloud) calm() {
 	c.note("faults stop")
 }
 
-// pass tends the group and lets time pass, so that refreshes get past their waits.
-func (c *cloud) pass() {
+// advance tends the group and moves the clock, so that refreshes get past their waits.
+func (c *cloud) advance() {
 	c.tend()
 	c.sim.Advance(10 * time.Minute)
 }

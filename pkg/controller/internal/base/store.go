@@ -9,137 +9,181 @@ import (
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/engine"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
-// passManager gives the managed reconciler a client that works on the pass. Left
-// alone, that reconciler updates whole objects, which rewrites a spec whose empty
-// lists Go drops, and it writes the status on every pass.
-type passManager[R Resource] struct{ ctrl.Manager }
+const (
+	// cacheLag is how long the informer is given to show our own write.
+	cacheLag = 500 * time.Millisecond
 
-func (m passManager[R]) GetClient() client.Client { return passClient[R]{m.Manager.GetClient()} }
+	// cacheRetry is the wait before the informer is asked again.
+	cacheRetry = cacheLag / 5
+)
 
-type passClient[R Resource] struct{ client.Client }
+// A writeLog remembers our last write to one resource.
+type writeLog struct {
+	resourceVersion string
+	at              time.Time
 
-func (c passClient[R]) Get(ctx context.Context, key client.ObjectKey, o client.Object, opts ...client.GetOption) error {
+	// finalized is true once our finalizer has been removed.
+	finalized bool
+}
+
+func (l *writeLog) add(o metav1.Object) { l.resourceVersion, l.at = o.GetResourceVersion(), time.Now() }
+
+func (l writeLog) shownBy(o metav1.Object) bool {
+	order, err := resourceversion.CompareResourceVersion(o.GetResourceVersion(), l.resourceVersion)
+	return err != nil || order >= 0
+}
+
+// A store is the managed reconciler's client for one reconcile. Left alone, that
+// reconciler updates whole objects, which rewrites a spec whose empty lists Go drops,
+// and it writes the status every time. A store writes only what has changed.
+type store[R engine.Resource, O any] struct {
+	client.Client
+
+	// stored is the resource as the API server has it, and working is the managed reconciler's copy.
+	stored, working R
+
+	observation func(R) *O
+	writes      *writeLog
+}
+
+type managerWithClient struct {
+	ctrl.Manager
+
+	client client.Client
+}
+
+func (m managerWithClient) GetClient() client.Client { return m.client }
+
+func (s *store[R, O]) Get(ctx context.Context, key client.ObjectKey, o client.Object, opts ...client.GetOption) error {
 	mg, ok := o.(R)
 	if !ok {
-		return c.Client.Get(ctx, key, o, opts...)
+		return s.Client.Get(ctx, key, o, opts...)
 	}
-	p := passOf[R](ctx)
-	reflect.ValueOf(mg).Elem().Set(reflect.ValueOf(p.stored.DeepCopyObject()).Elem())
-	p.Resource = mg
+	reflect.ValueOf(mg).Elem().Set(reflect.ValueOf(s.stored.DeepCopyObject()).Elem())
 	// Neither kind has connection details, and publishing none would cache every Secret.
 	mg.SetWriteConnectionSecretToReference(nil)
+	s.working = mg
 	return nil
 }
 
-func (c passClient[R]) Update(ctx context.Context, o client.Object, opts ...client.UpdateOption) error {
+func (s *store[R, O]) Update(ctx context.Context, o client.Object, opts ...client.UpdateOption) error {
 	if _, ok := o.(R); !ok {
-		return c.Client.Update(ctx, o, opts...)
+		return s.Client.Update(ctx, o, opts...)
 	}
-	return passOf[R](ctx).save(ctx)
+	return s.saveMetadata(ctx)
 }
 
-func (c passClient[R]) Status() client.SubResourceWriter { return passStatus[R]{c.Client.Status()} }
+func (s *store[R, O]) Status() client.SubResourceWriter { return statusWriter{save: s.saveStatus} }
 
-type passStatus[R Resource] struct{ client.SubResourceWriter }
+// A statusWriter has only Update, which is all that the managed reconciler calls.
+type statusWriter struct {
+	client.SubResourceWriter
 
-func (passStatus[R]) Update(ctx context.Context, _ client.Object, _ ...client.SubResourceUpdateOption) error {
-	return passOf[R](ctx).saveStatus(ctx)
+	save func(context.Context) error
 }
 
-func addFinalizer[R Resource](ctx context.Context, o resource.Object) error {
-	meta.AddFinalizer(o, managed.FinalizerName)
-	p := passOf[R](ctx)
-	if p.creating {
-		return nil // It is stored with the annotation that precedes every create.
+func (w statusWriter) Update(ctx context.Context, _ client.Object, _ ...client.SubResourceUpdateOption) error {
+	return w.save(ctx)
+}
+
+// SaveRecord implements engine.RecordStore.
+func (s *store[R, O]) SaveRecord(ctx context.Context, r plan.Record) error {
+	meta.AddAnnotations(s.working, map[string]string{plan.RecordAnnotation: r.String()})
+	return s.saveMetadata(ctx)
+}
+
+// saveAll stores the metadata and the status, in place of the managed reconciler.
+func (s *store[R, O]) saveAll(ctx context.Context) error {
+	if request, ok := meta.GetReconcileRequest(s.working); ok {
+		s.working.GetManagedStatus().LastHandledReconcileAt = request
 	}
-	return p.save(ctx)
+	if err := s.saveMetadata(ctx); err != nil {
+		return err
+	}
+	return s.saveStatus(ctx)
 }
 
-func removeFinalizer[R Resource](ctx context.Context, o resource.Object) error {
-	meta.RemoveFinalizer(o, managed.FinalizerName)
-	p := passOf[R](ctx)
-	err := client.IgnoreNotFound(p.save(ctx))
-	p.memory.finalized = err == nil
-	return err
-}
-
-// save stores changed annotations and finalizers, unless someone else has
+// saveMetadata stores changed annotations and finalizers, unless someone else has
 // changed the resource since it was read.
-func (p *Pass[R]) save(ctx context.Context) error {
-	return p.patchMetadata(ctx, p.Resource.GetResourceVersion())
+func (s *store[R, O]) saveMetadata(ctx context.Context) error {
+	return s.patchMetadata(ctx, s.working.GetResourceVersion())
 }
 
-// saveRegardless stores annotations that tell what AWS has already done.
-func (p *Pass[R]) saveRegardless(ctx context.Context) error { return p.patchMetadata(ctx, "") }
+// saveMetadataRegardless stores annotations that tell what AWS has already done,
+// which holds whatever else has changed.
+func (s *store[R, O]) saveMetadataRegardless(ctx context.Context) error {
+	return s.patchMetadata(ctx, "")
+}
 
-func (p *Pass[R]) patchMetadata(ctx context.Context, resourceVersion string) error {
-	mg := p.Resource
-	var patch struct {
-		Metadata struct {
-			UID             types.UID         `json:"uid"`
-			ResourceVersion string            `json:"resourceVersion,omitempty"`
-			Annotations     map[string]string `json:"annotations,omitempty"`
-			Finalizers      *[]string         `json:"finalizers,omitempty"`
-		} `json:"metadata"`
-	}
-	m := &patch.Metadata
-	m.UID, m.ResourceVersion, m.Annotations = mg.GetUID(), resourceVersion, map[string]string{}
+type metadataPatch struct {
+	UID             types.UID         `json:"uid"`
+	ResourceVersion string            `json:"resourceVersion,omitempty"`
+	Annotations     map[string]string `json:"annotations,omitempty"`
+	Finalizers      *[]string         `json:"finalizers,omitempty"`
+}
+
+func (s *store[R, O]) patchMetadata(ctx context.Context, resourceVersion string) error {
+	mg := s.working
+	patch := metadataPatch{UID: mg.GetUID(), ResourceVersion: resourceVersion, Annotations: map[string]string{}}
 	for key, value := range mg.GetAnnotations() {
-		if p.stored.GetAnnotations()[key] != value {
-			m.Annotations[key] = value
+		if s.stored.GetAnnotations()[key] != value {
+			patch.Annotations[key] = value
 		}
 	}
-	if finalizers := mg.GetFinalizers(); !slices.Equal(finalizers, p.stored.GetFinalizers()) {
-		m.Finalizers, m.ResourceVersion = &finalizers, mg.GetResourceVersion()
+	if finalizers := mg.GetFinalizers(); !slices.Equal(finalizers, s.stored.GetFinalizers()) {
+		// A merge patch replaces the whole list, so it must not overwrite a newer one.
+		patch.Finalizers, patch.ResourceVersion = &finalizers, mg.GetResourceVersion()
 	}
-	if len(m.Annotations) == 0 && m.Finalizers == nil {
+	if len(patch.Annotations) == 0 && patch.Finalizers == nil {
 		return nil
 	}
 
-	c := p.Env.Manager.GetClient()
-	gvk, err := c.GroupVersionKindFor(mg)
+	gvk, err := s.GroupVersionKindFor(mg)
 	if err != nil {
 		return err
 	}
-	data, err := json.Marshal(patch)
+	data, err := json.Marshal(map[string]metadataPatch{"metadata": patch})
 	if err != nil {
 		return err
 	}
 	got := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Namespace: mg.GetNamespace(), Name: mg.GetName()}}
 	got.SetGroupVersionKind(gvk)
-	if err := c.Patch(ctx, got, client.RawPatch(types.MergePatchType, data)); err != nil {
+	if err := s.Patch(ctx, got, client.RawPatch(types.MergePatchType, data)); err != nil {
 		return fmt.Errorf("cannot store annotations and finalizers: %w", err)
 	}
-	for _, o := range []R{mg, p.stored} {
+	for _, o := range []R{mg, s.stored} {
 		copied := got.DeepCopy()
 		o.SetResourceVersion(copied.ResourceVersion)
 		o.SetAnnotations(copied.Annotations)
 		o.SetFinalizers(copied.Finalizers)
 	}
-	p.memory.written, p.memory.writtenAt = got.ResourceVersion, time.Now()
+	s.writes.add(got)
 	return nil
 }
 
-// saveStatus stores the status if it changed. It is the last write of a pass.
-func (p *Pass[R]) saveStatus(ctx context.Context) error {
-	status := func(mg R) reflect.Value { return reflect.ValueOf(mg).Elem().FieldByName("Status") }
-	if equality.Semantic.DeepEqual(status(p.Resource).Interface(), status(p.stored).Interface()) {
+// saveStatus stores the status if it changed. It is the last write of a reconcile.
+func (s *store[R, O]) saveStatus(ctx context.Context) error {
+	same := equality.Semantic.DeepEqual
+	if same(s.working.GetManagedStatus(), s.stored.GetManagedStatus()) && same(s.working.GetResourceStatus(), s.stored.GetResourceStatus()) &&
+		same(s.observation(s.working), s.observation(s.stored)) {
 		return nil
 	}
-	// The reply is decoded into what is sent, and the status shares memory with the sweep.
-	sent, _ := p.Resource.DeepCopyObject().(R)
-	if err := p.Env.Manager.GetClient().Status().Update(ctx, sent); err != nil {
+	// The client decodes the reply into what it sends, and the observation shares memory with the sweep.
+	sent, _ := s.working.DeepCopyObject().(R)
+	if err := s.Client.Status().Update(ctx, sent); err != nil {
 		return err
 	}
-	p.memory.written, p.memory.writtenAt = sent.GetResourceVersion(), time.Now()
+	s.writes.add(sent)
 	return nil
 }

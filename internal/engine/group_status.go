@@ -1,7 +1,8 @@
-package autoscalinggroup
+package engine
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"time"
@@ -12,78 +13,73 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/reader"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/controller/internal/base"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/group"
 )
 
-// showMissing empties the status of a resource that has no group.
-func showMissing(p *pass) {
-	p.Resource.Status.AtProvider = v1beta1.AutoScalingGroupObservation{}
-	p.Account.Groups.Hurry(p.Target, false)
-	for _, t := range []xpv2.ConditionType{v1beta1.TypeAtCapacity, v1beta1.TypeMaxSizeApplied, v1beta1.TypeRolledOut} {
-		p.RemoveCondition(t)
-	}
-	p.ShowMissing()
+func (p *groupPlanning) showNoGroup() {
+	p.removeCondition(v1beta1.TypeAtCapacity, v1beta1.TypeMaxSizeApplied, v1beta1.TypeRolledOut)
+	p.showMissing()
 }
 
-// showGroup keeps what other reads found until they are made again.
-func showGroup(p *pass, g *v1beta1.AutoScalingGroupObservation) {
-	shown := &p.Resource.Status.AtProvider
-	old := *shown
-	*shown = *g
+// showGroup keeps the fields that come from other reads until those are made again.
+func (p *groupPlanning) showGroup(g *v1beta1.AutoScalingGroupObservation) {
+	old, shown := p.Observation, &p.Observation
+	p.Exists, *shown, p.instances = true, *g, g.InstanceRecords
+	shown.InstanceRecords = nil
 	if old.ARN == g.ARN {
 		shown.LastLaunchFailure, shown.ScalingPolicies, shown.InstanceRefresh = old.LastLaunchFailure, old.ScalingPolicies, old.InstanceRefresh
 	}
 }
 
-func showCapacity(p *pass) {
-	g := &p.Resource.Status.AtProvider
+func (p *groupPlanning) showCapacity(ctx context.Context) {
+	g := &p.Observation
 	healthy, desired, low := plan.OrZero(g.HealthyCapacity), plan.OrZero(g.DesiredCapacity), plan.OrZero(g.MinSize)
 	short := healthy < desired
 
-	// Instances that are on their way need no explanation, which would cost a call.
+	// Asking why launches fail costs a call, so it is skipped while enough instances are on their way.
 	if !short || g.Instances.Pending > 0 && g.Instances.Pending+healthy >= desired {
 		g.LastLaunchFailure = ""
-	} else if reason, err := base.Read(p, "activities", p.Account.LaunchFailures, p.Name); err == nil {
+	} else if reason, err := reader.Get(ctx, p.Reader, "activities", p.Reader.Account.LaunchFailures, p.name); err == nil {
 		g.LastLaunchFailure = plan.OrZero(reason)
 	}
-	p.Account.Groups.Hurry(p.Target, short && g.LastLaunchFailure == "" || g.WarmPoolStatus != "")
+	p.hurryIf(reader.Own, short && g.LastLaunchFailure == "" || g.WarmPoolStatus != "")
 
 	counts := fmt.Sprintf("%d of %d healthy", healthy, desired)
 	switch {
 	case !short:
-		p.SetCondition(v1beta1.TypeAtCapacity, corev1.ConditionTrue, "AtCapacity", "")
+		p.setCondition(v1beta1.TypeAtCapacity, corev1.ConditionTrue, "AtCapacity", "")
 	case g.LastLaunchFailure != "":
-		p.SetCondition(v1beta1.TypeAtCapacity, corev1.ConditionFalse, "LaunchFailed", counts+": "+g.LastLaunchFailure)
+		p.setCondition(v1beta1.TypeAtCapacity, corev1.ConditionFalse, "LaunchFailed", counts+": "+g.LastLaunchFailure)
 	case slices.Contains(g.SuspendedProcesses, "Launch"):
-		p.SetCondition(v1beta1.TypeAtCapacity, corev1.ConditionFalse, "LaunchSuspended", counts+": the Launch process is suspended")
+		p.setCondition(v1beta1.TypeAtCapacity, corev1.ConditionFalse, "LaunchSuspended", counts+": the Launch process is suspended")
 	default:
-		p.SetCondition(v1beta1.TypeAtCapacity, corev1.ConditionFalse, "Launching", counts)
+		p.setCondition(v1beta1.TypeAtCapacity, corev1.ConditionFalse, "Launching", counts)
 	}
 
 	// Once the group has been ready, only the minimum counts, so that scaling out
-	// does not make Ready flap. The reason remembers that.
-	ready := p.Resource.GetCondition(xpv2.TypeReady)
+	// does not make Ready flap. The condition's last reason tells whether it has been.
+	ready := p.condition(xpv2.TypeReady)
 	wasReady := ready.Reason == xpv2.ReasonAvailable || ready.Reason == reasonUnderMinimum
 	switch {
 	case g.Status != "":
-		p.SetCondition(xpv2.TypeReady, corev1.ConditionFalse, xpv2.ReasonUnavailable, "AWS is deleting the group")
+		p.setCondition(xpv2.TypeReady, corev1.ConditionFalse, xpv2.ReasonUnavailable, "AWS is deleting the group")
 	case !short || wasReady && healthy >= low:
-		p.SetCondition(xpv2.TypeReady, corev1.ConditionTrue, xpv2.ReasonAvailable, "")
+		p.setCondition(xpv2.TypeReady, corev1.ConditionTrue, xpv2.ReasonAvailable, "")
 	case wasReady:
-		p.SetCondition(xpv2.TypeReady, corev1.ConditionFalse, reasonUnderMinimum, fmt.Sprintf("%d healthy, under the minSize of %d", healthy, low))
+		p.setCondition(xpv2.TypeReady, corev1.ConditionFalse, reasonUnderMinimum, fmt.Sprintf("%d healthy, under the minSize of %d", healthy, low))
 	default:
-		p.SetCondition(xpv2.TypeReady, corev1.ConditionFalse, xpv2.ReasonCreating, "")
+		p.setCondition(xpv2.TypeReady, corev1.ConditionFalse, xpv2.ReasonCreating, "")
 	}
 }
 
 const reasonUnderMinimum xpv2.ConditionReason = "UnderMinSize"
 
-func showPlan(p *pass, in group.Input, result group.Result) {
-	g := &p.Resource.Status.AtProvider
-	if !slices.Contains(result.Wants, group.SourcePolicies) {
+func (p *groupPlanning) showPlan(in group.Input, result group.Result) {
+	g := &p.Observation
+	if !slices.Contains(result.Wants, group.SourcePolicies) { // Otherwise they could not be read.
 		g.ScalingPolicies = nil
 	}
 	for _, policy := range in.Policies {
@@ -95,22 +91,22 @@ func showPlan(p *pass, in group.Input, result group.Result) {
 
 	switch {
 	case result.MaxSizeHeld:
-		p.SetCondition(v1beta1.TypeMaxSizeApplied, corev1.ConditionFalse, "WaitingForScaleIn", fmt.Sprintf(
+		p.setCondition(v1beta1.TypeMaxSizeApplied, corev1.ConditionFalse, "WaitingForScaleIn", fmt.Sprintf(
 			"%s is %d, but the live size is %d: the maximum follows that size down", plan.Path("maxSize"), *in.Spec.ForProvider.MaxSize, plan.OrZero(g.DesiredCapacity)))
-		p.Account.Groups.Hurry(p.Target, true)
+		p.hurryIf(reader.Own, true)
 	case in.Spec.ForProvider.MaxSizeReduction == v1beta1.MaxSizeReductionGradual:
-		p.SetCondition(v1beta1.TypeMaxSizeApplied, corev1.ConditionTrue, "Applied", "")
+		p.setCondition(v1beta1.TypeMaxSizeApplied, corev1.ConditionTrue, "Applied", "")
 	default:
-		p.RemoveCondition(v1beta1.TypeMaxSizeApplied)
+		p.removeCondition(v1beta1.TypeMaxSizeApplied)
 	}
-	showRollout(p, result)
+	p.showRollout(result)
 }
 
-func showRollout(p *pass, result group.Result) {
-	g, r := &p.Resource.Status.AtProvider, result.Rollout
+func (p *groupPlanning) showRollout(result group.Result) {
+	g, r := &p.Observation, result.Rollout
 	if r == nil {
 		g.InstanceRefresh = nil
-		p.RemoveCondition(v1beta1.TypeRolledOut)
+		p.removeCondition(v1beta1.TypeRolledOut)
 		return
 	}
 	if r.Ours != nil {
@@ -128,7 +124,7 @@ func showRollout(p *pass, result group.Result) {
 		status = corev1.ConditionTrue
 	case group.PhaseStarting:
 		message = "an instance refresh is being started"
-		p.RecheckIn(p.Env.Timing.Lag / 2)
+		p.requeueIn(p.Timing.Lag / 2)
 	case group.PhaseWaiting:
 		message = "another party's instance refresh must end first"
 	case group.PhaseRunning:
@@ -139,10 +135,10 @@ func showRollout(p *pass, result group.Result) {
 	case group.PhaseStopped:
 		message = "the launch source is left as it is until the applied record can be read"
 	}
-	p.SetCondition(v1beta1.TypeRolledOut, status, xpv2.ConditionReason(r.Phase), message)
+	p.setCondition(v1beta1.TypeRolledOut, status, xpv2.ConditionReason(r.Phase), message)
 
-	// Each look at a refresh is a call of its own, so only its start is hurried.
-	p.Account.Refreshes.Hurry(p.Target, r.Phase == group.PhaseStarting || r.Phase == group.PhaseRunning && ours.Status == string(types.InstanceRefreshStatusCancelling))
+	// Each read of a refresh is a call for this group alone, so only its start is hurried.
+	p.hurryIf(group.SourceRefreshes, r.Phase == group.PhaseStarting || r.Phase == group.PhaseRunning && ours.Status == string(types.InstanceRefreshStatusCancelling))
 }
 
 func observeRefresh(r *types.InstanceRefresh) *v1beta1.ObservedInstanceRefresh {

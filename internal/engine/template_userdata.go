@@ -1,4 +1,4 @@
-package launchtemplate
+package engine
 
 import (
 	"context"
@@ -7,18 +7,13 @@ import (
 	"regexp"
 
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/controller/internal/base"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
-const (
-	secretPurpose = "userData"
-
-	// maxUserData is AWS's limit, in bytes before encoding.
-	maxUserData = 16 * 1024
-)
+// maxUserData is AWS's limit, in bytes before encoding.
+const maxUserData = 16 * 1024
 
 // startsUserData matches how scripts, cloud-init, nodeadm, Bottlerocket and gzip
 // data begin. Encoded twice, any of them would launch nodes that never join.
@@ -28,16 +23,15 @@ func hasUserData(d *v1beta1.LaunchTemplateData) bool {
 	return d != nil && (d.UserData != nil || d.UserDataSecretRef != nil)
 }
 
-// readUserData puts what d's Secret holds into d, and checks either sort.
-func readUserData(ctx context.Context, p *pass, at string, d *v1beta1.LaunchTemplateData) error {
-	if d == nil || d.UserDataSecretRef == nil {
-		p.Env.Secrets.Release(p.Target, secretPurpose)
+// readUserData puts what d's Secret holds into d, and checks the user data wherever it came from.
+func (p *templatePlanning) readUserData(ctx context.Context, at string, d *v1beta1.LaunchTemplateData) error {
+	ref := plan.OrZero(plan.OrZero(d).UserDataSecretRef)
+	secret, err := p.cluster.UserDataSecret(ctx, ref.Name)
+	if ref.Name == "" {
 		return checkUserData(at+"userData", d)
 	}
 
-	path, ref := at+"userDataSecretRef", d.UserDataSecretRef
-	name := types.NamespacedName{Namespace: p.Resource.GetNamespace(), Name: ref.Name}
-	secret, err := p.Env.Secrets.Get(ctx, p.Target, secretPurpose, name)
+	path, name := at+"userDataSecretRef", p.resource.GetNamespace()+"/"+ref.Name
 	switch {
 	case kerrors.IsNotFound(err):
 		return unusable(fmt.Errorf("%s: %w", path, err))
@@ -65,5 +59,5 @@ func checkUserData(path string, d *v1beta1.LaunchTemplateData) error {
 }
 
 func unusable(err error) error {
-	return &base.Problem{Reason: "CannotReadUserData", Err: err}
+	return blockedError{"CannotReadUserData", err}
 }

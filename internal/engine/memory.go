@@ -1,38 +1,29 @@
-package base
+package engine
 
 import (
 	"slices"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
-	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 )
 
-// A memory is what is kept of a resource between passes. Losing it costs at most
+// A Memory is what is kept of a resource between reconciles. Losing it costs at most
 // a wait or a repeated idempotent call.
-type memory struct {
-	uid types.UID
-
-	// written is the resource version of our last write, and finalized is true
-	// once we have let the resource go.
-	written   string
-	writtenAt time.Time
-	finalized bool
-
-	// inputs tell when a person has acted, which ends any back-off.
+type Memory struct {
 	inputs inputs
 
 	// mayAppearUntil is when a create that may have reached AWS must have shown up.
 	mayAppearUntil time.Time
 
-	// settledAt is the same for any write, a previous process's included.
+	// settledAt is when any write must have shown up, a previous process's included.
 	settledAt time.Time
 
 	attempt attempt
 }
 
+// inputs change when a person acts, which ends any back-off.
 type inputs struct {
 	generation int64
 	request    string
@@ -48,12 +39,14 @@ type attempt struct {
 	retryAt time.Time
 }
 
-func newMemory(mg Resource, timing clients.Timing) *memory {
-	m := &memory{uid: mg.GetUID(), settledAt: time.Now().Add(timing.Lag)}
+// NewMemory returns the memory of a resource that this process has not seen before.
+// lag is how long AWS may take to list what it has accepted.
+func NewMemory(mg Resource, now time.Time, lag time.Duration) *Memory {
+	m := &Memory{settledAt: now.Add(lag)}
 	if meta.ExternalCreateIncomplete(mg) {
 		m.mayAppearUntil = m.settledAt
 	} else if ended := slices.MaxFunc([]time.Time{meta.GetExternalCreateSucceeded(mg), meta.GetExternalCreateFailed(mg)}, time.Time.Compare); !ended.IsZero() {
-		m.mayAppearUntil = ended.Add(timing.Lag + time.Second) // The annotations hold whole seconds.
+		m.mayAppearUntil = ended.Add(lag + time.Second) // The annotations hold whole seconds.
 	}
 	return m
 }

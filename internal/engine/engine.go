@@ -1,0 +1,112 @@
+// Package engine observes, plans and applies for one managed resource. It has no
+// Kubernetes client: its caller gives it the resource, and stores the Outcome.
+//
+// A reconcile is Prepare, then Apply if there are steps. Plan alone is a preview.
+package engine
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"k8s.io/utils/clock"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/reader"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
+)
+
+// A Resource is a managed resource of this provider.
+type Resource interface {
+	resource.ModernManaged
+	GetManagedStatus() *xpv2.ManagedResourceStatus
+	GetResourceStatus() *v1beta1.ResourceStatus
+}
+
+// A Resolver writes the value of each reference into its field, and returns what
+// belongs in status.references. Previous is what the status holds now.
+type Resolver interface {
+	Resolve(ctx context.Context, fields []reference.Field, previous []v1beta1.ResolvedReference) ([]v1beta1.ResolvedReference, error)
+}
+
+// A RecordStore keeps the record across a crash.
+type RecordStore interface {
+	// SaveRecord returns once the record is stored. It fails if the resource has
+	// changed since it was read, so that no call is made for an outdated spec.
+	SaveRecord(ctx context.Context, r plan.Record) error
+}
+
+// Env is what an engine works with. Plan needs neither Store, TryLock nor Log.
+type Env struct {
+	Reader   *reader.Reader
+	Resolver Resolver
+	Store    RecordStore
+	Clock    clock.PassiveClock
+	Timing   clients.Timing
+
+	// Memory is what the resource's earlier reconciles left.
+	Memory *Memory
+
+	// TryLock says whether this reconcile may write to the named AWS resource now. If
+	// not, the caller must reconcile again later. It may be called more than once.
+	TryLock func(name string) bool
+
+	// Log gets one line for each AWS write.
+	Log logging.Logger
+}
+
+// A Kind is one kind of managed resource: R is its API type, O the type of its
+// status.atProvider, and W the interface of the SDK calls that write to it.
+type Kind[R Resource, O, W any] struct {
+	// Name is the Kubernetes kind.
+	Name string
+
+	// Region returns a resource's AWS region.
+	Region func(R) string
+
+	// Observation returns a resource's status.atProvider.
+	Observation func(R) *O
+
+	writer func(*clients.Account) W
+
+	// plan reads AWS, fills in the observation and conditions, and plans: creation if
+	// the AWS resource is missing, deletion if the resource is deleted, else an update.
+	plan func(context.Context, *planning[R, O, W]) (plan.Plan[W], error)
+}
+
+// An Engine serves one reconcile of one resource, which it never changes.
+type Engine[R Resource, O, W any] struct {
+	Env
+
+	kind     Kind[R, O, W]
+	resource R
+
+	// name is the AWS resource's, and owner is our value of its owner tag.
+	name, owner string
+
+	// These say what the management policies allow.
+	mayCreate, mayUpdate, mayDelete bool
+
+	deleting bool
+
+	// settled is true if, when the reconcile began, AWS had had time to list all of our writes.
+	settled bool
+}
+
+// New returns the engine for one reconcile of mg.
+func New[R Resource, O, W any](kind Kind[R, O, W], mg R, env Env) *Engine[R, O, W] {
+	policy := managed.NewManagementPoliciesResolver(true, mg.GetManagementPolicies())
+	return &Engine[R, O, W]{
+		Env: env, kind: kind, resource: mg,
+		name: cmp.Or(meta.GetExternalName(mg), mg.GetName()), owner: plan.Owner(mg.GetNamespace(), mg.GetName()),
+		mayCreate: policy.ShouldCreate(), mayUpdate: policy.ShouldUpdate(), mayDelete: policy.ShouldDelete(),
+		deleting: meta.WasDeleted(mg),
+		settled:  !env.Clock.Now().Before(env.Memory.settledAt),
+	}
+}

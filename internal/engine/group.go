@@ -1,0 +1,161 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/reader"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/group"
+)
+
+type (
+	// GroupKind is the kind of an AutoScalingGroup.
+	GroupKind = Kind[*v1beta1.AutoScalingGroup, v1beta1.AutoScalingGroupObservation, group.Writer]
+
+	// GroupOutcome is the outcome for an AutoScalingGroup.
+	GroupOutcome = Outcome[v1beta1.AutoScalingGroupObservation, group.Writer]
+
+	groupPlan = plan.Plan[group.Writer]
+)
+
+// A groupPlanning is the planning of one group.
+type groupPlanning struct {
+	*planning[*v1beta1.AutoScalingGroup, v1beta1.AutoScalingGroupObservation, group.Writer]
+
+	// instances are kept out of the observation, so that the status stays bounded.
+	instances []v1beta1.InstanceRecord
+}
+
+// Group returns the kind for AutoScalingGroups.
+func Group() GroupKind {
+	return GroupKind{
+		Name:        v1beta1.AutoScalingGroupKind,
+		Region:      func(g *v1beta1.AutoScalingGroup) string { return g.Spec.ForProvider.Region },
+		Observation: func(g *v1beta1.AutoScalingGroup) *v1beta1.AutoScalingGroupObservation { return &g.Status.AtProvider },
+		writer:      func(a *clients.Account) group.Writer { return a.AutoScaling },
+		plan: func(ctx context.Context, p *planning[*v1beta1.AutoScalingGroup, v1beta1.AutoScalingGroupObservation, group.Writer]) (groupPlan, error) {
+			return (&groupPlanning{planning: p}).planGroup(ctx)
+		},
+	}
+}
+
+var groupFacets = group.Facets()
+
+// validGroupName keeps a name that AWS would refuse from failing a whole batch. Old
+// groups may have spaces.
+var validGroupName = regexp.MustCompile(`^[ -9;-~]{1,255}$`)
+
+func (p *groupPlanning) planGroup(ctx context.Context) (groupPlan, error) {
+	if !validGroupName.MatchString(p.name) {
+		return groupPlan{}, fmt.Errorf("%w: metadata.annotations[crossplane.io/external-name]: a group's name has 1 to 255 printable ASCII characters, and no colon", errNotOurs)
+	}
+	g, err := reader.Get(ctx, p.Reader, reader.Own, p.Reader.Account.Groups, p.name)
+	if err != nil {
+		return groupPlan{}, fmt.Errorf("cannot describe the group: %w", err)
+	}
+	if g == nil {
+		p.showNoGroup()
+		return p.planCreate(ctx)
+	}
+	if g.Status != "" && !p.deleting && (p.mayCreate || p.mayUpdate) {
+		p.showNoGroup()
+		p.hurryIf(reader.Own, true)
+		return groupPlan{}, blockedError{"NameInUse", fmt.Errorf("AWS is deleting group %q; it cannot be updated, and its name is taken until it is gone", p.name)}
+	}
+	if err := p.claim("group", group.OwnerOf(g), p.Observation.ARN == g.ARN); err != nil {
+		p.showNoGroup()
+		return groupPlan{}, err
+	}
+
+	p.showGroup(g)
+	if p.deleting {
+		p.hurryIf(reader.Own, true)
+		return group.Delete(p.input(), p.mayUpdate).Plan, nil
+	}
+	p.showCapacity(ctx)
+	return p.planUpdate(ctx)
+}
+
+func (p *groupPlanning) planCreate(ctx context.Context) (groupPlan, error) {
+	if p.deleting || !p.mayCreate {
+		return groupPlan{}, nil
+	}
+	in := p.input()
+	if err := p.resolve(ctx, allReferences(&in)); err != nil {
+		return groupPlan{}, err
+	}
+	result, err := group.Create(in)
+	if err != nil {
+		return groupPlan{}, blockedError{"CannotCreateExternalResource", fmt.Errorf("cannot create the group: %w", err)}
+	}
+	return result.Plan, nil
+}
+
+// planUpdate plans, reads the facets that the plan asks for, and plans again. A facet
+// that cannot be read is reported, and holds back only what depends on it.
+func (p *groupPlanning) planUpdate(ctx context.Context) (groupPlan, error) {
+	in, references := p.input(), enforcedReferences
+	if p.Record.Creating {
+		references, in.Have[group.SourceInitProvider] = allReferences, true
+	}
+	if err := p.resolve(ctx, references(&in)); err != nil {
+		return groupPlan{}, err
+	}
+
+	var errs []error
+	for {
+		result := group.Update(in)
+		unread := slices.DeleteFunc(slices.Clone(result.Wants), func(source string) bool { _, tried := in.Have[source]; return tried })
+		if len(unread) == 0 {
+			p.showPlan(in, result)
+			p.Err = Join(errs...)
+			return result.Plan, nil
+		}
+		for _, source := range unread {
+			errs = append(errs, p.read(ctx, source, &in))
+		}
+		// Only now, so that all of these reads are queued together.
+		if errors.Is(errors.Join(errs...), clients.ErrPending) {
+			return groupPlan{}, clients.ErrPending
+		}
+	}
+}
+
+// read adds one source to the input, and notes there whether that worked.
+func (p *groupPlanning) read(ctx context.Context, source string, in *group.Input) error {
+	if _, tried := in.Have[source]; tried {
+		return nil
+	}
+	if source == group.SourceInitProvider {
+		in.Have[source] = p.resolveInitialKeys(ctx, in)
+		return nil
+	}
+	i := slices.IndexFunc(groupFacets, func(f groupFacet) bool { return f.Name == source })
+	err := groupFacets[i].Read(ctx, p.Reader, source, in)
+	if in.Have[source] = err == nil; err != nil {
+		return fmt.Errorf("cannot describe %s: %w", plan.Path(source), err)
+	}
+	return nil
+}
+
+func (p *groupPlanning) input() group.Input {
+	in := group.Input{
+		Name: p.name, Owner: p.owner, Spec: *p.resource.Spec.DeepCopy(),
+		Record: p.Record, RecordUnreadable: p.recordUnreadable, Adopting: p.adopting,
+		Retry: p.resource.GetAnnotations()[v1beta1.AnnotationRetryInstanceRefresh],
+		Now:   p.Clock.Now(), Lag: p.Timing.Lag, Settled: p.settled,
+		Group: p.Observation, Have: map[string]bool{},
+	}
+	in.Group.InstanceRecords = p.instances
+	if p.Exists && !p.mayUpdate {
+		// Without the Update policy, a missing owner tag is no drift and no refresh is owed.
+		in.Owner, in.Adopting, in.Spec.ForProvider.InstanceRefresh = "", false, nil
+	}
+	return in
+}

@@ -1,0 +1,117 @@
+package engine
+
+import (
+	"slices"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
+)
+
+// A Verdict tells the caller what to do with an Outcome.
+type Verdict string
+
+// The verdicts.
+const (
+	// Pending means that nothing can be said yet. The outcome is not to be stored.
+	Pending Verdict = "Pending"
+
+	// Waiting means that nothing can be done yet: a retry is not due, or AWS is deleting.
+	Waiting Verdict = "Waiting"
+
+	// Blocked means that a person must mend what Err names.
+	Blocked Verdict = "Blocked"
+
+	// Failed means that Err kept the engine from planning.
+	Failed Verdict = "Failed"
+
+	// UpToDate means that there is no step to run. There may still be drift.
+	UpToDate Verdict = "UpToDate"
+
+	// Create, Update and Delete mean that the steps are to be applied. Create also
+	// covers the calls that finish a creation, if the policies allow no update.
+	Create Verdict = "Create"
+	Update Verdict = "Update"
+	Delete Verdict = "Delete"
+
+	// Gone means that a deleted resource has nothing left in AWS.
+	Gone Verdict = "Gone"
+
+	// Applied means that the steps were run. Err names those that failed.
+	Applied Verdict = "Applied"
+)
+
+// An Outcome is all that the engine found, decided and did.
+type Outcome[O, W any] struct {
+	Verdict Verdict
+
+	// Err belongs in the Synced condition. Beside steps, it names what could not be read.
+	Err error
+
+	// Exists is true if AWS lists a resource that we may show.
+	Exists bool
+
+	// These make up the status.
+	Observation O
+	Conditions  []xpv2.Condition
+	Drift       []v1beta1.Drift
+	References  []v1beta1.ResolvedReference
+
+	// Steps are those that the management policies allow.
+	Steps []plan.Step[W]
+
+	// Record is what was applied. It is to be stored only if StoreRecord is true.
+	Record      plan.Record
+	StoreRecord bool
+
+	// ExternalName is set once the AWS resource is known to be ours.
+	ExternalName string
+
+	// NeedsFinalizer is true if deleting the resource could leave something behind in AWS.
+	NeedsFinalizer bool
+
+	// Events are for the resource, and Repaired names each field whose drift was undone.
+	Events   []event.Event
+	Repaired []string
+
+	// RequeueAt is when to reconcile again even if nothing changes, or zero for never.
+	RequeueAt time.Time
+
+	// Hurry lists the sources that are expected to change soon.
+	Hurry []string
+
+	// adopting is true until a resource that we did not create has our owner tag.
+	adopting bool
+
+	// recordUnreadable is true if the stored record must be left as it is.
+	recordUnreadable bool
+}
+
+// Write puts an outcome into a resource's status and annotations.
+func (k Kind[R, O, W]) Write(out Outcome[O, W], mg R) {
+	*k.Observation(mg) = out.Observation
+	status := mg.GetManagedStatus()
+	status.Conditions, status.ObservedGeneration = slices.Clone(out.Conditions), mg.GetGeneration()
+	*mg.GetResourceStatus() = v1beta1.ResourceStatus{Drift: out.Drift, References: out.References}
+	if out.ExternalName != "" && meta.GetExternalName(mg) == "" {
+		meta.SetExternalName(mg, out.ExternalName)
+	}
+	if out.StoreRecord {
+		meta.AddAnnotations(mg, map[string]string{plan.RecordAnnotation: out.Record.String()})
+	}
+}
+
+func (o *Outcome[O, W]) setRecord(r plan.Record) {
+	o.Record, o.StoreRecord = r, !o.recordUnreadable
+}
+
+// requeueBy makes sure that there is another reconcile by the given time.
+func (o *Outcome[O, W]) requeueBy(at time.Time) {
+	if o.RequeueAt.IsZero() || at.Before(o.RequeueAt) {
+		o.RequeueAt = at
+	}
+}

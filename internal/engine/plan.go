@@ -1,0 +1,186 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/reader"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/words"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
+)
+
+// maxDrift is how many differences a status lists.
+const maxDrift = 50
+
+// A planning is an Outcome that is being worked out.
+type planning[R Resource, O, W any] struct {
+	*Engine[R, O, W]
+	Outcome[O, W]
+
+	// planned is true if there is a plan, even an empty one. next is its record.
+	planned bool
+	next    plan.Record
+
+	// disowned is true if AWS lists a resource of this name that is not ours to delete.
+	disowned bool
+}
+
+// A blockedError is one that retrying will not mend. It becomes the Synced
+// condition's whole message, and one warning event.
+type blockedError struct {
+	reason event.Reason
+	error
+}
+
+func (e blockedError) Unwrap() error { return e.error }
+
+// Plan says what a reconcile would do, from what the reader already has. It changes
+// nothing: not AWS, the resource, the stored record or the memory.
+func (e *Engine[R, O, W]) Plan(ctx context.Context) Outcome[O, W] {
+	p := e.plan(ctx)
+	p.takeRecord()
+	return p.Outcome
+}
+
+func (e *Engine[R, O, W]) plan(ctx context.Context) *planning[R, O, W] {
+	mg := e.resource
+	p := &planning[R, O, W]{Engine: e, Outcome: Outcome[O, W]{
+		Observation: *e.kind.Observation(mg), Conditions: slices.Clone(mg.GetManagedStatus().Conditions),
+		Drift: mg.GetResourceStatus().Drift, References: mg.GetResourceStatus().References,
+	}}
+	p.readRecord()
+	result, err := e.kind.plan(ctx, p)
+
+	blocked, isBlocked := errors.AsType[blockedError](err)
+	switch {
+	case err == nil:
+		p.accept(result)
+	case errors.Is(err, clients.ErrPending):
+		p.Verdict = Pending
+	case errors.Is(err, errNotOurs) && e.deleting:
+		// AWS was not even read if the name is one that it would refuse.
+		p.Verdict, p.disowned = Gone, e.Reader.Has(reader.Own)
+		p.planned = p.disowned
+	case errors.Is(err, errNotOurs):
+		p.block("NotOwned", err)
+	case isBlocked:
+		p.block(blocked.reason, err)
+	default:
+		p.Verdict, p.Err = Failed, err
+	}
+	return p
+}
+
+// accept turns the kind's plan into steps, drift and a verdict.
+func (p *planning[R, O, W]) accept(result plan.Plan[W]) {
+	p.planned, p.next, p.Steps, p.Drift = true, result.Record, p.allowed(result.Steps), nil
+	if p.deleting {
+		p.showDeletion(result.Blockers)
+	} else if p.Exists {
+		drift := result.Drift()
+		p.Drift = drift[:min(len(drift), maxDrift)]
+	}
+
+	switch idle := len(p.Steps) == 0; {
+	case p.deleting && !p.Exists:
+		p.Verdict = Gone
+	case !p.Exists && !p.mayCreate:
+		p.block("CannotObserveExternalResource", fmt.Errorf(
+			"external resource does not exist: AWS has none named %q in %s, and spec.managementPolicies does not allow Create", p.name, p.kind.Region(p.resource)))
+	case idle && p.Err != nil:
+		p.Verdict = Failed
+	case idle && p.deleting:
+		p.Verdict = Waiting
+		p.setCondition(xpv2.TypeSynced, corev1.ConditionTrue, xpv2.ReasonReconcileSuccess, "")
+	case idle:
+		p.Verdict = UpToDate
+	case p.deleting:
+		p.Verdict = Delete
+	case p.Exists && p.mayUpdate:
+		p.Verdict = Update
+	default:
+		p.Verdict = Create
+	}
+}
+
+// allowed applies the management policies to a plan's steps.
+func (p *planning[R, O, W]) allowed(steps []plan.Step[W]) []plan.Step[W] {
+	switch {
+	case p.deleting:
+		return keepIf(p.Exists && p.mayDelete, steps)
+	case !p.Exists:
+		return keepIf(p.mayCreate, steps)
+	case p.mayUpdate:
+		return steps
+	default:
+		finishing := slices.DeleteFunc(slices.Clone(steps), func(s plan.Step[W]) bool { return !s.FinishesCreate })
+		return keepIf(p.mayCreate && p.Record.Creating, finishing)
+	}
+}
+
+func keepIf[T any](keep bool, list []T) []T {
+	if keep {
+		return list
+	}
+	return nil
+}
+
+// block reports an error that a person must mend. Whatever can mend it is watched,
+// so the requeue is only a safeguard.
+func (p *planning[R, O, W]) block(reason event.Reason, err error) {
+	if p.condition(xpv2.TypeSynced).Message != err.Error() {
+		p.Events = append(p.Events, event.Warning(reason, err))
+	}
+	p.Verdict, p.Err = Blocked, err
+	p.setCondition(xpv2.TypeSynced, corev1.ConditionFalse, xpv2.ReasonReconcileError, err.Error())
+	p.requeueIn(p.Timing.MaxRetry)
+}
+
+func (p *planning[R, O, W]) showDeletion(blockers []string) {
+	p.setCondition(xpv2.TypeReady, corev1.ConditionFalse, xpv2.ReasonDeleting, "")
+	switch {
+	case len(blockers) > 0:
+		p.setCondition(v1beta1.TypeDeletionBlocked, corev1.ConditionTrue, reasonBlocked, words.List(blockers, "; ", 5))
+	case len(p.Steps) > 0 && clients.Busy(p.Memory.attempt.err):
+		// Only the refused call shows that an activity is in the way, so what Apply said stands.
+	default:
+		p.removeCondition(v1beta1.TypeDeletionBlocked)
+	}
+}
+
+// showMissing empties the status of a resource that has nothing of ours in AWS.
+func (p *planning[R, O, W]) showMissing() {
+	p.Observation, p.Drift = *new(O), nil
+	switch {
+	case p.deleting:
+	case p.mayCreate:
+		p.setCondition(xpv2.TypeReady, corev1.ConditionFalse, xpv2.ReasonCreating, "")
+	default:
+		p.setCondition(xpv2.TypeReady, corev1.ConditionFalse, xpv2.ReasonUnavailable, "")
+	}
+}
+
+// resolve resolves references, and shows them in the status. Its error stops all writes.
+func (p *planning[R, O, W]) resolve(ctx context.Context, fields []reference.Field) error {
+	var err error
+	if p.References, err = p.Resolver.Resolve(ctx, fields, p.References); err != nil {
+		return blockedError{"CannotResolveResourceReferences", err}
+	}
+	return nil
+}
+
+// hurryIf has a source read at the fast pace if it is expected to change soon.
+func (p *planning[R, O, W]) hurryIf(source string, soon bool) {
+	if soon {
+		p.Hurry = append(p.Hurry, source)
+	}
+}

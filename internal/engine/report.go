@@ -1,0 +1,115 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/sdkcall"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/words"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
+)
+
+// ReasonUpdated is the reason of the event that names what was changed. It is Crossplane's own.
+const ReasonUpdated event.Reason = "UpdatedExternalResource"
+
+const (
+	reasonDisruptive event.Reason = "DisruptiveChange"
+
+	// maxEventValues bounds the two values that an event quotes beside a path.
+	maxEventValues = 120
+)
+
+// logWrite logs paths and never values, which could be secret.
+func (a *applying[R, O, W]) logWrite(s plan.Step[W], err error) {
+	if s.Operation == "" {
+		return // Nothing was sent.
+	}
+	log := a.Log.WithValues(
+		"kind", a.kind.Name, "resource", a.resource.GetNamespace()+"/"+a.resource.GetName(), "externalName", a.name, "region", a.kind.Region(a.resource),
+		"operation", s.Operation, "paths", paths(s.Changes), "requestID", s.RequestID())
+	switch {
+	case err == nil:
+		log.Info("AWS write", "result", "success")
+	case clients.Throttled(err):
+		log.Info("AWS write", "result", "throttled", "error", err.Error())
+	case clients.Rejected(err):
+		log.Info("AWS write", "result", "rejected", "error", err.Error())
+	default:
+		log.Info("AWS write", "result", "error", "error", err.Error())
+	}
+}
+
+// reportChanges words the changes that were made, and names those that undid drift.
+func (a *applying[R, O, W]) reportChanges() {
+	if len(a.done) == 0 {
+		return
+	}
+	drifted := a.wasAtRest()
+	lines := make([]string, len(a.done))
+	for i, c := range a.done {
+		if lines[i] = c.Path; len(c.Observed)+len(c.Desired) <= maxEventValues {
+			lines[i] = fmt.Sprintf("%s from %s to %s", c.Path, c.Observed, c.Desired)
+		}
+		if drifted {
+			a.Repaired = append(a.Repaired, topField(c.Path))
+		}
+	}
+	a.Events = append(a.Events, event.Normal(ReasonUpdated, "Changed "+words.List(lines, "; ", maxDrift)))
+}
+
+// wasAtRest says whether AWS matched this very spec before, so that a difference is drift.
+func (a *applying[R, O, W]) wasAtRest() bool {
+	mg := a.resource
+	synced := mg.GetCondition(xpv2.TypeSynced)
+	return synced.Status == corev1.ConditionTrue && synced.ObservedGeneration == mg.GetGeneration() &&
+		len(mg.GetResourceStatus().Drift) == 0 && !a.Record.Creating && !a.adopting
+}
+
+// topField returns the field of forProvider that a path lies in.
+func topField(path string) string {
+	return strings.FieldsFunc(strings.TrimPrefix(path, plan.Path("")), func(r rune) bool { return r == '.' || r == '[' })[0]
+}
+
+func paths(changes []plan.Change) []string {
+	all := make([]string, len(changes))
+	for i, c := range changes {
+		all[i] = c.Path
+	}
+	return all
+}
+
+// inBrackets names the first few fields that a step changes, for an error message.
+func inBrackets(changes []plan.Change) string {
+	fields := slices.DeleteFunc(paths(changes), func(path string) bool { return path == sdkcall.WholeResource })
+	if len(fields) == 0 {
+		return ""
+	}
+	return " (" + words.List(fields, ", ", 3) + ")"
+}
+
+// An errorList reads as one bounded line.
+type errorList []error
+
+func (l errorList) Unwrap() []error { return l }
+
+func (l errorList) Error() string {
+	all := make([]string, len(l))
+	for i, err := range l {
+		all[i] = strings.TrimSuffix(err.Error(), ".")
+	}
+	return words.List(all, "; ", 5)
+}
+
+// Join is errors.Join for a condition's message: the result is one bounded line.
+func Join(errs ...error) error {
+	if errs = slices.DeleteFunc(slices.Clone(errs), func(err error) bool { return err == nil }); len(errs) == 0 {
+		return nil
+	}
+	return errorList(errs)
+}

@@ -1,0 +1,156 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/facet"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/reader"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/template"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
+)
+
+type (
+	// TemplateKind is the kind of a LaunchTemplate.
+	TemplateKind = Kind[*v1beta1.LaunchTemplate, v1beta1.LaunchTemplateObservation, template.Writer]
+
+	templatePlan = plan.Plan[template.Writer]
+)
+
+// A TemplateResolver finds what one template depends on in Kubernetes, beside its references.
+type TemplateResolver interface {
+	// UserDataSecret returns the named Secret of the template's namespace. An empty
+	// name says that the template uses none.
+	UserDataSecret(ctx context.Context, name string) (map[string][]byte, error)
+
+	// Users names the groups that use the template, sorted.
+	Users(ctx context.Context, in template.Input) ([]string, error)
+}
+
+// A templatePlanning is the planning of one launch template.
+type templatePlanning struct {
+	*planning[*v1beta1.LaunchTemplate, v1beta1.LaunchTemplateObservation, template.Writer]
+
+	cluster TemplateResolver
+}
+
+// Template returns the kind for a LaunchTemplate.
+func Template(cluster TemplateResolver) TemplateKind {
+	return TemplateKind{
+		Name:        v1beta1.LaunchTemplateKind,
+		Region:      func(t *v1beta1.LaunchTemplate) string { return t.Spec.ForProvider.Region },
+		Observation: func(t *v1beta1.LaunchTemplate) *v1beta1.LaunchTemplateObservation { return &t.Status.AtProvider },
+		writer:      func(a *clients.Account) template.Writer { return a.EC2 },
+		plan: func(ctx context.Context, p *planning[*v1beta1.LaunchTemplate, v1beta1.LaunchTemplateObservation, template.Writer]) (templatePlan, error) {
+			return (&templatePlanning{planning: p, cluster: cluster}).planTemplate(ctx)
+		},
+	}
+}
+
+var templateFacets = template.Facets()
+
+func (p *templatePlanning) planTemplate(ctx context.Context) (templatePlan, error) {
+	// The sweep finds templates with a filter, in which a name with * or ? would match others.
+	if err := template.CheckName(p.name); err != nil {
+		return templatePlan{}, fmt.Errorf("%w: %w", errNotOurs, err)
+	}
+	t, err := reader.Get(ctx, p.Reader, reader.Own, p.Reader.Account.Templates, p.name)
+	if err != nil {
+		return templatePlan{}, fmt.Errorf("cannot describe the launch template: %w", err)
+	}
+	if t == nil {
+		p.showMissing()
+		return p.planCreate(ctx)
+	}
+	if err := p.claim("launch template", template.OwnerOf(&t.LaunchTemplate), p.Observation.ID == plan.OrZero(t.LaunchTemplateId)); err != nil {
+		p.showMissing()
+		return templatePlan{}, err
+	}
+
+	p.Exists = true
+	in := p.input()
+	in.Template, in.Latest = t.LaunchTemplate, plan.OrZero(t.Latest)
+	if p.deleting {
+		users, err := p.cluster.Users(ctx, in)
+		return template.Delete(in, users).Plan, err
+	}
+	return p.planUpdate(ctx, in)
+}
+
+func (p *templatePlanning) planCreate(ctx context.Context) (templatePlan, error) {
+	if p.deleting || !p.mayCreate {
+		return templatePlan{}, nil
+	}
+	in := p.input()
+	if err := p.resolveData(ctx, in.Spec.ForProvider.LaunchTemplateData, in.Spec.InitProvider.LaunchTemplateData); err != nil {
+		return templatePlan{}, err
+	}
+	result, err := template.Create(in)
+	if err != nil {
+		return templatePlan{}, blockedError{"CannotCreateExternalResource", fmt.Errorf("cannot create the launch template: %w", err)}
+	}
+	return result.Plan, nil
+}
+
+func (p *templatePlanning) planUpdate(ctx context.Context, in template.Input) (templatePlan, error) {
+	if template.Stale(in) {
+		p.hurryIf(reader.Own, true)
+		p.requeueIn(p.Timing.Lag / 2)
+		return templatePlan{}, clients.ErrPending
+	}
+
+	// Groups roll their nodes to status.atProvider.latestVersion. So if we may correct
+	// the template, that field moves only to a version that is known to match the spec.
+	shown := p.Observation
+	p.Observation = template.Observation(in)
+	latest := p.Observation.LatestVersion
+	if p.mayUpdate {
+		p.Observation.LatestVersion = 0
+		if shown.ID == p.Observation.ID {
+			p.Observation.LatestVersion = shown.LatestVersion
+		}
+	}
+	p.setCondition(xpv2.TypeReady, corev1.ConditionTrue, xpv2.ReasonAvailable, "")
+
+	if err := p.resolveData(ctx, in.Spec.ForProvider.LaunchTemplateData, nil); err != nil {
+		return templatePlan{}, err
+	}
+	result := template.Update(in)
+	if !result.Outdated {
+		p.Observation.LatestVersion = latest
+	}
+	return result.Plan, nil
+}
+
+// resolveData writes into the data all that comes from other resources.
+func (p *templatePlanning) resolveData(ctx context.Context, declared, initial *v1beta1.LaunchTemplateData) error {
+	const declaredPath, initialPath = forProvider + "launchTemplateData.", initProvider + "launchTemplateData."
+	if err := p.resolve(ctx, append(dataReferences(declaredPath, declared), dataReferences(initialPath, initial)...)); err != nil {
+		return err
+	}
+	if hasUserData(declared) {
+		return p.readUserData(ctx, declaredPath, declared)
+	}
+	return p.readUserData(ctx, initialPath, initial)
+}
+
+func dataReferences(path string, d *v1beta1.LaunchTemplateData) []reference.Field {
+	if d == nil {
+		return nil
+	}
+	return referencesOf(templateFacets, facet.TemplateBlock{LaunchTemplateData: d, Path: path})
+}
+
+func (p *templatePlanning) input() template.Input {
+	return template.Input{
+		Name: p.name, Owner: p.owner, UID: string(p.resource.GetUID()), Spec: *p.resource.Spec.DeepCopy(),
+		Record: p.Record, Adopting: p.adopting, ReadOnly: !p.mayUpdate,
+		Now: p.Clock.Now(), Lag: p.Timing.Lag,
+	}
+}

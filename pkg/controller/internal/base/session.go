@@ -1,0 +1,215 @@
+package base
+
+import (
+	"context"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/engine"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/reader"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/wake"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
+)
+
+// minPoll is the shortest interval that the poll-interval annotation can ask for.
+const minPoll = time.Second
+
+// A session is one reconcile of one resource. The managed reconciler calls its
+// stages in this order: connect, Observe, addFinalizer, and one of Create, Update,
+// Delete and removeFinalizer.
+type session[R engine.Resource, O, W any] struct {
+	*reconciler[R, O, W]
+
+	target     wake.Target
+	engineKind engine.Kind[R, O, W]
+	store      *store[R, O]
+	exit       earlyExit
+
+	// engine is set by connect, and outcome by each later stage.
+	engine  *engine.Engine[R, O, W]
+	outcome engine.Outcome[O, W]
+
+	// unlock is set while the session holds the write lock.
+	unlock func()
+}
+
+func (r *reconciler[R, O, W]) newSession(t wake.Target, mg R) *session[R, O, W] {
+	kind := r.kind.Engine(t)
+	return &session[R, O, W]{
+		reconciler: r, target: t, engineKind: kind,
+		store: &store[R, O]{Client: r.env.Manager.GetClient(), stored: mg, observation: kind.Observation, writes: &r.memory(mg).writes},
+	}
+}
+
+// managedReconciler returns crossplane-runtime's reconciler, wired to this session.
+// Making one is cheap, and lets its callbacks share the session's state.
+func (s *session[R, O, W]) managedReconciler() *managed.Reconciler {
+	o := s.env.Options
+	options := []managed.ReconcilerOption{
+		managed.WithTypedExternalConnector(managed.TypedExternalConnectorFn[R](s.connect)),
+		managed.WithManagementPolicies(),
+		managed.WithLogger(o.Logger),
+		managed.WithRecorder(s.exit.recorder(withoutGenericUpdates(s.events))),
+		managed.WithProviderConfigUsageCleaner(s.tracker),
+		managed.WithFinalizer(resource.FinalizerFns{AddFinalizerFn: s.addFinalizer, RemoveFinalizerFn: s.removeFinalizer}),
+		managed.WithCriticalAnnotationUpdater(managed.CriticalAnnotationUpdateFn(func(ctx context.Context, _ client.Object) error {
+			return s.store.saveMetadataRegardless(ctx)
+		})),
+
+		// The owner tag, not the external name, proves that a resource is ours. So the
+		// engine sets that name, and needs no person's help after an interrupted create.
+		managed.WithInitializers(),
+		managed.WithDeterministicExternalName(true),
+		managed.WithCreationGracePeriod(0),
+
+		// The engine resolves references, because which ones it needs depends on what exists.
+		managed.WithReferenceResolver(managed.ReferenceResolverFn(func(context.Context, resource.Managed) error { return nil })),
+
+		// The sweep polls, and wakes only what changed.
+		managed.WithPollIntervalHook(func(resource.Managed, time.Duration) time.Duration { return 0 }),
+	}
+	if o.MetricOptions != nil {
+		options = append(options, managed.WithMetricRecorder(o.MetricOptions.MRMetrics))
+	}
+	mgr := managerWithClient{Manager: s.env.Manager, client: s.exit.client(s.store)}
+	return managed.NewReconciler(mgr, resource.ManagedKind(v1beta1.SchemeGroupVersion.WithKind(s.kind.Name)), options...)
+}
+
+// connect finds the resource's AWS account, and makes the engine.
+func (s *session[R, O, W]) connect(ctx context.Context, mg R) (managed.TypedExternalClient[R], error) {
+	if err := s.tracker.Track(ctx, mg); err != nil {
+		return nil, err
+	}
+	id, err := s.env.Credentials.Resolve(ctx, s.target, mg, s.engineKind.Region(mg))
+	if err != nil {
+		return nil, err
+	}
+	every := s.env.Timing.Poll
+	if d, ok := meta.GetPollInterval(mg); ok {
+		every = max(d, minPoll)
+	}
+	s.engine = engine.New(s.engineKind, s.store.stored, engine.Env{
+		Reader:   &reader.Reader{Account: s.env.Pool.Account(s.target, id), Target: s.target, Every: every},
+		Resolver: s, Store: s.store, TryLock: s.tryLock,
+		Clock: clock.RealClock{}, Timing: s.env.Timing, Memory: s.memory(mg).engine, Log: s.env.Options.Logger,
+	})
+	return s, nil
+}
+
+// Observe has the engine plan, and tells the managed reconciler which stage comes next.
+func (s *session[R, O, W]) Observe(ctx context.Context, mg R) (managed.ExternalObservation, error) {
+	s.outcome = s.engine.Prepare(ctx)
+	s.engine.Reader.Hurry(s.outcome.Hurry)
+	if s.outcome.Verdict == engine.Pending {
+		return managed.ExternalObservation{}, s.exit.now(nil)
+	}
+	s.publish(mg)
+
+	switch s.outcome.Verdict {
+	case engine.Waiting, engine.Blocked:
+		return managed.ExternalObservation{}, s.exit.now(s.store.saveAll(ctx))
+	case engine.Failed:
+		return managed.ExternalObservation{}, s.outcome.Err
+	case engine.Create, engine.Gone:
+		return managed.ExternalObservation{ResourceExists: false}, nil
+	default:
+		return managed.ExternalObservation{ResourceExists: true, ResourceUpToDate: s.outcome.Verdict == engine.UpToDate}, nil
+	}
+}
+
+func (s *session[R, O, W]) addFinalizer(ctx context.Context, mg resource.Object) error {
+	meta.AddFinalizer(mg, managed.FinalizerName)
+	if s.outcome.Verdict == engine.Create {
+		return nil // The managed reconciler stores an annotation before every create, and the finalizer with it.
+	}
+	return s.store.saveMetadata(ctx)
+}
+
+// Create leaves the record to be stored with the annotation that follows every create.
+func (s *session[R, O, W]) Create(ctx context.Context, mg R) (managed.ExternalCreation, error) {
+	return managed.ExternalCreation{}, s.apply(ctx, mg)
+}
+
+func (s *session[R, O, W]) Update(ctx context.Context, mg R) (managed.ExternalUpdate, error) {
+	return managed.ExternalUpdate{}, engine.Join(s.apply(ctx, mg), s.store.saveMetadataRegardless(ctx))
+}
+
+func (s *session[R, O, W]) Delete(ctx context.Context, mg R) (managed.ExternalDelete, error) {
+	return managed.ExternalDelete{}, engine.Join(s.apply(ctx, mg), s.store.saveMetadataRegardless(ctx))
+}
+
+func (s *session[R, O, W]) removeFinalizer(ctx context.Context, mg resource.Object) error {
+	meta.RemoveFinalizer(mg, managed.FinalizerName)
+	err := client.IgnoreNotFound(s.store.saveMetadata(ctx))
+	s.store.writes.finalized = err == nil
+	return err
+}
+
+func (*session[R, O, W]) Disconnect(context.Context) error { return nil }
+
+func (s *session[R, O, W]) apply(ctx context.Context, mg R) error {
+	s.outcome = s.engine.Apply(ctx, s.outcome)
+	s.publish(mg)
+	return s.outcome.Err
+}
+
+// publish turns the outcome into the resource's status and annotations, events and metrics.
+func (s *session[R, O, W]) publish(mg R) {
+	s.engineKind.Write(s.outcome, mg)
+	if s.outcome.NeedsFinalizer {
+		meta.AddFinalizer(mg, managed.FinalizerName)
+	}
+	for _, e := range s.outcome.Events {
+		s.events.Event(mg, e)
+	}
+	for _, field := range s.outcome.Repaired {
+		s.env.Repairs.WithLabelValues(s.kind.Name, field).Inc()
+	}
+}
+
+// requeue replaces the managed reconciler's retry wherever the engine has said when to come back.
+func (s *session[R, O, W]) requeue(result reconcile.Result, err error) (reconcile.Result, error) {
+	if s.exit.taken {
+		result, err = reconcile.Result{}, s.exit.err
+	}
+	switch {
+	case kerrors.IsConflict(err):
+		return reconcile.Result{RequeueAfter: cacheRetry}, nil
+	case err != nil:
+		return reconcile.Result{}, client.IgnoreNotFound(err)
+	case !result.IsZero() && s.outcome.Verdict != engine.Applied:
+		return result, nil
+	case !s.outcome.RequeueAt.IsZero():
+		return reconcile.Result{RequeueAfter: max(time.Until(s.outcome.RequeueAt), time.Millisecond)}, nil
+	}
+	return reconcile.Result{}, nil
+}
+
+func (s *session[R, O, W]) close() {
+	if s.unlock != nil {
+		s.unlock()
+	}
+	if s.engine == nil {
+		s.env.Pool.Forget(s.target) // It is paused or has no credentials, so nothing should be read for it.
+	}
+}
+
+func (s *session[R, O, W]) tryLock(name string) bool {
+	if s.unlock == nil {
+		s.unlock = s.locks.TryLock(s.engine.Reader.Account, name, s.target)
+	}
+	return s.unlock != nil
+}
+
+// Resolve implements engine.Resolver.
+func (s *session[R, O, W]) Resolve(ctx context.Context, fields []reference.Field, previous []v1beta1.ResolvedReference) ([]v1beta1.ResolvedReference, error) {
+	return s.env.References.Resolve(ctx, s.target, s.store.stored, fields, previous)
+}
