@@ -98,7 +98,7 @@ func (q *query) inList() bool {
 	return strings.Contains(q.field.path, "[")
 }
 
-// pinned reports whether the earlier result stands without a look at the cluster.
+// pinned reports whether the earlier result stands without reading the cluster.
 func (q *query) pinned() bool {
 	return q.pins() && len(q.last) > 0 && (q.last[0].Version != "" || !q.field.wantsVersion())
 }

@@ -81,8 +81,8 @@ func (r *Resolver) listAndWatch(ctx context.Context, k *kind) error {
 	}
 	resources := r.dynamic.Resource(schema.GroupVersionResource{Group: k.source.group, Version: version, Resource: k.source.plural})
 
-	// A reflector whose streaming list fails falls back to a plain one. With leave
-	// to list but not to watch, the cache would fill and fail by turns.
+	// A reflector whose streaming list fails falls back to a plain one. If RBAC
+	// allows list but not watch, the cache would fill and fail over and over.
 	var watchErr error
 	lw := &cache.ListWatch{
 		ListWithContextFunc: func(ctx context.Context, o metav1.ListOptions) (runtime.Object, error) {
@@ -123,7 +123,7 @@ func (r *Resolver) servedVersion(ctx context.Context, s *source) (string, error)
 }
 
 // awaitInstall returns when s may have been installed. It watches the metadata of
-// the one CRD, so other CRDs cost nothing. Without leave to do so, it only waits.
+// the one CRD, so other CRDs cost nothing. If RBAC forbids that, it only waits.
 func (r *Resolver) awaitInstall(ctx context.Context, s *source) {
 	w, err := r.metadata.Resource(crdResource).Watch(ctx, metav1.ListOptions{
 		FieldSelector: fields.OneTermEqualSelector("metadata.name", s.crd()).String(),
@@ -136,10 +136,10 @@ func (r *Resolver) awaitInstall(ctx context.Context, s *source) {
 	}
 	defer w.Stop()
 
-	// Discovery trails the CRD, so each event is followed by a few looks.
-	const firstLook = 50 * time.Millisecond
-	var look <-chan time.Time
-	for delay := firstLook; ; {
+	// Discovery trails the CRD, so each event is followed by a few checks.
+	const firstCheck = 50 * time.Millisecond
+	var check <-chan time.Time
+	for delay := firstCheck; ; {
 		select {
 		case <-ctx.Done():
 			return
@@ -148,15 +148,15 @@ func (r *Resolver) awaitInstall(ctx context.Context, s *source) {
 				pause(ctx)
 				return
 			}
-			delay = firstLook
-		case <-look:
+			delay = firstCheck
+		case <-check:
 			if _, err := r.servedVersion(ctx, s); !errors.Is(err, errNotInstalled) {
 				return
 			}
 			delay *= 2
 		}
 		if delay < idleRetry {
-			look = time.After(delay)
+			check = time.After(delay)
 		}
 	}
 }
