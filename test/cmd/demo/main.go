@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+	"github.com/go-logr/logr"
+	ctrl "sigs.k8s.io/controller-runtime"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/awssim"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/stack"
@@ -25,6 +27,7 @@ const region = "eu-west-1"
 func main() {
 	keep := flag.Bool("keep", false, "leave the stack running until interrupted")
 	flag.Parse()
+	ctrl.SetLogger(logr.Discard()) // With no logger set, controller-runtime prints a stack trace.
 	if err := run(*keep); err != nil {
 		fmt.Fprintln(os.Stderr, "demo:", err)
 		os.Exit(1)
