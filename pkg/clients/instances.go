@@ -5,39 +5,38 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unique"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
+	"k8s.io/utils/ptr"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 )
 
-// instanceRecords keeps about a hundred bytes of each instance, sorted by ID. Zones,
-// states and launch sources repeat, so the records share one copy of each.
+// instanceRecords keeps about 50 bytes of each instance, sorted by ID.
 func instanceRecords(instances []types.Instance) []v1beta1.InstanceRecord {
 	if len(instances) == 0 {
 		return nil
 	}
-	sources := map[v1beta1.InstanceSource]*v1beta1.InstanceSource{}
+	shared := map[v1beta1.InstanceDetails]*v1beta1.InstanceDetails{}
 	records := make([]v1beta1.InstanceRecord, len(instances))
 	for n, i := range instances {
-		source := v1beta1.InstanceSource{LaunchConfigurationName: aws.ToString(i.LaunchConfigurationName), InstanceType: aws.ToString(i.InstanceType)}
-		if t := i.LaunchTemplate; t != nil {
-			source.LaunchTemplateID, source.LaunchTemplateName, source.Version = aws.ToString(t.LaunchTemplateId), aws.ToString(t.LaunchTemplateName), aws.ToString(t.Version)
-		}
-		if sources[source] == nil {
-			sources[source] = new(source)
-		}
-		records[n] = v1beta1.InstanceRecord{
-			ID:             aws.ToString(i.InstanceId),
-			Zone:           unique.Make(aws.ToString(i.AvailabilityZone)).Value(),
-			LifecycleState: unique.Make(string(i.LifecycleState)).Value(),
-			Source:         sources[source],
+		template := ptr.Deref(i.LaunchTemplate, types.LaunchTemplateSpecification{})
+		details := v1beta1.InstanceDetails{
+			Zone:           aws.ToString(i.AvailabilityZone),
+			LifecycleState: string(i.LifecycleState),
 			Weight:         weight(i),
 			Healthy:        strings.EqualFold(aws.ToString(i.HealthStatus), "Healthy"),
 			Protected:      aws.ToBool(i.ProtectedFromScaleIn),
+			Source: v1beta1.InstanceSource{
+				LaunchTemplateID: aws.ToString(template.LaunchTemplateId), LaunchTemplateName: aws.ToString(template.LaunchTemplateName), Version: aws.ToString(template.Version),
+				LaunchConfigurationName: aws.ToString(i.LaunchConfigurationName), InstanceType: aws.ToString(i.InstanceType),
+			},
 		}
+		if shared[details] == nil {
+			shared[details] = new(details)
+		}
+		records[n] = v1beta1.InstanceRecord{ID: aws.ToString(i.InstanceId), InstanceDetails: shared[details]}
 	}
 	slices.SortFunc(records, func(a, b v1beta1.InstanceRecord) int { return cmp.Compare(a.ID, b.ID) })
 	return records

@@ -44,7 +44,7 @@ func TestHooks(t *testing.T) {
 			reason: "AWS abandons the instances that wait in a launch hook when it is deleted.",
 			args: args{
 				read: "hooks: [{" + joinHook + "}]", record: "keys: {lifecycleHooks: [join]}",
-				instances: []v1beta1.InstanceRecord{{ID: "i-1", LifecycleState: "Pending:Wait", Source: &v1beta1.InstanceSource{}}},
+				instances: []v1beta1.InstanceRecord{{ID: "i-1", InstanceDetails: &v1beta1.InstanceDetails{LifecycleState: "Pending:Wait"}}},
 			},
 			want: want{calls: []call{{operation: "DeleteLifecycleHook", params: "LifecycleHookName=join", harm: harm.ReplacesInstances}}},
 		},
