@@ -5,9 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"os"
-	"runtime"
-	"runtime/debug"
 	"time"
 
 	"github.com/alecthomas/kong"
@@ -26,9 +23,6 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/controller"
 )
-
-// gcPercent is the default of GOGC.
-const gcPercent = 33
 
 type cli struct {
 	Poll             time.Duration `default:"30s" help:"How often AWS is swept for changes."`
@@ -71,19 +65,10 @@ func (c *cli) Validate() error {
 	return nil
 }
 
-// tuneRuntime spends a little CPU to save memory: the provider mostly rests, and its live heap is small.
-func (c *cli) tuneRuntime() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
-	}
-	if c.PprofBindAddress == "0" {
-		runtime.MemProfileRate = 0
-	}
-}
-
 // Run serves until SIGTERM or SIGINT.
 func (c *cli) Run() error {
-	c.tuneRuntime()
+	ctx := ctrl.SetupSignalHandler()
+	c.tuneRuntime(ctx)
 	log := zap.New(zap.UseDevMode(c.Debug))
 	ctrl.SetLogger(log)
 	klog.SetLogger(log.WithName("kubernetes").V(1))
@@ -111,7 +96,6 @@ func (c *cli) Run() error {
 		return fmt.Errorf("cannot add health checks: %w", err)
 	}
 
-	ctx := ctrl.SetupSignalHandler()
 	err = controller.Setup(ctx, mgr, controller.Options{
 		Logger:           logging.NewLogrLogger(log.WithName("provider")),
 		Timing:           clients.DefaultTiming(c.Poll),

@@ -55,10 +55,10 @@ type paginator[O any] interface {
 }
 
 // eachPage visits pages until AWS gives no token, and returns how many there were.
-func eachPage[O any](ctx context.Context, p paginator[O], visit func(O)) (int, error) {
+func eachPage[O any](ctx context.Context, p paginator[O], visit func(O), opts ...func(*autoscaling.Options)) (int, error) {
 	pages := 0
 	for ; p.HasMorePages(); pages++ {
-		page, err := p.NextPage(ctx)
+		page, err := p.NextPage(ctx, opts...)
 		if err != nil {
 			return pages, err
 		}

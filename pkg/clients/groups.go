@@ -18,14 +18,10 @@ import (
 func fetchGroups(api AutoScalingReader) Fetch[v1beta1.AutoScalingGroupObservation] {
 	return func(ctx context.Context, names []string) (map[string]*v1beta1.AutoScalingGroupObservation, error) {
 		groups := make(map[string]*v1beta1.AutoScalingGroupObservation, len(names))
+		keep := visitingGroups(func(g *types.AutoScalingGroup) { groups[aws.ToString(g.AutoScalingGroupName)] = observe(g) })
 		_, err := eachPage(ctx, autoscaling.NewDescribeAutoScalingGroupsPaginator(api,
 			&autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: names, MaxRecords: aws.Int32(pageSize)}),
-			func(page *autoscaling.DescribeAutoScalingGroupsOutput) {
-				for i := range page.AutoScalingGroups {
-					g := observe(&page.AutoScalingGroups[i])
-					groups[g.AutoScalingGroupName] = g
-				}
-			})
+			func(*autoscaling.DescribeAutoScalingGroupsOutput) {}, keep)
 		return groups, err
 	}
 }
