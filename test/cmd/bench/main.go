@@ -30,15 +30,17 @@ var fleets = map[string]fleet{
 	"50":        {groups: 50, regions: 1},
 	"500":       {groups: 500, regions: 1},
 	"5000":      {groups: 5000, regions: 10},
+	"page":      {groups: 100, regions: 1, instances: 100},
 	"instances": {groups: 500, regions: 1, instances: 100},
 }
 
 type cli struct {
-	Parts    []string      `default:"50,500,5000,instances,shared,crowd" enum:"50,500,5000,instances,shared,crowd" help:"What to measure: fleets of so many empty groups, 500 groups of 100 instances, a rate limit shared with an autoscaler, and a cluster crowded with other objects."`
+	Parts    []string      `default:"50,500,5000,page,instances,shared,crowd" enum:"50,500,5000,page,instances,shared,crowd" help:"What to measure: fleets of so many empty groups, 100 and 500 groups of 100 instances, a rate limit shared with an autoscaler, and a cluster crowded with other objects."`
 	Polls    int           `default:"2"     help:"How many polls a settled fleet is measured over."`
 	Latency  time.Duration `default:"100ms" help:"How long the simulator takes to answer."`
 	Timeout  time.Duration `default:"15m"   help:"When to give up on one part."`
 	Provider string        `help:"A provider binary to measure, in place of building one." type:"existingfile"`
+	Release  bool          `help:"Measure each fleet with the release's provider too, in a column beside today's."`
 
 	ProviderArgs []string `arg:"" help:"More flags for the provider, after --. For example --pprof-bind-address=127.0.0.1:6060." optional:""`
 }
@@ -67,13 +69,21 @@ func (c *cli) Run() error {
 		log.Print("Building the provider")
 		c.Provider, err = stack.Build(ctx, "./cmd/provider")
 	}
+	var release string
+	if err == nil && c.Release {
+		release, err = stack.BuildRelease(ctx, "./cmd/provider")
+	}
 	if err != nil {
 		return err
 	}
 
 	var r report
 	for _, part := range c.Parts {
-		if failure := c.measure(ctx, part, &r); failure != nil {
+		failure := c.measure(ctx, part, c.Provider, &r)
+		if _, isFleet := fleets[part]; isFleet && c.Release {
+			failure = errors.Join(failure, c.measure(ctx, part, release, &r))
+		}
+		if failure != nil {
 			err = errors.Join(err, fmt.Errorf("cannot measure part %s: %w", part, failure))
 		}
 		if ctx.Err() != nil {
@@ -85,7 +95,7 @@ func (c *cli) Run() error {
 }
 
 // measure runs one part on an API server, a simulator and a provider of its own.
-func (c *cli) measure(ctx context.Context, part string, r *report) (err error) {
+func (c *cli) measure(ctx context.Context, part, binary string, r *report) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
 	log.Printf("Part %s", part)
@@ -93,7 +103,7 @@ func (c *cli) measure(ctx context.Context, part string, r *report) (err error) {
 	if part == "shared" {
 		bucket = sharedBucket
 	}
-	b := &rig{cli: c}
+	b := &rig{cli: c, binary: binary}
 	defer func() { err = errors.Join(err, b.close()) }()
 	if err := b.open(ctx, bucket); err != nil {
 		return err

@@ -25,6 +25,9 @@ type cost struct {
 type figures struct {
 	fleet
 
+	// ofRelease is true if the release's provider was measured.
+	ofRelease bool
+
 	toReady, toRepair time.Duration
 	statusBytes       int
 
@@ -34,7 +37,7 @@ type figures struct {
 }
 
 func (b *rig) measureFleet(ctx context.Context, f fleet) (figures, error) {
-	out := figures{fleet: f, polls: b.Polls}
+	out := figures{fleet: f, ofRelease: b.binary != b.Provider, polls: b.Polls}
 	var err error
 	if out.toReady, err = b.launch(ctx, f); err != nil {
 		return out, err

@@ -70,13 +70,16 @@ func (r report) String() string {
 	return out.String()
 }
 
-func (f fleet) title() string {
+func (f figures) title() string {
 	title := strconv.Itoa(f.groups)
 	if f.regions > 1 {
 		title += fmt.Sprintf(" in %d regions", f.regions)
 	}
 	if f.instances > 0 {
 		title += fmt.Sprintf(" of %d instances", f.instances)
+	}
+	if f.ofRelease {
+		title += ", release"
 	}
 	return title
 }

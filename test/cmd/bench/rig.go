@@ -29,6 +29,7 @@ const (
 type rig struct {
 	*cli
 
+	binary   string
 	dir      string
 	kube     *stack.Kubernetes
 	cache    cache.Cache
