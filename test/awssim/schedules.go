@@ -8,21 +8,25 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
-	"github.com/robfig/cron/v3"
-)
 
-var cronParser = cron.NewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow)
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/awssim/internal/crontab"
+)
 
 // nextRun is an action's first recurrence after a moment, or zero if it has none.
 func nextRun(a types.ScheduledUpdateGroupAction, after time.Time) (time.Time, *apiError) {
+	zone := valueOr(a.TimeZone, "UTC")
+	location, err := time.LoadLocation(zone)
+	if err != nil || zone == "" || zone == "Local" {
+		return time.Time{}, invalid("The time zone is not a name from the IANA Time Zone database.")
+	}
 	if a.Recurrence == nil {
 		return time.Time{}, nil
 	}
-	spec, err := cronParser.Parse("CRON_TZ=" + valueOr(a.TimeZone, "UTC") + " " + *a.Recurrence)
+	schedule, err := crontab.Parse(*a.Recurrence)
 	if err != nil {
 		return time.Time{}, invalid("Given recurrence string: %s is invalid: %v", *a.Recurrence, err)
 	}
-	next := spec.Next(after).UTC()
+	next := schedule.Next(after.In(location)).UTC()
 	if a.EndTime != nil && next.After(*a.EndTime) {
 		return time.Time{}, nil
 	}
@@ -40,7 +44,7 @@ func putSchedule(q *request, g *group, in *autoscaling.PutScheduledUpdateGroupAc
 	a := convert[types.ScheduledUpdateGroupAction](*in)
 	name := aws.ToString(a.ScheduledActionName)
 	recurs, err := nextRun(a, q.now)
-	start := valueOr(cmp.Or(a.StartTime, a.Time), recurs)
+	start := valueOr(cmp.Or(a.StartTime, a.Time), recurs).Truncate(time.Second)
 	if err := cmp.Or(
 		checkName("scheduledActionName", a.ScheduledActionName),
 		err,
