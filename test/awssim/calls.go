@@ -15,8 +15,13 @@ const (
 	ServiceSTS         = "sts"
 )
 
-// CodeDropped is the ErrorCode of a call whose connection a Fault dropped.
-const CodeDropped = "ConnectionDropped"
+// The values of Call.ErrorCode that are not AWS's.
+const (
+	// CodeDropped marks a call whose connection a Fault dropped.
+	CodeDropped = "ConnectionDropped"
+	// CodeRawReply marks a call that a Fault answered with a RawReply.
+	CodeRawReply = "RawReply"
+)
 
 // A Call is one HTTP request. Each of the SDK's retries is another.
 type Call struct {

@@ -2,6 +2,7 @@ package awssim
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"time"
 
@@ -52,6 +53,17 @@ func failLaunches[K comparable](r *Region, failures map[K]string, key K, reason 
 func (r *Region) RefuseInstanceProfile(profile string, until time.Time) {
 	defer r.lock()()
 	r.refusedProfiles[lastSegment(profile)] = until
+}
+
+// TimeOutRegionWideActivities makes DescribeScalingActivities stall, in real
+// time, and then get an HTTP 504, unless it names a group.
+func (r *Region) TimeOutRegionWideActivities(after time.Duration) (clearFailure func()) {
+	return r.sim.Inject(Fault{
+		Match: func(c Call) bool {
+			return c.Operation == "DescribeScalingActivities" && c.Resource == "" && r.scope == scope{c.Account, c.Region}
+		},
+		Delay: after, Status: http.StatusGatewayTimeout, Message: "The request timed out.",
+	})
 }
 
 // HoldActivity starts a scaling activity that runs until finish is called.

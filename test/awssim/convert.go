@@ -47,6 +47,18 @@ func overlay[T any](base *T, patch T) {
 	}
 }
 
+// emptied returns a reply with the same lists, each empty, and nothing else.
+func emptied[Output any](out *Output) *Output {
+	empty := new(Output)
+	to, from := reflect.ValueOf(empty).Elem(), reflect.ValueOf(out).Elem()
+	for i := range to.NumField() {
+		if field := from.Field(i); field.Kind() == reflect.Slice {
+			to.Field(i).Set(reflect.MakeSlice(field.Type(), 0, 0))
+		}
+	}
+	return empty
+}
+
 // unless is nil when p holds the value that stands for "unset".
 func unless[T comparable](p *T, unset T) *T {
 	if p != nil && *p == unset {

@@ -26,6 +26,8 @@ type Fault struct {
 	Status  int
 	// Drop closes the connection with no reply.
 	Drop bool
+	// Reply, if set, is sent in place of AWS's, as a proxy might.
+	Reply *RawReply
 
 	// Delay stalls the call, in real time.
 	Delay time.Duration
@@ -41,6 +43,28 @@ type Fault struct {
 	// BeforeLastWrite makes a describe show each group or template as it was
 	// before the last write to it. One that was only ever created is missing.
 	BeforeLastWrite bool
+	// Absent makes a describe answer as if no group or template existed: lists
+	// are empty, and a describe that needs one says that it is not found.
+	Absent bool
+	// Empty makes a describe that succeeds show nothing, in a well-formed reply.
+	// Unlike Absent, it can show a group that exists as having no hooks.
+	Empty bool
+	// RepeatToken makes a describe that has pages serve the same page, with the
+	// same NextToken, for ever.
+	RepeatToken bool
+}
+
+// A RawReply is an HTTP reply that does not come from AWS.
+type RawReply struct {
+	// Status defaults to 200.
+	Status int
+	// ContentType is not sent if it is empty.
+	ContentType string
+	Body        string
+}
+
+func (f Fault) onlyForDescribes() bool {
+	return f.Stale > 0 || f.BeforeLastWrite || f.Absent || f.Empty || f.RepeatToken
 }
 
 type injected struct {
@@ -49,11 +73,14 @@ type injected struct {
 	gate <-chan struct{}
 }
 
-func (f *injected) fails() bool { return f.Code != "" || f.Status != 0 || f.Drop }
+func (f *injected) fails() bool { return f.Code != "" || f.Status != 0 || f.Drop || f.Reply != nil }
 
 func (f *injected) failure() *apiError {
 	if f.Drop {
 		return &apiError{code: CodeDropped}
+	}
+	if f.Reply != nil {
+		return &apiError{code: CodeRawReply}
 	}
 	code := cmp.Or(f.Code, "InternalFailure")
 	message := "The request has failed."
@@ -107,7 +134,14 @@ func (s *Sim) removeFault(f *injected) {
 type disturbance struct {
 	faults  []*injected
 	failing *injected
-	view    view
+	distortion
+}
+
+// A distortion is how the reply to a describe departs from the truth.
+type distortion struct {
+	view        view
+	empty       bool
+	repeatToken bool
 }
 
 func (s *Sim) disturb(c Call) disturbance {
@@ -115,8 +149,7 @@ func (s *Sim) disturb(c Call) disturbance {
 	matching := slices.Clone(s.faults)
 	s.mu.Unlock()
 	matching = slices.DeleteFunc(matching, func(f *injected) bool {
-		stale := f.Stale > 0 || f.BeforeLastWrite
-		return stale && (c.Write || c.Service == ServiceSTS) || f.Match != nil && !f.Match(c)
+		return f.onlyForDescribes() && (c.Write || c.Service == ServiceSTS) || f.Match != nil && !f.Match(c)
 	})
 
 	s.mu.Lock()
@@ -136,6 +169,9 @@ func (s *Sim) disturb(c Call) disturbance {
 			d.view.at = s.now().Add(-f.Stale)
 		}
 		d.view.beforeLastWrite = d.view.beforeLastWrite || f.BeforeLastWrite
+		d.view.absent = d.view.absent || f.Absent
+		d.empty = d.empty || f.Empty
+		d.repeatToken = d.repeatToken || f.RepeatToken
 		d.faults = append(d.faults, f)
 	}
 	return d

@@ -1,6 +1,7 @@
 package awssim
 
 import (
+	"cmp"
 	"encoding/base64"
 	"fmt"
 	"math"
@@ -36,13 +37,18 @@ func paginate[T any](q *request, sizes pageSizes, items []T, key func(T) string)
 	}
 
 	prefix := q.call.Operation + ":"
-	if token := q.call.Params.Get("NextToken"); token != "" {
+	token := q.call.Params.Get("NextToken")
+	if token != "" {
 		decoded, err := base64.StdEncoding.DecodeString(token)
 		last, ok := strings.CutPrefix(string(decoded), prefix)
 		if err != nil || !ok {
 			return nil, nil, refuse("InvalidNextToken", "The token '%s' is invalid.", token)
 		}
 		items = slices.DeleteFunc(items, func(item T) bool { return key(item) <= last })
+	}
+	if q.repeatToken {
+		// A token with no key in it stands for the first page.
+		return items[:min(size, len(items))], new(cmp.Or(token, base64.StdEncoding.EncodeToString([]byte(prefix)))), nil
 	}
 	if len(items) <= size {
 		return items, nil, nil

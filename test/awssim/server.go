@@ -1,6 +1,8 @@
 package awssim
 
 import (
+	"cmp"
+	"io"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -25,8 +27,8 @@ type request struct {
 	*Region
 	call   Call
 	caller identity
-	view   view
 	id     string
+	distortion
 }
 
 // A handler carries out an operation. What it returns renders the reply, and
@@ -47,6 +49,9 @@ func handle[Input, Output any](fn func(*request, *Input) (*Output, *apiError)) h
 			return nil, invalid("1 validation error detected: %v", malformed)
 		}
 		out, err := fn(q, in)
+		if q.empty && err == nil {
+			out = emptied(out)
+		}
 		return func() []byte { return wire.Encode(p, q.call.Operation, q.id, out) }, err
 	}
 }
@@ -79,6 +84,9 @@ func (s *Sim) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		body = render()
 	case err.code == CodeDropped:
 		panic(http.ErrAbortHandler)
+	case d.failing != nil && d.failing.Reply != nil:
+		d.failing.Reply.send(w)
+		return
 	default:
 		status = err.httpStatus()
 		body = wire.EncodeError(svc.protocol, q.id, err.code, err.message, status >= http.StatusInternalServerError)
@@ -91,6 +99,16 @@ func (s *Sim) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("X-Amzn-Requestid", q.id)
 	w.WriteHeader(status)
 	_, _ = w.Write(body) // The client may have left.
+}
+
+func (r *RawReply) send(w http.ResponseWriter) {
+	// A nil entry stops net/http from guessing a content type.
+	w.Header()["Content-Type"] = nil
+	if r.ContentType != "" {
+		w.Header().Set("Content-Type", r.ContentType)
+	}
+	w.WriteHeader(cmp.Or(r.Status, http.StatusOK))
+	_, _ = io.WriteString(w, r.Body) // The client may have left.
 }
 
 // admit works out who is calling, where, and about what.
@@ -126,7 +144,7 @@ func (s *Sim) execute(svc service, q *request, d disturbance, sessionToken strin
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	q.catchUp()
-	q.view, q.call.Time = d.view, q.now
+	q.distortion, q.call.Time = d.distortion, q.now
 
 	if d.failing == nil || d.failing.AfterApply {
 		render, err = q.dispatch(svc, sessionToken)

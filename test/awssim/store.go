@@ -13,6 +13,7 @@ const maxPast = 256
 type view struct {
 	at              time.Time
 	beforeLastWrite bool
+	absent          bool // Nothing exists.
 }
 
 // A store holds resources by name, with their past. A stored value is never
@@ -50,6 +51,8 @@ func (s store[T]) put(name string, value *T, now time.Time, byWrite bool) {
 
 func (s store[T]) get(name string, v view) *T {
 	switch {
+	case v.absent:
+		return nil
 	case v.beforeLastWrite:
 		for _, p := range slices.Backward(s.past[name]) {
 			if p.byWrite {
