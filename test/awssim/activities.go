@@ -7,18 +7,35 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 )
 
 // maxActivities is how many of a group's activities are remembered.
 const maxActivities = 200
 
+// AWS sends this status while a termination hook holds an instance, although
+// the SDK does not list it.
+const statusMidTerminatingLifecycleAction types.ScalingActivityStatusCode = "MidTerminatingLifecycleAction"
+
+// A cause is what an activity was started in response to.
+type cause string
+
+const (
+	causeCapacity      cause = "a difference between desired and actual capacity"
+	causeRefresh       cause = "an instance refresh"
+	causeUser          cause = "a user request"
+	causeUnhealthy     cause = "a failed health check"
+	causeLaunchFailure cause = "a launch failure"
+	causeLifetime      cause = "a maximum instance lifetime"
+	causeRebalance     cause = "an imbalance between Availability Zones"
+	causeSchedule      cause = "a scheduled action"
+)
+
 type activity struct {
 	serial     int64
-	group      string
 	what       string
 	instance   string
+	cause      cause
 	status     types.ScalingActivityStatusCode
 	message    string
 	start, end time.Time
@@ -34,75 +51,77 @@ func activityInProgress() *apiError {
 	return refuse("ScalingActivityInProgress", "A scaling activity is in progress and blocks this action.")
 }
 
-func (r *Region) beginActivity(g *group, what, instanceID string) int64 {
-	a := activity{
-		serial: r.nextSerial(), group: g.name, what: what, instance: instanceID,
-		status: types.ScalingActivityStatusCodeInProgress, start: r.now,
+// beginActivity returns the serial number of a new activity, whose instance may be nil.
+func (r *Region) beginActivity(g *group, what string, i *instance, why cause) int64 {
+	a := activity{serial: r.nextSerial(), what: what, cause: why, status: types.ScalingActivityStatusCodeInProgress, start: r.now}
+	if i != nil {
+		a.instance = i.id
 	}
 	g.activities = lastN(append(g.activities, a), maxActivities)
 	return a.serial
 }
 
-func (r *Region) endActivity(g *group, serial int64, status types.ScalingActivityStatusCode, message string) {
+// activity is nil for one that is forgotten.
+func (g *group) activity(serial int64) *activity {
 	if n, ok := slices.BinarySearchFunc(g.activities, serial, func(a activity, s int64) int { return cmp.Compare(a.serial, s) }); ok {
-		a := &g.activities[n]
+		return &g.activities[n]
+	}
+	return nil
+}
+
+func (g *group) updateActivity(serial int64, status types.ScalingActivityStatusCode) {
+	if a := g.activity(serial); a != nil {
+		a.status = status
+	}
+}
+
+func (r *Region) endActivity(g *group, serial int64, status types.ScalingActivityStatusCode, message string) {
+	if a := g.activity(serial); a != nil {
 		a.status, a.message, a.end = status, message, r.now
 	}
 }
 
+// logActivity records an activity that is over as soon as it begins.
+func (r *Region) logActivity(g *group, what string, why cause, status types.ScalingActivityStatusCode, message string) {
+	r.endActivity(g, r.beginActivity(g, what, nil, why), status, message)
+}
+
 func (a activity) id() string { return fmt.Sprintf("00000000-0000-4000-8000-%012x", a.serial) }
 
-func (a activity) describe() types.Activity {
+func (a activity) progress() int32 {
+	switch {
+	case !a.end.IsZero():
+		return 100
+	case a.status == types.ScalingActivityStatusCodeMidLifecycleAction:
+		return 40
+	case a.status == statusMidTerminatingLifecycleAction:
+		return 60
+	}
+	return 30
+}
+
+func (g *group) describeActivity(a activity) types.Activity {
 	out := types.Activity{
-		ActivityId:           new(a.id()),
-		AutoScalingGroupName: &a.group,
-		Description:          new(a.what + a.instance),
-		Cause:                new("At " + a.start.Format(time.RFC3339) + " an activity was started in response to a change in the group."),
-		StartTime:            &a.start,
-		StatusCode:           a.status,
-		StatusMessage:        optional(a.message),
-		Progress:             aws.Int32(30),
+		ActivityId:            new(a.id()),
+		AutoScalingGroupName:  &g.name,
+		AutoScalingGroupARN:   g.settings.AutoScalingGroupARN,
+		AutoScalingGroupState: new("InService"),
+		Description:           new(a.what + a.instance),
+		Cause:                 new(fmt.Sprintf("At %s an activity was started in response to %s.", a.start.Format(time.RFC3339), a.cause)),
+		StartTime:             &a.start,
+		StatusCode:            a.status,
+		StatusMessage:         optional(a.message),
+		Progress:              aws.Int32(a.progress()),
+	}
+	if a.message != "" {
+		*out.Description += ".  Status Reason: " + a.message
 	}
 	if !a.end.IsZero() {
-		out.EndTime, out.Progress = &a.end, aws.Int32(100)
+		// AWS gives the start in milliseconds and the end in seconds, so the end may come first.
+		out.EndTime = new(a.end.Truncate(time.Second))
+	}
+	if g.deleted {
+		out.AutoScalingGroupState = new("Deleted")
 	}
 	return out
-}
-
-func describeActivities(q *request, in *autoscaling.DescribeScalingActivitiesInput) (*autoscaling.DescribeScalingActivitiesOutput, *apiError) {
-	groups, err := q.readOneOrAll(in.AutoScalingGroupName)
-	if err = cmp.Or(err, checkCount("activityIds", len(in.ActivityIds), 50)); err != nil {
-		return nil, err
-	}
-	var found []activity
-	for _, g := range groups {
-		found = append(found, g.activities...)
-	}
-	if len(in.ActivityIds) > 0 {
-		found = slices.DeleteFunc(found, func(a activity) bool { return !slices.Contains(in.ActivityIds, a.id()) })
-	}
-	for _, f := range in.Filters {
-		excludes, err := activityFilter(f, in.AutoScalingGroupName != nil)
-		if err != nil {
-			return nil, err
-		}
-		found = slices.DeleteFunc(found, excludes)
-	}
-	slices.SortFunc(found, func(a, b activity) int { return cmp.Compare(b.serial, a.serial) })
-	page, next, err := paginate(q, pageSizes{100, 100}, found, func(a activity) string { return newestFirst(a.serial) })
-	return &autoscaling.DescribeScalingActivitiesOutput{Activities: mapped(page, activity.describe), NextToken: next}, err
-}
-
-func activityFilter(f types.Filter, oneGroup bool) (excludes func(activity) bool, err *apiError) {
-	name := aws.ToString(f.Name)
-	bound, malformed := time.Parse(time.RFC3339, cmp.Or(f.Values...))
-	switch {
-	case name == "Status" && oneGroup:
-		return func(a activity) bool { return !selects(f.Values, string(a.status)) }, nil
-	case name == "StartTimeLowerBound" && malformed == nil:
-		return func(a activity) bool { return a.start.Before(bound) }, nil
-	case name == "StartTimeUpperBound" && malformed == nil:
-		return func(a activity) bool { return a.start.After(bound) }, nil
-	}
-	return nil, invalid("The filter '%s' is not valid for this request.", name)
 }

@@ -37,6 +37,9 @@ type Call struct {
 	Resource string
 	// Params are as on the wire. Do not change them.
 	Params url.Values
+	// DependentActions are the IAM actions of other services that Auto Scaling
+	// checked the caller for, such as iam:PassRole.
+	DependentActions []string
 	// Write is false for describes and for STS.
 	Write bool
 	// ErrorCode is what the client was told, and empty for success.

@@ -60,11 +60,7 @@ func TestDesiredCapacityFollowsTheBounds(t *testing.T) {
 func TestTerminateAndReplace(t *testing.T) {
 	w := newWorld(t, awssim.Options{})
 	w.must(w.create(2, func(in *createInput) { in.MinSize = aws.Int32(1) }))
-	terminate := func(decrement bool) error {
-		return awserr.Of(w.asg.TerminateInstanceInAutoScalingGroup(w.ctx, &autoscaling.TerminateInstanceInAutoScalingGroupInput{
-			InstanceId: w.firstInstance(), ShouldDecrementDesiredCapacity: &decrement,
-		}))
-	}
+	terminate := func(decrement bool) error { return w.terminate(w.firstInstance(), decrement) }
 	w.must(terminate(true))
 	w.Expect(terminate(true)).To(awserr.BeInvalid("min size constraint"))
 
@@ -180,38 +176,6 @@ func TestRefusedInstanceProfile(t *testing.T) {
 	w.Expect(w.create(0, second)).To(Succeed())
 }
 
-func hooked(transition string) func(*createInput) {
-	return func(in *createInput) {
-		in.LifecycleHookSpecificationList = append(in.LifecycleHookSpecificationList, types.LifecycleHookSpecification{
-			LifecycleHookName: &transition, LifecycleTransition: new("autoscaling:EC2_INSTANCE_" + transition),
-		})
-	}
-}
-
-func TestHooksHoldInstances(t *testing.T) {
-	w := newWorld(t, awssim.Options{})
-	w.must(w.create(1, hooked("LAUNCHING"), hooked("TERMINATING")))
-	w.Expect(w.states()).To(Equal("Pending:Wait"))
-	w.sim.Advance(time.Hour)
-	w.Expect(w.states()).To(Equal("Terminating:Wait Pending:Wait"), "an unanswered launch is abandoned")
-
-	w.must(awserr.Of(w.asg.CompleteLifecycleAction(w.ctx, &autoscaling.CompleteLifecycleActionInput{
-		AutoScalingGroupName: new(name), LifecycleHookName: new("LAUNCHING"), LifecycleActionResult: new("CONTINUE"),
-		InstanceId: w.group().Instances[1].InstanceId,
-	})))
-	w.sim.Advance(time.Hour)
-	w.Expect(w.states()).To(Equal("InService"))
-}
-
-func TestForceDeleteSkipsProtectionAndHooks(t *testing.T) {
-	w := newWorld(t, slow)
-	w.must(w.create(1, protected, hooked("TERMINATING")))
-	w.must(w.delete(true))
-	w.Expect(w.states()).To(Equal("Terminating"))
-	w.sim.Advance(time.Minute)
-	w.Expect(w.GroupNames()).To(BeEmpty())
-}
-
 func TestSchedulesRunAdvanceAndDropOut(t *testing.T) {
 	w := newWorld(t, slow)
 	w.must(w.create(0))
@@ -237,6 +201,8 @@ func TestDetachAndWarmPoolDeletionLinger(t *testing.T) {
 	deletePool := func(force bool) error {
 		return awserr.Of(w.asg.DeleteWarmPool(w.ctx, &autoscaling.DeleteWarmPoolInput{AutoScalingGroupName: new(name), ForceDelete: &force}))
 	}
+	w.Expect(deletePool(false)).To(awserr.HaveCode("ScalingActivityInProgress", ""))
+	w.sim.Advance(time.Minute)
 	w.Expect(deletePool(false)).To(awserr.HaveCode("ResourceInUse", ""))
 	w.must(deletePool(true))
 	w.must(awserr.Of(w.asg.DetachLoadBalancers(w.ctx, &autoscaling.DetachLoadBalancersInput{AutoScalingGroupName: new(name), LoadBalancerNames: balancers})))

@@ -9,12 +9,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 )
 
-// A versionRef is a version of a template, by the template's name.
-type versionRef struct {
-	template string
-	version  int64
-}
-
 // SetSubnetZone places a subnet. Otherwise an ID that ends in a letter from a
 // to f lies in that zone, and any other in a, b or c.
 func (r *Region) SetSubnetZone(subnetID, zone string) {
@@ -25,23 +19,25 @@ func (r *Region) SetSubnetZone(subnetID, zone string) {
 // FailLaunches fails the launches of a group, which need not exist yet, with
 // the reason as their activities' message. They succeed at once when cleared.
 func (r *Region) FailLaunches(groupName, reason string) (clearFailure func()) {
-	return failLaunches(r, r.groupFailures, groupName, reason)
+	return setCondition(r, r.groupFailures, groupName, reason)
 }
 
 // FailLaunchesOfVersion fails launches from one version of the named template,
-// which need not exist yet. So a refresh of any instance to it fails too.
+// which need not exist yet. A refresh to it fails after Options.LaunchRetryDuration.
 func (r *Region) FailLaunchesOfVersion(templateName string, version int64, reason string) (clearFailure func()) {
-	return failLaunches(r, r.versionFailures, versionRef{templateName, version}, reason)
+	return setCondition(r, r.versionFailures, versionRef{templateName, version}, reason)
 }
 
-func failLaunches[K comparable](r *Region, failures map[K]string, key K, reason string) func() {
+// setCondition returns what clears the condition. Groups whose launches have
+// been failing then try again without waiting for their backoff.
+func setCondition[K comparable, V any](r *Region, conditions map[K]V, key K, value V) func() {
 	defer r.lock()()
-	failures[key] = reason
+	conditions[key] = value
 	return func() {
 		defer r.lock()()
-		delete(failures, key)
+		delete(conditions, key)
 		for _, g := range r.groups.list(nil, view{}) {
-			if g.failure.reason != "" {
+			if g.failure.reason != "" || g.warmPool.failure.reason != "" || g.activeRefresh() != nil {
 				r.commit(g.clone(), false)
 			}
 		}
@@ -72,7 +68,7 @@ func (r *Region) TimeOutRegionWideActivities(after time.Duration) (clearFailure 
 func (r *Region) HoldActivity(groupName string, alsoRefuse ...string) (finish func(), err error) {
 	var serial int64
 	err = r.arrange(groupName, func(g *group) {
-		serial = r.beginActivity(g, "Waiting for a scaling activity to finish", "")
+		serial = r.beginActivity(g, "Waiting for a scaling activity to finish", nil, causeUser)
 		g.holds = append(g.holds, hold{activity: serial, refuses: alsoRefuse})
 	})
 	return func() {

@@ -38,6 +38,12 @@ type group struct {
 	failure    launchFailure
 	scaledAt   time.Time // When the cooldown began.
 	goneAt     time.Time // Set once the group is being deleted.
+	deleted    bool      // Only its activities are left.
+
+	// outgoingCause is why instances are outgoing. It is empty if none is.
+	outgoingCause cause
+	// scaleInStopped is set once an activity has told that protection stops a scale-in.
+	scaleInStopped bool
 }
 
 // clone also makes the maps of a new group.
@@ -59,8 +65,6 @@ func cloneMap[V any](m map[string]V) map[string]V {
 	return maps.Clone(m)
 }
 
-func (g *group) deleting() bool { return !g.goneAt.IsZero() }
-
 // nextEvent is when the group next changes by itself, or zero for never.
 func (g *group) nextEvent(now time.Time) time.Time {
 	var next time.Time
@@ -71,9 +75,18 @@ func (g *group) nextEvent(now time.Time) time.Time {
 			}
 		}
 	}
-	consider(g.goneAt, g.warmPool.goneAt, g.failure.retryAt)
-	for i := range g.instances {
-		consider(g.instances[i].due)
+	consider(g.goneAt, g.warmPool.goneAt, g.failure.retryAt, g.warmPool.failure.retryAt)
+	// Only a replacement waits for a warm-up.
+	var warmup time.Duration
+	if g.activeRefresh() != nil || g.outgoingCause != "" || g.settings.MaxInstanceLifetime != nil {
+		warmup = g.warmup()
+	}
+	for n := range g.instances {
+		i := &g.instances[n]
+		consider(i.due, g.expiry(i))
+		if warmup > 0 && i.inService() {
+			consider(i.inServiceAt.Add(warmup))
+		}
 	}
 	for _, a := range g.attachments {
 		consider(a.goneAt)
@@ -82,7 +95,7 @@ func (g *group) nextEvent(now time.Time) time.Time {
 		consider(*s.StartTime)
 	}
 	if f := g.activeRefresh(); f != nil {
-		consider(f.due, f.giveUpAt)
+		consider(f.due, f.deadline, f.stall.giveUpAt)
 	}
 	return next
 }
@@ -105,10 +118,10 @@ func (g *group) describe(withInstances bool) types.AutoScalingGroup {
 		return types.TrafficSourceIdentifier{Identifier: &a.id, Type: &a.kind}
 	})
 	if out.WarmPoolConfiguration = g.warmPool.config; out.WarmPoolConfiguration != nil {
-		out.WarmPoolSize = new(g.warmPoolSize())
+		out.WarmPoolSize = new(int32(len(g.instancesWhere((*instance).warm))))
 	}
 	if withInstances {
-		out.Instances = mapped(g.instances, describeInstance)
+		out.Instances = g.describeInstances(false)
 	}
 	if g.deleting() {
 		out.Status = new("Delete in progress")
@@ -153,7 +166,7 @@ func (q *request) draft(name string) (*group, *apiError) {
 		return nil, groupNotFound(name)
 	case g.settings.Operator != nil:
 		return nil, refuse("AccessDenied", "AutoScalingGroup %s is managed by %s.", name, valueOr(g.settings.Operator.Principal, ""))
-	case g.deleting() && q.call.Operation != "DeleteAutoScalingGroup":
+	case g.deleting() && !slices.Contains(writesWhileDeleting, q.call.Operation):
 		return nil, invalid("AutoScalingGroup %s is pending delete.", name)
 	case slices.ContainsFunc(g.holds, func(h hold) bool { return slices.Contains(h.refuses, q.call.Operation) }):
 		return nil, activityInProgress()

@@ -3,7 +3,6 @@ package awssim
 import (
 	"cmp"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -78,16 +77,12 @@ func (r *Region) copyInstance(g *group, id string, in *autoscaling.UpdateAutoSca
 }
 
 func (q *request) createChildren(g *group, in *autoscaling.CreateAutoScalingGroupInput) *apiError {
-	for _, spec := range in.LifecycleHookSpecificationList {
-		if err := putHook(q, g, convert[*autoscaling.PutLifecycleHookInput](&spec)); err != nil {
-			return err
-		}
-	}
 	return cmp.Or(
+		q.createHooks(g, in),
 		g.putTags(in.Tags),
-		g.attach(olderAPI(typeClassic, in.LoadBalancerNames)),
-		g.attach(olderAPI(typeTargetGroup, in.TargetGroupARNs)),
-		g.attach(trafficSources(in.TrafficSources)),
+		q.attach(g, olderAPI(typeClassic, in.LoadBalancerNames)),
+		q.attach(g, olderAPI(typeTargetGroup, in.TargetGroupARNs)),
+		q.attach(g, trafficSources(in.TrafficSources)),
 	)
 }
 
@@ -97,48 +92,11 @@ func updateGroup(q *request, g *group, in *autoscaling.UpdateAutoScalingGroupInp
 		g.resize(in.MinSize, in.MaxSize, in.DesiredCapacity),
 		q.place(g, in),
 		q.changeSource(g, launchSource{in.LaunchConfigurationName, in.LaunchTemplate, in.MixedInstancesPolicy}),
+		q.checkPartition(append([]string{aws.ToString(in.ServiceLinkedRoleARN)}, in.TerminationPolicies...)...),
+		g.checkReservationPreference(g.source),
 		invalidIf(valueOr(g.settings.DesiredCapacityType, "units") != "units" && q.requirements(g.source) == nil,
 			"DesiredCapacityType is supported only with attribute-based instance type selection."),
 	)
-}
-
-func deleteGroup(q *request, in *autoscaling.DeleteAutoScalingGroupInput) (*none, *apiError) {
-	return &none{}, q.edit(func(g *group) *apiError {
-		if g.deleting() {
-			return nil
-		}
-		if err := g.checkDeletable(aws.ToBool(in.ForceDelete)); err != nil {
-			return err
-		}
-		g.goneAt = q.now.Add(q.sim.opts.DeleteDelay)
-		g.minSize, g.maxSize, g.desired = 0, 0, 0
-		g.warmPool = warmPool{}
-		clear(g.schedules)
-		if f := g.activeRefresh(); f != nil {
-			f.end(q.now, types.InstanceRefreshStatusCancelled)
-		}
-		for i := range g.instances {
-			q.terminate(&g.instances[i], g)
-			q.shutDown(&g.instances[i]) // Past any hook.
-		}
-		return nil
-	})
-}
-
-func (g *group) checkDeletable(force bool) *apiError {
-	switch protection := g.settings.DeletionProtection; {
-	case protection == types.DeletionProtectionPreventAllDeletion, force && protection == types.DeletionProtectionPreventForceDeletion:
-		return invalid("Cannot delete AutoScalingGroup %s because its deletion protection is set to %s.", g.name, protection)
-	case force:
-		return nil
-	case len(g.holds) > 0 || slices.ContainsFunc(g.instances, func(i instance) bool { return i.activity != 0 }):
-		return refuse("ScalingActivityInProgress", "You cannot delete an AutoScalingGroup while there are scaling activities in progress for that group.")
-	case len(g.instances) > 0:
-		return refuse("ResourceInUse", "You cannot delete an AutoScalingGroup while there are instances or pending Spot instance request(s) still in the group.")
-	case g.warmPool.config != nil:
-		return refuse("ResourceInUse", "You cannot delete an AutoScalingGroup while it has a warm pool.")
-	}
-	return nil
 }
 
 func describeGroups(q *request, in *autoscaling.DescribeAutoScalingGroupsInput) (*autoscaling.DescribeAutoScalingGroupsOutput, *apiError) {

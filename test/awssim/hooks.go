@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"time"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 )
@@ -16,18 +17,13 @@ const (
 	transitionTerminating = "autoscaling:EC2_INSTANCE_TERMINATING"
 	resultAbandon         = "ABANDON"
 	resultContinue        = "CONTINUE"
+
+	maxHooksInCreate = 5
 )
 
 var hookNamePattern = regexp.MustCompile(`^[A-Za-z0-9\-_/]{1,255}$`)
 
-// A lifecycleAction is an instance's wait for one hook.
-type lifecycleAction struct {
-	hook          string
-	defaultResult string
-	timeout       time.Time
-}
-
-// putHook keeps what an update leaves out.
+// putHook keeps what an update leaves out, even a role that its new target has no use for.
 func putHook(q *request, g *group, in *autoscaling.PutLifecycleHookInput) *apiError {
 	name := aws.ToString(in.LifecycleHookName)
 	if !hookNamePattern.MatchString(name) {
@@ -48,26 +44,80 @@ func putHook(q *request, g *group, in *autoscaling.PutLifecycleHookInput) *apiEr
 		checkLength("notificationMetadata", h.NotificationMetadata, 1, 4000),
 		checkLength("notificationTargetARN", h.NotificationTargetARN, 0, 255),
 		checkLength("roleARN", h.RoleARN, 1, 255),
-		invalidIf(h.NotificationTargetARN != nil && !isLambda(*h.NotificationTargetARN) && h.RoleARN == nil,
-			"'RoleARN' parameter required when 'NotificationTargetARN' parameter is specified."),
+		q.checkHookTarget(aws.ToString(in.NotificationTargetARN), in.RoleARN, h.RoleARN != nil),
+		q.authorizeIf(in.RoleARN != nil, actionPassRole),
 		checkQuota("lifecycle hooks", len(g.hooks), q.sim.opts.Quotas.LifecycleHooks),
 	)
+}
+
+// checkHookTarget judges the target and the role that a request carries.
+func (r *Region) checkHookTarget(target string, role *string, hookHasRole bool) *apiError {
+	if target == "" {
+		return invalidIf(role != nil, "'NotificationTargetARN' parameter required when 'RoleARN' parameter is specified.")
+	}
+	parsed, malformed := arn.Parse(target)
+	return cmp.Or(
+		invalidIf(malformed != nil, "'NotificationTargetARN' must be a valid ARN."),
+		r.checkPartition(target, aws.ToString(role)),
+		invalidIf(parsed.Region != r.name, "'NotificationTargetARN' must be in the same region as the Auto Scaling group."),
+		invalidIf(parsed.Service == "sqs" && strings.HasSuffix(target, ".fifo"), "'NotificationTargetARN' cannot be a FIFO queue."),
+		invalidIf(isLambda(target) && role != nil, "'RoleARN' parameter should not be specified when 'NotificationTargetARN' is a Lambda function."),
+		invalidIf(!isLambda(target) && !hookHasRole, "'RoleARN' parameter required when 'NotificationTargetARN' parameter is specified."),
+	)
+}
+
+// createHooks puts the hooks of a create call, which has rules of its own.
+func (q *request) createHooks(g *group, in *autoscaling.CreateAutoScalingGroupInput) *apiError {
+	specs := in.LifecycleHookSpecificationList
+	if len(specs) > maxHooksInCreate {
+		return invalid("You cannot specify more than %d hooks.", maxHooksInCreate)
+	}
+	type destination struct{ target, role string }
+	destinations := map[destination]bool{}
+	for _, spec := range specs {
+		if err := putHook(q, g, convert[*autoscaling.PutLifecycleHookInput](&spec)); err != nil {
+			return err
+		}
+		if target := aws.ToString(spec.NotificationTargetARN); target != "" {
+			destinations[destination{target, aws.ToString(spec.RoleARN)}] = true
+		}
+	}
+	abandons := func(h types.LifecycleHook) bool { return *h.DefaultResult == resultAbandon }
+	if in.InstanceLifecyclePolicy != nil && !slices.ContainsFunc(g.hooksOn(transitionTerminating), abandons) {
+		return refuse("InvalidQueryParameter", "InstanceLifecyclePolicy requires at least one terminate lifecycle hook with default result ABANDON.")
+	}
+	return cmp.Or(
+		invalidIf(len(g.hooks) < len(specs), "The names of the lifecycle hooks must be unique."),
+		invalidIf(len(destinations) > 1, "All lifecycle hooks with a NotificationTargetARN must have the same NotificationTargetARN and RoleARN."),
+	)
+}
+
+// hooksOn lists the hooks of one transition, by name.
+func (g *group) hooksOn(transition string) []types.LifecycleHook {
+	if len(g.hooks) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(valuesByKey(g.hooks), func(h types.LifecycleHook) bool { return *h.LifecycleTransition != transition })
 }
 
 // deleteHook first completes the hook's open actions: a launch is abandoned,
 // and a termination goes on.
 func deleteHook(q *request, g *group, in *autoscaling.DeleteLifecycleHookInput) *apiError {
 	name := aws.ToString(in.LifecycleHookName)
+	if err := deleteChild(g.hooks, "Lifecycle hook", name); err != nil {
+		return err
+	}
 	for n := range g.instances {
-		switch i := &g.instances[n]; {
-		case !i.awaits(name):
-		case i.pending():
-			q.completeAction(i, g, name, resultAbandon)
+		i := &g.instances[n]
+		switch a := i.action(name); {
+		case a == nil:
+		case a.started() && i.path.transition == transitionLaunching:
+			q.completeAction(i, g, *a, resultAbandon, "Lifecycle Hook Deleted")
 		default:
-			q.completeAction(i, g, name, resultContinue)
+			q.completeAction(i, g, *a, resultContinue, "")
 		}
 	}
-	return deleteChild(g.hooks, "Lifecycle hook", name)
+	return nil
 }
 
 func describeHooks(q *request, in *autoscaling.DescribeLifecycleHooksInput) (*autoscaling.DescribeLifecycleHooksOutput, *apiError) {
@@ -77,52 +127,4 @@ func describeHooks(q *request, in *autoscaling.DescribeLifecycleHooksInput) (*au
 	}
 	hooks := slices.DeleteFunc(valuesByKey(g.hooks), func(h types.LifecycleHook) bool { return !selects(in.LifecycleHookNames, *h.LifecycleHookName) })
 	return &autoscaling.DescribeLifecycleHooksOutput{LifecycleHooks: shuffle(q.sim, hooks)}, nil
-}
-
-// completeLifecycleAction needs the instance's ID, as no message with a token is ever sent.
-func completeLifecycleAction(q *request, g *group, in *autoscaling.CompleteLifecycleActionInput) *apiError {
-	id, hook, result := aws.ToString(in.InstanceId), aws.ToString(in.LifecycleHookName), aws.ToString(in.LifecycleActionResult)
-	i := g.instance(id)
-	if i == nil || !i.awaits(hook) {
-		return invalid("No active Lifecycle Action found with instance ID %s", id)
-	}
-	q.completeAction(i, g, hook, result)
-	return checkOneOf("LifecycleActionResult", &result, resultAbandon, resultContinue)
-}
-
-func (i *instance) awaits(hook string) bool {
-	return slices.ContainsFunc(i.actions, func(a lifecycleAction) bool { return a.hook == hook })
-}
-
-// awaitHooks makes an instance wait for a transition's hooks, and reports whether it has any.
-func (r *Region) awaitHooks(i *instance, g *group, transition string, state types.LifecycleState) bool {
-	var actions []lifecycleAction
-	for _, h := range valuesByKey(g.hooks) {
-		if *h.LifecycleTransition == transition {
-			actions = append(actions, lifecycleAction{*h.LifecycleHookName, *h.DefaultResult, r.now.Add(duration(*h.HeartbeatTimeout))})
-		}
-	}
-	if len(actions) == 0 {
-		return false
-	}
-	slices.SortStableFunc(actions, func(a, b lifecycleAction) int { return a.timeout.Compare(b.timeout) })
-	i.state, i.actions, i.due = state, actions, actions[0].timeout
-	return true
-}
-
-func (r *Region) completeAction(i *instance, g *group, hook, result string) {
-	i.actions = slices.DeleteFunc(slices.Clone(i.actions), func(a lifecycleAction) bool { return a.hook == hook })
-	abandoned := result == resultAbandon
-	switch {
-	case !abandoned && len(i.actions) > 0:
-		i.due = i.actions[0].timeout
-	case i.pending() && abandoned:
-		r.terminate(i, g)
-	case i.pending():
-		r.arrive(i, g, types.LifecycleStateInService)
-	case abandoned && g.settings.InstanceLifecyclePolicy.RetentionTriggers.TerminateHookAbandon == types.RetentionActionRetain:
-		r.arrive(i, g, types.LifecycleStateTerminatingRetained)
-	default:
-		r.shutDown(i)
-	}
 }

@@ -2,6 +2,8 @@ package awssim
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
@@ -27,7 +29,7 @@ func (g *group) eachInstance(ids []string, limit int, change func(*instance) *ap
 			return nil, err
 		}
 		if last := g.activities[len(g.activities)-1]; last.instance == id {
-			begun = append(begun, last.describe())
+			begun = append(begun, g.describeActivity(last))
 		}
 	}
 	return begun, nil
@@ -53,16 +55,7 @@ func terminateInstances(q *request, in *autoscaling.TerminateInstanceInAutoScali
 	out := &autoscaling.TerminateInstanceInAutoScalingGroupOutput{}
 	return out, q.edit(func(g *group) (err *apiError) {
 		out.Activities, err = g.eachInstance(ids, 100, func(i *instance) *apiError {
-			if aws.ToBool(in.ShouldDecrementDesiredCapacity) && i.counts() {
-				if err := g.decrement(i); err != nil {
-					return err
-				}
-			}
-			if i.state == types.LifecycleStateTerminatingRetained {
-				q.shutDown(i)
-			}
-			q.terminate(i, g)
-			return nil
+			return q.terminateOnRequest(i, g, aws.ToBool(in.ShouldDecrementDesiredCapacity))
 		})
 		if in.InstanceId != nil && len(out.Activities) > 0 {
 			out.Activity, out.Activities = &out.Activities[0], nil
@@ -71,10 +64,25 @@ func terminateInstances(q *request, in *autoscaling.TerminateInstanceInAutoScali
 	})
 }
 
+func (r *Region) terminateOnRequest(i *instance, g *group, decrement bool) *apiError {
+	switch {
+	case i.retained() && decrement:
+		return invalid("The desired capacity cannot be decremented for the retained instance %s.", i.id)
+	case i.warm() && !i.retained():
+		return invalid("The instance %s is in a warm pool, and cannot be terminated by this call.", i.id)
+	case i.active() && decrement:
+		if err := g.decrement(i); err != nil {
+			return err
+		}
+	}
+	r.terminate(i, g, causeUser)
+	return nil
+}
+
 func setInstanceProtection(_ *request, g *group, in *autoscaling.SetInstanceProtectionInput) *apiError {
 	_, err := g.eachInstance(in.InstanceIds, 50, func(i *instance) *apiError {
 		i.protected = aws.ToBool(in.ProtectedFromScaleIn)
-		return invalidIf(i.terminating(), "The instance %s is not in InService or EnteringStandby or Standby.", i.id)
+		return invalidIf(!i.active() && i.state != types.LifecycleStateStandby, "The instance %s is not in InService or EnteringStandby or Standby.", i.id)
 	})
 	return err
 }
@@ -97,11 +105,11 @@ func enterStandby(q *request, in *autoscaling.EnterStandbyInput) (*autoscaling.E
 	out := &autoscaling.EnterStandbyOutput{}
 	return out, q.edit(func(g *group) (err *apiError) {
 		out.Activities, err = g.eachInstance(in.InstanceIds, 20, func(i *instance) *apiError {
-			if i.state != types.LifecycleStateInService {
+			if !i.inService() {
 				return invalid("The instance %s is not in InService.", i.id)
 			}
-			i.activity = q.beginActivity(g, "Moving EC2 instance to Standby: ", i.id)
-			q.arrive(i, g, types.LifecycleStateStandby)
+			q.endActivity(g, q.beginActivity(g, "Moving EC2 instance to Standby: ", i, causeUser), types.ScalingActivityStatusCodeSuccessful, "")
+			i.state, i.outgoing = types.LifecycleStateStandby, false
 			if aws.ToBool(in.ShouldDecrementDesiredCapacity) {
 				return g.decrement(i)
 			}
@@ -118,10 +126,45 @@ func exitStandby(q *request, in *autoscaling.ExitStandbyInput) (*autoscaling.Exi
 			if i.state != types.LifecycleStateStandby {
 				return invalid("The instance %s is not in Standby.", i.id)
 			}
-			i.activity = q.beginActivity(g, "Moving EC2 instance out of Standby: ", i.id)
-			i.state, i.due = types.LifecycleStatePending, q.now.Add(q.sim.opts.LaunchDelay)
+			if g.isSuspended(processLaunch) {
+				return invalid("The instance %s cannot exit Standby while the Launch process is suspended.", i.id)
+			}
+			i.activity = q.beginActivity(g, "Moving EC2 instance out of Standby: ", i, causeUser)
+			q.enter(i, g, launching)
 			return g.resize(nil, nil, new(g.desired+i.units()))
 		})
 		return err
 	})
+}
+
+// describeInstances lists warm pools too, and spells the health status in capitals, as AWS does in this call alone.
+func describeInstances(q *request, in *autoscaling.DescribeAutoScalingInstancesInput) (*autoscaling.DescribeAutoScalingInstancesOutput, *apiError) {
+	if err := checkCount("instanceIds", len(in.InstanceIds), 50); err != nil {
+		return nil, err
+	}
+	type member struct {
+		*instance
+		group *group
+	}
+	var found []member
+	for _, g := range q.visibleGroups(nil) {
+		for _, i := range g.instancesWhere(func(i *instance) bool { return selects(in.InstanceIds, i.id) }) {
+			found = append(found, member{i, g})
+		}
+	}
+	slices.SortFunc(found, func(a, b member) int { return cmp.Compare(a.id, b.id) })
+	page, next, err := paginate(q, instancePages, found, func(m member) string { return m.id })
+	return &autoscaling.DescribeAutoScalingInstancesOutput{
+		NextToken: next,
+		AutoScalingInstances: mapped(page, func(m member) types.AutoScalingInstanceDetails {
+			i := m.describe()
+			return types.AutoScalingInstanceDetails{
+				AutoScalingGroupName: &m.group.name, InstanceId: i.InstanceId, InstanceType: i.InstanceType, ImageId: i.ImageId,
+				AvailabilityZone: i.AvailabilityZone, AvailabilityZoneId: i.AvailabilityZoneId,
+				LifecycleState: new(string(i.LifecycleState)), HealthStatus: new(strings.ToUpper(*i.HealthStatus)),
+				LaunchConfigurationName: i.LaunchConfigurationName, LaunchTemplate: i.LaunchTemplate,
+				ProtectedFromScaleIn: i.ProtectedFromScaleIn, WeightedCapacity: i.WeightedCapacity,
+			}
+		}),
+	}, err
 }

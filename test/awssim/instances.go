@@ -6,42 +6,67 @@ import (
 	"strings"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 )
 
+// An instance is a member of a group or of its warm pool.
 type instance struct {
-	blueprint
-	id        string
-	zone      zone
-	state     types.LifecycleState
+	*blueprint
+	id    string
+	zone  zone
+	state types.LifecycleState
+
+	path     *path             // Nil while its state lasts.
+	due      time.Time         // When the state ends by itself, or zero.
+	activity int64             // The serial number of its running activity, or zero.
+	actions  []lifecycleAction // The hooks that it waits for.
+
+	inServiceAt time.Time
+	launchedBy  int64      // The serial number of the refresh that brought it in, or zero.
+	becomes     *blueprint // Set while its root volume is being replaced.
+
 	unhealthy bool
 	protected bool
-	due       time.Time         // When the state ends by itself, or zero.
-	activity  int64             // The serial number of its running activity, or zero.
-	actions   []lifecycleAction // The hooks that it waits for, soonest first.
+	// queued is set while the active refresh has yet to replace it.
+	queued bool
+	// outgoing is set while it serves only until its replacement is ready.
+	outgoing bool
+	// spare is set while it launches to replace an instance that now stays.
+	spare bool
 }
 
-func (b blueprint) units() int32 { return max(b.weight, 1) }
+func (i *instance) warm() bool { return strings.HasPrefix(string(i.state), "Warmed:") }
 
-func (i *instance) pending() bool { return strings.HasPrefix(string(i.state), "Pending") }
+func (i *instance) retained() bool { return strings.HasSuffix(string(i.state), ":Retained") }
 
-func (i *instance) terminating() bool { return strings.HasPrefix(string(i.state), "Terminat") }
+func (i *instance) inService() bool { return i.state == types.LifecycleStateInService }
 
-// counts reports whether the instance counts towards the desired capacity.
-func (i *instance) counts() bool { return i.pending() || i.state == types.LifecycleStateInService }
+func (i *instance) terminating() bool { return i.path == terminating || i.path == warmTerminating }
 
-func describeInstance(i instance) types.Instance {
+// arriving reports whether it is on its way into service or into the warm pool.
+func (i *instance) arriving() bool { return i.path != nil && !i.terminating() }
+
+// active reports whether it is in service, or on its way there.
+func (i *instance) active() bool {
+	return i.inService() || i.path == launching || i.path == replacingRootVolume
+}
+
+// counts reports whether it counts towards the desired capacity.
+func (i *instance) counts() bool { return i.active() && !i.outgoing && !i.spare }
+
+func (i *instance) describe() types.Instance {
 	out := types.Instance{
 		InstanceId:              &i.id,
 		InstanceType:            optional(i.instanceType),
-		ImageId:                 optional(i.image),
+		ImageId:                 optional(i.overrideImage),
 		AvailabilityZone:        &i.zone.name,
 		AvailabilityZoneId:      &i.zone.id,
 		LifecycleState:          i.state,
 		HealthStatus:            new("Healthy"),
-		ProtectedFromScaleIn:    &i.protected,
 		LaunchConfigurationName: optional(i.configuration),
+	}
+	if !i.warm() {
+		out.ProtectedFromScaleIn = &i.protected
 	}
 	if i.unhealthy {
 		out.HealthStatus = new("Unhealthy")
@@ -57,13 +82,48 @@ func describeInstance(i instance) types.Instance {
 	return out
 }
 
-func (g *group) instance(id string) *instance {
+// describeInstances lists either the warm pool or the rest, oldest first.
+func (g *group) describeInstances(warm bool) []types.Instance {
+	return mapped(g.instancesWhere(func(i *instance) bool { return i.warm() == warm }), (*instance).describe)
+}
+
+// instancesWhere returns pointers that last until an instance is added or removed.
+func (g *group) instancesWhere(match func(*instance) bool) []*instance {
+	var found []*instance
 	for n := range g.instances {
-		if g.instances[n].id == id {
-			return &g.instances[n]
+		if i := &g.instances[n]; match(i) {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
+func (g *group) firstInstance(match func(*instance) bool) *instance {
+	for n := range g.instances {
+		if i := &g.instances[n]; match(i) {
+			return i
 		}
 	}
 	return nil
+}
+
+func (g *group) instance(id string) *instance {
+	return g.firstInstance(func(i *instance) bool { return i.id == id })
+}
+
+// capacity adds up the weights of the matching instances.
+func (g *group) capacity(match func(*instance) bool) int64 {
+	var units int64
+	for n := range g.instances {
+		if i := &g.instances[n]; match(i) {
+			units += int64(i.units())
+		}
+	}
+	return units
+}
+
+func (g *group) dropTerminated() {
+	g.instances = slices.DeleteFunc(g.instances, func(i instance) bool { return i.state == types.LifecycleStateTerminated })
 }
 
 func (r *Region) groupOfInstance(id string) string {
@@ -73,62 +133,4 @@ func (r *Region) groupOfInstance(id string) string {
 		}
 	}
 	return ""
-}
-
-func (r *Region) launch(g *group, b blueprint) {
-	id := r.sim.resourceID("i")
-	g.instances = append(g.instances, instance{
-		blueprint: b,
-		id:        id,
-		zone:      g.zones[len(g.instances)%len(g.zones)],
-		state:     types.LifecycleStatePending,
-		protected: aws.ToBool(g.settings.NewInstancesProtectedFromScaleIn),
-		due:       r.now.Add(r.sim.opts.LaunchDelay),
-		activity:  r.beginActivity(g, "Launching a new EC2 instance: ", id),
-	})
-}
-
-// terminate starts an instance on its way out, through any termination hooks.
-func (r *Region) terminate(i *instance, g *group) {
-	if i.terminating() {
-		return
-	}
-	r.endActivity(g, i.activity, types.ScalingActivityStatusCodeCancelled, "The instance was terminated before it was in service.")
-	i.activity = r.beginActivity(g, "Terminating EC2 instance: ", i.id)
-	if !r.awaitHooks(i, g, transitionTerminating, types.LifecycleStateTerminatingWait) {
-		r.shutDown(i)
-	}
-}
-
-func (r *Region) shutDown(i *instance) {
-	i.state, i.actions, i.due = types.LifecycleStateTerminating, nil, r.now.Add(r.sim.opts.TerminateDelay)
-}
-
-// arrive ends an instance's activity in a state that lasts.
-func (r *Region) arrive(i *instance, g *group, state types.LifecycleState) {
-	r.endActivity(g, i.activity, types.ScalingActivityStatusCodeSuccessful, "")
-	i.state, i.actions, i.due, i.activity = state, nil, time.Time{}, 0
-}
-
-// stepInstances moves on the instances that are due, and reports whether any was.
-func (r *Region) stepInstances(g *group) bool {
-	replaces := !g.isSuspended(processReplaceUnhealthy) && !g.isSuspended(processTerminate)
-	changed := false
-	for n := range g.instances {
-		switch i := &g.instances[n]; {
-		case i.unhealthy && replaces && i.state == types.LifecycleStateInService:
-			r.terminate(i, g)
-		case i.due.IsZero() || i.due.After(r.now):
-			continue
-		case len(i.actions) > 0:
-			r.completeAction(i, g, i.actions[0].hook, i.actions[0].defaultResult)
-		case i.terminating():
-			r.arrive(i, g, types.LifecycleStateTerminated)
-		case !r.awaitHooks(i, g, transitionLaunching, types.LifecycleStatePendingWait):
-			r.arrive(i, g, types.LifecycleStateInService)
-		}
-		changed = true
-	}
-	g.instances = slices.DeleteFunc(g.instances, func(i instance) bool { return i.state == types.LifecycleStateTerminated })
-	return changed
 }

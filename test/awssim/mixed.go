@@ -2,6 +2,7 @@ package awssim
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -105,8 +106,12 @@ func acceptDistribution(in, previous types.InstancesDistribution, byAttributes b
 	if spot != lowestPrice {
 		d.SpotInstancePools = nil
 	}
-	if len(d.DistributionSegments) == 0 {
+	// Segments and the split between On-Demand and Spot each remove the other.
+	// If a request has both, the split wins.
+	if len(d.DistributionSegments) == 0 || in.OnDemandBaseCapacity != nil || in.OnDemandPercentageAboveBaseCapacity != nil {
 		d.DistributionSegments = nil
+	} else {
+		d.OnDemandBaseCapacity, d.OnDemandPercentageAboveBaseCapacity = nil, nil
 	}
 	d.SpotMaxPrice = unless(d.SpotMaxPrice, "")
 	price, malformed := strconv.ParseFloat(valueOr(d.SpotMaxPrice, "1"), 64)
@@ -121,5 +126,21 @@ func acceptDistribution(in, previous types.InstancesDistribution, byAttributes b
 		invalidIf(malformed != nil || price < 0.001, "SpotMaxPrice must be a number of at least 0.001."),
 		invalidIf(byAttributes && (*d.OnDemandAllocationStrategy == prioritized || spot == capacityAndPrioritized),
 			"A prioritized allocation strategy cannot be used with InstanceRequirements."),
+		checkSegments(in.DistributionSegments),
+		invalidIf(d.DistributionSegments != nil && *d.OnDemandAllocationStrategy != prioritized,
+			"DistributionSegments can be used only with the prioritized OnDemandAllocationStrategy."),
+	)
+}
+
+func checkSegments(segments []types.DistributionSegment) *apiError {
+	if len(segments) == 0 {
+		return nil
+	}
+	order := segments[0].TargetCapacityTypes
+	onDemand := slices.Index(order, types.TargetCapacityTypeOnDemand)
+	return cmp.Or(
+		checkCount("distributionSegments", len(segments), 1),
+		checkRequired("targetCapacityTypes", len(order) > 0),
+		invalidIf(onDemand >= 0 && onDemand < len(order)-1, "If 'on-demand' is specified in TargetCapacityTypes, it must be the last element."),
 	)
 }

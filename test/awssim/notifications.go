@@ -14,10 +14,11 @@ var notificationTypes = []string{
 	"autoscaling:TEST_NOTIFICATION",
 }
 
-func putNotification(_ *request, g *group, in *autoscaling.PutNotificationConfigurationInput) *apiError {
+func putNotification(q *request, g *group, in *autoscaling.PutNotificationConfigurationInput) *apiError {
 	g.notifications[aws.ToString(in.TopicARN)] = sortedSet(in.NotificationTypes)
 	return cmp.Or(
 		checkName("topicARN", in.TopicARN),
+		q.checkPartition(aws.ToString(in.TopicARN)),
 		checkRequired("notificationTypes", len(in.NotificationTypes) > 0),
 		checkAllOf("NotificationTypes", in.NotificationTypes, notificationTypes),
 		checkQuota("SNS topics", len(g.notifications), 10),

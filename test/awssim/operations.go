@@ -13,7 +13,7 @@ var services = map[string]service{
 	"2011-01-01": {ServiceAutoScaling, wire.AWSQuery, map[string]handler{
 		"CreateAutoScalingGroup":    handle(createGroup),
 		"UpdateAutoScalingGroup":    handleEdit(updateGroup),
-		"DeleteAutoScalingGroup":    handle(deleteGroup),
+		"DeleteAutoScalingGroup":    handleEdit(deleteGroup),
 		"DescribeAutoScalingGroups": handle(describeGroups),
 		"CreateLaunchConfiguration": handle(createLaunchConfiguration),
 		"DeleteLaunchConfiguration": handle(deleteLaunchConfiguration),
@@ -24,10 +24,12 @@ var services = map[string]service{
 		"SetInstanceHealth":                   handle(setInstanceHealth),
 		"EnterStandby":                        handle(enterStandby),
 		"ExitStandby":                         handle(exitStandby),
+		"DescribeAutoScalingInstances":        handle(describeInstances),
 		"DescribeScalingActivities":           handle(describeActivities),
 
 		"CreateOrUpdateTags": handle(putGroupTags),
 		"DeleteTags":         handle(deleteGroupTags),
+		"DescribeTags":       handle(describeTags),
 
 		"AttachLoadBalancers":              handleEdit(attachLoadBalancers),
 		"DetachLoadBalancers":              handleEdit(detachLoadBalancers),
@@ -48,12 +50,14 @@ var services = map[string]service{
 		"DeleteNotificationConfiguration":    handleEdit(deleteNotification),
 		"DescribeNotificationConfigurations": handle(describeNotifications),
 
-		"PutLifecycleHook":        handleEdit(putHook),
-		"DeleteLifecycleHook":     handleEdit(deleteHook),
-		"DescribeLifecycleHooks":  handle(describeHooks),
-		"CompleteLifecycleAction": handleEdit(completeLifecycleAction),
+		"PutLifecycleHook":               handleEdit(putHook),
+		"DeleteLifecycleHook":            handleEdit(deleteHook),
+		"DescribeLifecycleHooks":         handle(describeHooks),
+		"CompleteLifecycleAction":        handleEdit(completeLifecycleAction),
+		"RecordLifecycleActionHeartbeat": handleEdit(recordHeartbeat),
 
 		"PutScalingPolicy": handle(putPolicy),
+		"ExecutePolicy":    handleEdit(executePolicy),
 		"DeletePolicy":     handle(deletePolicy),
 		"DescribePolicies": handle(describePolicies),
 

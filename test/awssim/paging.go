@@ -15,6 +15,7 @@ type pageSizes struct{ usual, largest int }
 
 var (
 	standardPages = pageSizes{50, 100}
+	instancePages = pageSizes{50, 50}
 	ec2Pages      = pageSizes{200, 200}
 )
 

@@ -19,8 +19,8 @@ const (
 	predictiveScaling = "PredictiveScaling"
 )
 
-// putPolicy replaces a policy whole, and keeps its ARN. Policies never act, as
-// there are no metrics.
+// putPolicy replaces a policy whole, and keeps its ARN. Policies never act by
+// themselves, as there are no metrics.
 func putPolicy(q *request, in *autoscaling.PutScalingPolicyInput) (*autoscaling.PutScalingPolicyOutput, *apiError) {
 	out := &autoscaling.PutScalingPolicyOutput{}
 	return out, q.edit(func(g *group) *apiError {
@@ -28,7 +28,7 @@ func putPolicy(q *request, in *autoscaling.PutScalingPolicyInput) (*autoscaling.
 		p.PolicyType, p.Enabled = new(valueOr(p.PolicyType, simpleScaling)), new(valueOr(p.Enabled, true))
 		p.MinAdjustmentMagnitude = cmp.Or(p.MinAdjustmentMagnitude, p.MinAdjustmentStep) // AWS takes and echoes both.
 		p.MinAdjustmentStep = p.MinAdjustmentMagnitude
-		if err := checkPolicy(p); err != nil {
+		if err := cmp.Or(checkPolicy(p), q.authorizeIf(predictsFromCustomMetrics(p), actionGetMetricData)); err != nil {
 			return err
 		}
 		name := *p.PolicyName
@@ -71,6 +71,13 @@ func checkPolicy(p types.ScalingPolicy) *apiError {
 	)
 }
 
+func predictsFromCustomMetrics(p types.ScalingPolicy) bool {
+	c := p.PredictiveScalingConfiguration
+	return c != nil && slices.ContainsFunc(c.MetricSpecifications, func(m types.PredictiveScalingMetricSpecification) bool {
+		return m.CustomizedLoadMetricSpecification != nil || m.CustomizedScalingMetricSpecification != nil || m.CustomizedCapacityMetricSpecification != nil
+	})
+}
+
 func checkSteps(steps []types.StepAdjustment) *apiError {
 	type interval struct{ lower, upper float64 }
 	intervals := mapped(steps, func(s types.StepAdjustment) interval {
@@ -107,9 +114,12 @@ func checkTracking(c *types.TargetTrackingConfiguration) *apiError {
 // fillPolicy adds the defaults and alarms that AWS echoes.
 func (r *Region) fillPolicy(p *types.ScalingPolicy) {
 	p.Alarms = []types.Alarm{}
+	if p.StepAdjustments == nil {
+		p.StepAdjustments = []types.StepAdjustment{}
+	}
 	addAlarm := func(kind string) {
 		name := fmt.Sprintf("TargetTracking-%s-%s-%s", *p.AutoScalingGroupName, kind, r.sim.uuid())
-		p.Alarms = append(p.Alarms, types.Alarm{AlarmName: &name, AlarmARN: new(fmt.Sprintf("arn:aws:cloudwatch:%s:%s:alarm:%s", r.name, r.account, name))})
+		p.Alarms = append(p.Alarms, types.Alarm{AlarmName: &name, AlarmARN: r.regionalARN("cloudwatch", "alarm:"+name)})
 	}
 	switch *p.PolicyType {
 	case stepScaling:
@@ -126,6 +136,23 @@ func (r *Region) fillPolicy(p *types.ScalingPolicy) {
 		c.Mode = cmp.Or(c.Mode, types.PredictiveScalingModeForecastOnly)
 		c.MaxCapacityBreachBehavior = cmp.Or(c.MaxCapacityBreachBehavior, types.PredictiveScalingMaxCapacityBreachBehaviorHonorMaxCapacity)
 	}
+}
+
+// executePolicy knows only simple policies that change or set the capacity by a number.
+func executePolicy(q *request, g *group, in *autoscaling.ExecutePolicyInput) *apiError {
+	p, ok := g.policies[aws.ToString(in.PolicyName)]
+	if !ok {
+		return invalid("Policy '%s' not found", aws.ToString(in.PolicyName))
+	}
+	if *p.PolicyType != simpleScaling || *p.AdjustmentType == "PercentChangeInCapacity" {
+		return refuse("InvalidAction", "Executing a policy of this type is not simulated.")
+	}
+	size := int64(*p.ScalingAdjustment)
+	if *p.AdjustmentType == "ChangeInCapacity" {
+		size += int64(g.desired)
+	}
+	size = min(max(size, int64(g.minSize)), int64(g.maxSize))
+	return setDesiredCapacity(q, g, &autoscaling.SetDesiredCapacityInput{DesiredCapacity: new(int32(size)), HonorCooldown: in.HonorCooldown})
 }
 
 // deletePolicy takes a name and a group, or an ARN, which holds both.

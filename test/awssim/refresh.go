@@ -4,23 +4,31 @@ import (
 	"slices"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 )
 
-// stallLimit is how long a refresh waits for protected and standby instances.
-const stallLimit = time.Hour
-
-// A refresh replaces one instance at each of its evenly spaced steps.
+// A refresh replaces instances batch by batch: first on its way to the desired
+// configuration, and then, if it is rolled back, on its way back.
 type refresh struct {
 	types.InstanceRefresh
-	serial      int64
-	queue       []string // The IDs of the instances still to replace.
-	total       int
-	checkpoints []int32 // Those not yet reached.
-	interval    time.Duration
-	due         time.Time
-	giveUpAt    time.Time // Set while it is stalled.
+	serial int64
+
+	// rollback is set once a rollback is asked for. It is shown only when it has begun.
+	rollback *types.RollbackDetails
+	// forwardTotal is how many instances there were to replace before the rollback.
+	forwardTotal int
+
+	// The rest is about the current way, forward or back.
+	begun            bool
+	total, remaining int
+	checkpoints      []int32       // Those not yet reached.
+	interval         time.Duration // The share of Options.RefreshDuration that each instance takes.
+	due              time.Time     // No batch starts sooner.
+	dueReason        *string
+	deadline         time.Time
+	stall            stall
+	lostReplacement  string   // Why a new instance of this batch was given up, if one was.
+	awaited          []string // The IDs of the instances that a cancel waits for.
 }
 
 func (g *group) activeRefresh() *refresh {
@@ -30,6 +38,32 @@ func (g *group) activeRefresh() *refresh {
 	return nil
 }
 
+// rollingRefresh is the serial number of the refresh that new instances come
+// from, or zero if none is on its way forward.
+func (g *group) rollingRefresh() int64 {
+	if f := g.activeRefresh(); f != nil && f.rollback == nil && f.Status != types.InstanceRefreshStatusCancelling {
+		return f.serial
+	}
+	return 0
+}
+
+// launchesFrom is the desired configuration while a refresh moves towards one.
+func (g *group) launchesFrom() launchSource {
+	if f := g.activeRefresh(); g.rollingRefresh() != 0 && f.DesiredConfiguration != nil {
+		return launchSource{template: f.DesiredConfiguration.LaunchTemplate, mixed: f.DesiredConfiguration.MixedInstancesPolicy}
+	}
+	return g.source
+}
+
+// pausingProcesses lists the suspended processes that a refresh needs.
+func (g *group) pausingProcesses() []string {
+	return slices.DeleteFunc([]string{processLaunch, processTerminate, processInstanceRefresh}, func(p string) bool { return !g.isSuspended(p) })
+}
+
+func (g *group) refreshPaused() bool {
+	return g.activeRefresh() != nil && len(g.pausingProcesses()) > 0
+}
+
 func (g *group) checkNoRefresh() *apiError {
 	if g.activeRefresh() == nil {
 		return nil
@@ -37,185 +71,110 @@ func (g *group) checkNoRefresh() *apiError {
 	return refuse("InstanceRefreshInProgress", "An Instance Refresh is already in progress and blocks the execution of this request.")
 }
 
-// launchesFrom is the desired configuration while a refresh moves towards one.
-func (g *group) launchesFrom() launchSource {
-	if f := g.activeRefresh(); f != nil && f.DesiredConfiguration != nil && f.RollbackDetails == nil {
-		return launchSource{template: f.DesiredConfiguration.LaunchTemplate, mixed: f.DesiredConfiguration.MixedInstancesPolicy}
-	}
-	return g.source
-}
-
+// percentage is how far the refresh has come on its current way.
 func (f *refresh) percentage() int32 {
-	switch {
-	case f.total > 0:
-		return int32(100 * (f.total - len(f.queue)) / f.total)
-	case f.Status == types.InstanceRefreshStatusPending:
-		return 0
+	if f.total == 0 {
+		return 100
 	}
-	return 100
-}
-
-func (f *refresh) remaining() *int32 {
-	return new(int32(len(f.queue)))
+	return int32(100 * (f.total - f.remaining) / f.total)
 }
 
 func describeRefresh(f refresh) types.InstanceRefresh {
 	out := f.InstanceRefresh
-	if f.Status == types.InstanceRefreshStatusPending {
-		return out
-	}
-	out.PercentageComplete, out.InstancesToUpdate = new(f.percentage()), f.remaining()
-	if f.RollbackDetails != nil {
-		// The percentage runs back down to zero.
-		out.PercentageComplete = new(*f.RollbackDetails.PercentageCompleteOnRollback * (100 - f.percentage()) / 100)
+	switch {
+	case f.StartTime == nil:
+	case f.rollback == nil:
+		out.PercentageComplete, out.InstancesToUpdate = new(f.percentage()), new(int32(f.remaining))
+	default:
+		// Both figures run back to where they were before the refresh.
+		undone, notUpdated := int32(0), *f.rollback.InstancesToUpdateOnRollback
+		if f.begun {
+			undone, out.RollbackDetails = f.percentage(), f.rollback
+		}
+		out.PercentageComplete = new(*f.rollback.PercentageCompleteOnRollback * (100 - undone) / 100)
+		out.InstancesToUpdate = new(notUpdated + (int32(f.forwardTotal)-notUpdated)*undone/100)
 	}
 	return out
 }
 
-func (f *refresh) end(now time.Time, status types.InstanceRefreshStatus) {
-	f.Status, f.EndTime = status, &now
-}
-
-// enqueue picks the instances that the group's active refresh replaces.
-func (r *Region) enqueue(g *group, f *refresh, skipMatching bool) {
-	// A source that cannot launch matches nothing, and fails at the first launch.
-	target, _ := r.blueprint(g, g.launchesFrom())
-	f.queue = nil
-	for _, i := range g.instances {
-		ignored := i.protected && f.Preferences.ScaleInProtectedInstances == types.ScaleInProtectedInstancesIgnore ||
+// enqueue sets a refresh on a way, with the matching instances to replace.
+func (r *Region) enqueue(g *group, f *refresh, match func(*instance) bool) {
+	f.total = 0
+	for n := range g.instances {
+		i := &g.instances[n]
+		ignored := i.protected && !i.warm() && f.Preferences.ScaleInProtectedInstances == types.ScaleInProtectedInstancesIgnore ||
 			i.state == types.LifecycleStateStandby && f.Preferences.StandbyInstances == types.StandbyInstancesIgnore
-		if !ignored && !i.terminating() && (!skipMatching || i.blueprint != target) {
-			f.queue = append(f.queue, i.id)
+		if i.queued = !ignored && !i.terminating() && !i.retained() && match(i); i.queued {
+			f.total++
 		}
 	}
-	f.total = len(f.queue)
+	f.begun, f.remaining, f.stall, f.lostReplacement = false, f.total, stall{}, ""
 	f.interval = r.sim.opts.RefreshDuration / time.Duration(f.total+1)
-	f.due, f.giveUpAt = r.now.Add(f.interval), time.Time{}
+	f.due, f.dueReason, f.deadline = r.now.Add(f.interval), nil, r.now.Add(refreshLimit)
 }
 
-// stepRefresh moves the active refresh on, and reports whether it did.
-func (r *Region) stepRefresh(g *group) bool {
-	f := g.activeRefresh()
-	switch {
-	case f == nil || f.due.After(r.now):
-		return false
-	case f.Status == types.InstanceRefreshStatusCancelling:
-		f.end(r.now, types.InstanceRefreshStatusCancelled)
-	case f.Status == types.InstanceRefreshStatusPending:
-		f.Status = types.InstanceRefreshStatusInProgress
-	case f.Status == types.InstanceRefreshStatusBaking:
-		r.succeed(g, f)
-	default:
-		return r.roll(g, f)
-	}
-	return true
-}
-
-func (r *Region) roll(g *group, f *refresh) bool {
-	f.queue = slices.DeleteFunc(slices.Clone(f.queue), func(id string) bool {
-		i := g.instance(id)
-		return i == nil || i.terminating()
-	})
-	switch {
-	case slices.ContainsFunc([]string{processInstanceRefresh, processLaunch, processTerminate}, g.isSuspended):
-		f.StatusReason = new("Paused because a process that it needs is suspended.")
-		return false
-	case g.failure.reason != "":
-		r.failRefresh(g, f, g.failure.reason)
-	case slices.ContainsFunc(g.instances, func(i instance) bool { return i.pending() }):
-		f.StatusReason = new("Waiting for instances to warm up before continuing.")
-		return false
-	case len(f.queue) == 0:
-		r.finishRolling(g, f)
-	case len(f.checkpoints) > 0 && f.percentage() >= f.checkpoints[0]:
-		if f.checkpoints = f.checkpoints[1:]; len(f.checkpoints) == 0 {
-			// The last checkpoint was under 100, so the rest stays as it is.
-			r.succeed(g, f)
-			break
-		}
-		f.StatusReason, f.due = new("Waiting at a checkpoint."), r.now.Add(duration(*f.Preferences.CheckpointDelay))
-	default:
-		return r.replaceNext(g, f)
-	}
-	return true
-}
-
-func (r *Region) replaceNext(g *group, f *refresh) bool {
-	for _, id := range f.queue {
-		i := g.instance(id)
-		if i.protected && f.Preferences.ScaleInProtectedInstances != types.ScaleInProtectedInstancesRefresh ||
-			i.state == types.LifecycleStateStandby && f.Preferences.StandbyInstances != types.StandbyInstancesTerminate {
-			continue
-		}
-		if f.Strategy == types.RefreshStrategyReplaceRootVolume {
-			return r.replaceRootVolume(g, f, i)
-		}
-		r.terminate(i, g)
-		f.replaced(id, r.now)
-		return true
-	}
-	f.giveUpAt = earliest(f.giveUpAt, r.now.Add(stallLimit))
-	if f.giveUpAt.After(r.now) {
-		f.StatusReason = new("Waiting for instances that are protected from scale in or in Standby.")
+// matches is the test of SkipMatching. It compares the numbers of template
+// versions, and not their data.
+func (r *Region) matches(g *group, f *refresh, i *instance) bool {
+	target, err := r.blueprint(g, i.instanceType)
+	if err != nil {
 		return false
 	}
-	r.failRefresh(g, f, "Timed out waiting for instances that are protected from scale in or in Standby.")
-	return true
-}
-
-func (r *Region) replaceRootVolume(g *group, f *refresh, i *instance) bool {
-	b, reason := r.nextLaunch(g)
-	if reason != "" {
-		r.failRefresh(g, f, reason)
-		return true
+	if f.Strategy == types.RefreshStrategyReplaceRootVolume {
+		return target.overrideImage == i.overrideImage
 	}
-	i.blueprint = b
-	f.replaced(i.id, r.now)
-	return true
+	target.weight = i.weight
+	return *target == *i.blueprint
 }
 
-func (f *refresh) replaced(id string, now time.Time) {
-	f.queue = slices.DeleteFunc(f.queue, func(other string) bool { return other == id })
-	f.StatusReason, f.due, f.giveUpAt = nil, now.Add(f.interval), time.Time{}
-}
-
-func (r *Region) finishRolling(g *group, f *refresh) {
-	switch bake := aws.ToInt32(f.Preferences.BakeTime); {
-	case f.RollbackDetails != nil:
-		f.StatusReason = f.RollbackDetails.RollbackReason
-		f.end(r.now, types.InstanceRefreshStatusRollbackSuccessful)
-	case bake > 0:
-		f.Status, f.StatusReason, f.due = types.InstanceRefreshStatusBaking, nil, r.now.Add(duration(bake))
-	default:
-		r.succeed(g, f)
+func (r *Region) endRefresh(g *group, f *refresh, status types.InstanceRefreshStatus, reason *string) {
+	// AWS gives a refresh's times in whole seconds.
+	f.Status, f.StatusReason, f.EndTime = status, reason, new(r.now.Truncate(time.Second))
+	g.keepOutgoing()
+	for n := range g.instances {
+		g.instances[n].queued = false
 	}
 }
 
 // succeed is the only way in which a group takes a desired configuration.
 func (r *Region) succeed(g *group, f *refresh) {
-	g.source, f.StatusReason = g.launchesFrom(), nil
-	f.end(r.now, types.InstanceRefreshStatusSuccessful)
+	g.source = g.launchesFrom()
+	r.endRefresh(g, f, types.InstanceRefreshStatusSuccessful, nil)
 }
 
 func (r *Region) failRefresh(g *group, f *refresh, reason string) {
-	f.StatusReason = &reason
 	switch {
-	case f.RollbackDetails != nil:
-		f.end(r.now, types.InstanceRefreshStatusRollbackFailed)
-	case aws.ToBool(f.Preferences.AutoRollback):
+	case f.rollback != nil:
+		r.endRefresh(g, f, types.InstanceRefreshStatusRollbackFailed, &reason)
+	case *f.Preferences.AutoRollback && f.begun:
 		r.rollBack(g, f, reason)
 	default:
-		f.end(r.now, types.InstanceRefreshStatusFailed)
+		r.endRefresh(g, f, types.InstanceRefreshStatusFailed, &reason)
 	}
 }
 
+// rollBack replaces the instances that the refresh has brought in, and no others.
 func (r *Region) rollBack(g *group, f *refresh, reason string) {
-	f.RollbackDetails = &types.RollbackDetails{
+	f.rollback = &types.RollbackDetails{
 		RollbackReason:               &reason,
-		RollbackStartTime:            new(r.now),
 		PercentageCompleteOnRollback: new(f.percentage()),
-		InstancesToUpdateOnRollback:  f.remaining(),
+		InstancesToUpdateOnRollback:  new(int32(f.remaining)),
 	}
-	f.Status, f.checkpoints = types.InstanceRefreshStatusRollbackInProgress, nil
-	r.enqueue(g, f, true)
+	f.Status, f.StatusReason = types.InstanceRefreshStatusRollbackInProgress, &reason
+	f.forwardTotal, f.checkpoints = f.total, nil
+	g.keepOutgoing()
+	r.enqueue(g, f, func(i *instance) bool { return i.launchedBy == f.serial })
+}
+
+// cancel stops a refresh or its rollback, and undoes nothing.
+func (r *Region) cancel(g *group, f *refresh, wait bool) {
+	if f.Status != types.InstanceRefreshStatusCancelling {
+		f.Status, f.StatusReason = types.InstanceRefreshStatusCancelling, new("Cancelled due to user request.")
+		f.due = r.now.Add(r.sim.opts.CancelDelay)
+		f.awaited = mapped(g.instancesWhere(func(i *instance) bool { return i.path != nil }), func(i *instance) string { return i.id })
+		g.keepOutgoing()
+	}
+	if !wait {
+		f.StatusReason, f.awaited = new("Cancelled without waiting for ongoing instance launches and terminations due to user request."), nil
+	}
 }

@@ -63,7 +63,11 @@ func TestRefreshFails(t *testing.T) {
 		w.sim.Advance(time.Minute)
 		w.FailLaunchesOfVersion(name, 2, "bad image")
 		w.Expect(w.after(time.Hour)).To(Equal(want))
-		w.Expect(w.group().Refreshes[0]).To(field("StatusReason", "bad image"))
+		if f := w.group().Refreshes[0]; autoRollback {
+			w.Expect(f).To(And(HaveField("StatusReason", BeNil()), field("RollbackDetails.RollbackReason", "bad image")))
+		} else {
+			w.Expect(f).To(field("StatusReason", "bad image"))
+		}
 	}
 }
 
@@ -71,17 +75,6 @@ func TestRollbackFails(t *testing.T) {
 	w := refreshing(t, types.RefreshPreferences{AutoRollback: new(true)})
 	w.FailLaunches(name, "no capacity")
 	w.Expect(w.after(time.Hour)).To(Equal("RollbackFailed on 1: 11"))
-}
-
-func TestCancelUndoesNothingAndRollbackDoes(t *testing.T) {
-	w := refreshing(t, types.RefreshPreferences{})
-	w.sim.Advance(time.Minute)
-	w.must(awserr.Of(w.asg.CancelInstanceRefresh(w.ctx, &autoscaling.CancelInstanceRefreshInput{AutoScalingGroupName: new(name)})))
-	w.Expect(w.after(time.Hour)).To(Equal("Cancelled on 1: 112"))
-
-	w.must(w.refreshTo("2", types.RefreshPreferences{}))
-	w.must(awserr.Of(w.asg.RollbackInstanceRefresh(w.ctx, &autoscaling.RollbackInstanceRefreshInput{AutoScalingGroupName: new(name)})))
-	w.Expect(w.after(time.Hour)).To(Equal("RollbackSuccessful on 1: 111"))
 }
 
 func TestRefreshWaitsAtCheckpointsAndBakes(t *testing.T) {
@@ -107,22 +100,4 @@ func TestNoRollbackToAParameter(t *testing.T) {
 	w.addVersion(ec2types.RequestLaunchTemplateData{ImageId: new("resolve:ssm:/images/latest")})
 	w.must(w.create(0, func(in *createInput) { in.LaunchTemplate = version("2") }))
 	w.Expect(w.refreshTo("1", types.RefreshPreferences{AutoRollback: new(true)})).To(awserr.BeInvalid("Systems Manager"))
-}
-
-func TestReplaceRootVolumeKeepsInstances(t *testing.T) {
-	w := newWorld(t, awssim.Options{})
-	w.must(w.create(1))
-	id := *w.firstInstance()
-	start := func(image *string) error {
-		return awserr.Of(w.asg.StartInstanceRefresh(w.ctx, &autoscaling.StartInstanceRefreshInput{
-			AutoScalingGroupName: new(name), Strategy: types.RefreshStrategyReplaceRootVolume,
-			DesiredConfiguration: &types.DesiredConfiguration{MixedInstancesPolicy: &types.MixedInstancesPolicy{LaunchTemplate: &types.LaunchTemplate{
-				LaunchTemplateSpecification: version("1"),
-				Overrides:                   []types.LaunchTemplateOverrides{{InstanceType: new("m5.large"), ImageId: image}},
-			}}},
-		}))
-	}
-	w.Expect(start(nil)).To(awserr.BeInvalid("ImageId"))
-	w.must(start(new("ami-2")))
-	w.Expect(w.group().Instances).To(ConsistOf(And(field("InstanceId", id), field("ImageId", "ami-2"))))
 }

@@ -1,7 +1,6 @@
 package awssim
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
@@ -24,6 +23,7 @@ type Region struct {
 	serial  int64
 
 	groups        store[group]
+	deletedGroups []*group
 	templates     store[template]
 	templateNames map[string]string // By ID, of deleted templates too.
 	launchConfigs map[string]*autoscaling.CreateLaunchConfigurationInput
@@ -34,6 +34,8 @@ type Region struct {
 	groupFailures   map[string]string
 	versionFailures map[versionRef]string
 	refusedProfiles map[string]time.Time
+	refusedVersions map[versionRef]TemplateRefusal
+	deniedActions   map[string]bool
 }
 
 func newRegion(s *Sim, sc scope) *Region {
@@ -51,6 +53,8 @@ func newRegion(s *Sim, sc scope) *Region {
 		groupFailures:   map[string]string{},
 		versionFailures: map[versionRef]string{},
 		refusedProfiles: map[string]time.Time{},
+		refusedVersions: map[versionRef]TemplateRefusal{},
+		deniedActions:   map[string]bool{},
 	}
 }
 
@@ -82,15 +86,15 @@ func (r *Region) catchUp() {
 
 // commit lets AWS react to a changed copy of a group, and stores the result.
 func (r *Region) commit(g *group, byWrite bool) {
-	for r.runSchedules(g) || r.stepInstances(g) || r.matchCapacity(g) || r.stepRefresh(g) {
+	for r.runSchedules(g) || r.stepInstances(g) || r.matchCapacity(g) || r.matchWarmPool(g) ||
+		r.retireOutgoing(g) || r.stepRefresh(g) || r.replaceExpired(g) {
 		continue
 	}
 	g.dropDetached(r.now)
-	g.dropWarmPool(r.now)
 
 	delete(r.due, g.name)
-	if g.deleting() && !g.goneAt.After(r.now) && len(g.instances) == 0 {
-		r.groups.put(g.name, nil, r.now, byWrite)
+	if g.gone(r.now) {
+		r.removeGroup(g, byWrite)
 		return
 	}
 	r.groups.put(g.name, g, r.now, byWrite)
@@ -111,9 +115,4 @@ func earliest(a, b time.Time) time.Time {
 func (r *Region) nextSerial() int64 {
 	r.serial++
 	return r.serial
-}
-
-// newARN makes the ARN of a group, or with a suffix that of its child.
-func (r *Region) newARN(kind, groupName, suffix string) *string {
-	return new(fmt.Sprintf("arn:aws:autoscaling:%s:%s:%s:%s:autoScalingGroupName/%s%s", r.name, r.account, kind, r.sim.uuid(), groupName, suffix))
 }

@@ -57,7 +57,7 @@ func TestARawReplyMayHideAWrite(t *testing.T) {
 
 func TestFalseAbsences(t *testing.T) {
 	w := newWorld(t, awssim.Options{})
-	w.must(w.create(0, hooked("LAUNCHING")))
+	w.must(w.create(0, hooked(onLaunch)))
 	hooks := &autoscaling.DescribeLifecycleHooksInput{AutoScalingGroupName: new(name)}
 
 	remove := w.sim.Inject(awssim.Fault{Absent: true})

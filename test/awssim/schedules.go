@@ -96,7 +96,7 @@ func (r *Region) runSchedules(g *group) bool {
 			continue
 		}
 		if err := g.resize(a.MinSize, a.MaxSize, a.DesiredCapacity); err != nil {
-			r.endActivity(g, r.beginActivity(g, "Executing scheduled action "+name, ""), types.ScalingActivityStatusCodeFailed, err.message)
+			r.logActivity(g, "Executing scheduled action "+name, causeSchedule, types.ScalingActivityStatusCodeFailed, err.message)
 		}
 	}
 	return changed

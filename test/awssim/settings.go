@@ -2,7 +2,6 @@ package awssim
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -25,8 +24,8 @@ func (r *Region) defaultSettings(name string) types.AutoScalingGroup {
 		HealthCheckGracePeriod:           aws.Int32(0),
 		NewInstancesProtectedFromScaleIn: new(false),
 		TerminationPolicies:              []string{"Default"},
-		ServiceLinkedRoleARN: new(fmt.Sprintf(
-			"arn:aws:iam::%s:role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling", r.account)),
+		ServiceLinkedRoleARN: new(globalARN(
+			r.partition(), "iam", r.account, "role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling")),
 		AvailabilityZoneDistribution: &types.AvailabilityZoneDistribution{
 			CapacityDistributionStrategy: types.CapacityDistributionStrategyBalancedBestEffort,
 		},
@@ -67,13 +66,15 @@ func (g *group) configure(in *autoscaling.UpdateAutoScalingGroupInput) *apiError
 func checkSettings(in *autoscaling.UpdateAutoScalingGroupInput) *apiError {
 	lifetime := aws.ToInt32(in.MaxInstanceLifetime)
 	builtIn := slices.DeleteFunc(slices.Clone(in.TerminationPolicies), isLambda)
+	healthChecks := strings.Split(valueOr(in.HealthCheckType, "EC2"), ",")
 	reservation := valueOr(in.CapacityReservationSpecification, types.CapacityReservationSpecification{})
 	return cmp.Or(
 		checkAtLeast("defaultCooldown", in.DefaultCooldown, 0),
 		checkAtLeast("defaultInstanceWarmup", in.DefaultInstanceWarmup, -1),
 		checkAtLeast("healthCheckGracePeriod", in.HealthCheckGracePeriod, 0),
 		checkLength("healthCheckType", in.HealthCheckType, 1, 32),
-		checkAllOf("HealthCheckType", strings.Split(valueOr(in.HealthCheckType, "EC2"), ","), []string{"EC2", "EBS", "ELB", "VPC_LATTICE"}),
+		checkAllOf("HealthCheckType", healthChecks, []string{"EC2", "EBS", "ELB", "VPC_LATTICE"}),
+		invalidIf(len(healthChecks) > 1 && slices.Contains(healthChecks, "EC2"), "Specifying EC2 in addition to other health check types is not supported."),
 		checkOneOf("DesiredCapacityType", in.DesiredCapacityType, "units", "vcpu", "memory-mib"),
 		checkLength("placementGroup", in.PlacementGroup, 0, 255),
 		checkLength("serviceLinkedRoleARN", in.ServiceLinkedRoleARN, 1, 1600),
@@ -83,10 +84,6 @@ func checkSettings(in *autoscaling.UpdateAutoScalingGroupInput) *apiError {
 			"A CapacityReservationTarget cannot be specified with the preference none."),
 		checkMaintenancePolicy(in.InstanceMaintenancePolicy),
 	)
-}
-
-func isLambda(arn string) bool {
-	return strings.HasPrefix(arn, "arn:") && strings.Contains(arn, ":lambda:")
 }
 
 func checkMaintenancePolicy(p *types.InstanceMaintenancePolicy) *apiError {

@@ -19,19 +19,34 @@ const DefaultAccount = "123456789012"
 
 // Options configure a Sim. The zero value is an AWS in which nothing takes time.
 type Options struct {
-	// LaunchDelay is how long an instance is Pending.
+	// LaunchDelay is how long an instance is Pending, apart from its hooks.
 	LaunchDelay time.Duration
-	// TerminateDelay is how long an instance is Terminating.
+	// TerminateDelay is how long an instance is Terminating, apart from its hooks.
 	TerminateDelay time.Duration
 	// DeleteDelay is how long a deleted group or warm pool stays visible.
 	DeleteDelay time.Duration
 	// DetachDelay is how long a detached traffic source stays, as Removing.
 	DetachDelay time.Duration
-	// RefreshDuration is how long an instance refresh takes, apart from its
-	// checkpoints, its bake time and waits for slow launches.
+	// RefreshDuration is how long an instance refresh takes at least. It is
+	// Pending for one share of this, and each instance takes another.
 	RefreshDuration time.Duration
+	// CancelDelay is how long a refresh is Cancelling at least.
+	CancelDelay time.Duration
+	// LaunchRetryDuration is how long a refresh retries launches that EC2
+	// refuses, before it fails. AWS takes an hour.
+	LaunchRetryDuration time.Duration
+	// LifecycleActionDelay is how long an instance shows a wait state before
+	// its action takes a heartbeat or can be completed.
+	LifecycleActionDelay time.Duration
 	// Latency is real time added to each call, half before it takes effect.
 	Latency time.Duration
+
+	// SerialHooks runs the hooks of a transition one after another, by name,
+	// and not all at once. AWS does not say which it does.
+	SerialHooks bool
+	// HooksExtendRefresh keeps the time in hooks out of the hour without
+	// progress after which a refresh fails. AWS does not say whether it counts.
+	HooksExtendRefresh bool
 
 	// Seed determines generated IDs and the order of unordered lists.
 	Seed int64

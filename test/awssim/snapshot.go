@@ -1,6 +1,8 @@
 package awssim
 
 import (
+	"time"
+
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
 )
@@ -18,6 +20,22 @@ type Group struct {
 	Refreshes []types.InstanceRefresh
 	// Activities has the newest first.
 	Activities []types.Activity
+	// WarmPoolInstances has the oldest first, as Instances does.
+	WarmPoolInstances []types.Instance
+	// LifecycleActions has those that are under way.
+	LifecycleActions []LifecycleAction
+}
+
+// A LifecycleAction is an instance's wait for one hook. No describe shows it:
+// AWS tells of it only in the hook's notification.
+type LifecycleAction struct {
+	InstanceID        string
+	LifecycleHookName string
+	Token             string
+	// Timeout is when the hook's default result applies, unless a heartbeat comes first.
+	Timeout time.Time
+	// GlobalTimeout is when it applies, whatever heartbeats come.
+	GlobalTimeout time.Time
 }
 
 // A Template is a copy of a launch template.
@@ -36,14 +54,28 @@ func (r *Region) Group(name string) (Group, bool) {
 		return Group{}, false
 	}
 	return convert[Group](Group{
-		AutoScalingGroup: g.describe(true),
-		LifecycleHooks:   valuesByKey(g.hooks),
-		Notifications:    g.describeNotifications(),
-		Policies:         valuesByKey(g.policies),
-		ScheduledActions: valuesByKey(g.schedules),
-		Refreshes:        mapped(reversed(g.refreshes), describeRefresh),
-		Activities:       mapped(reversed(g.activities), activity.describe),
+		AutoScalingGroup:  g.describe(true),
+		LifecycleHooks:    valuesByKey(g.hooks),
+		Notifications:     g.describeNotifications(),
+		Policies:          valuesByKey(g.policies),
+		ScheduledActions:  valuesByKey(g.schedules),
+		Refreshes:         mapped(reversed(g.refreshes), describeRefresh),
+		Activities:        mapped(reversed(g.activities), g.describeActivity),
+		WarmPoolInstances: g.describeInstances(true),
+		LifecycleActions:  g.describeActions(),
 	}), true
+}
+
+func (g *group) describeActions() []LifecycleAction {
+	var found []LifecycleAction
+	for _, i := range g.instances {
+		for _, a := range i.actions {
+			if a.started() {
+				found = append(found, LifecycleAction{i.id, a.name(), a.token, a.timeout, a.globalTimeout})
+			}
+		}
+	}
+	return found
 }
 
 // GroupNames returns the names of all groups, sorted.

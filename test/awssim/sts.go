@@ -46,12 +46,14 @@ type identity struct {
 	expires time.Time
 }
 
-func (id identity) arn() string {
+func (id identity) arn(partition string) string {
 	if id.role == "" {
-		return fmt.Sprintf("arn:aws:iam::%s:user/simulated", id.account)
+		return globalARN(partition, "iam", id.account, "user/simulated")
 	}
-	return fmt.Sprintf("arn:aws:sts::%s:assumed-role/%s/%s", id.account, lastSegment(id.role), id.session)
+	return globalARN(partition, "sts", id.account, "assumed-role/"+lastSegment(id.role)+"/"+id.session)
 }
+
+func (q *request) callerARN() string { return q.caller.arn(q.partition()) }
 
 func (id identity) userID() string {
 	if id.role == "" {
@@ -60,7 +62,7 @@ func (id identity) userID() string {
 	return "AROA" + id.account + ":" + id.session
 }
 
-func lastSegment(arn string) string { return arn[strings.LastIndex(arn, "/")+1:] }
+func lastSegment(path string) string { return path[strings.LastIndex(path, "/")+1:] }
 
 // RegisterKey gives an access key to an account, and undoes RevokeKey.
 func (s *Sim) RegisterKey(accessKeyID, account string) {
@@ -141,9 +143,9 @@ func assumeRole(q *request, in *sts.AssumeRoleInput) (*sts.AssumeRoleOutput, *ap
 		return nil, err
 	}
 	if !q.sim.roles[arn].admits(q.call, in) {
-		return nil, refuse("AccessDenied", "User: %s is not authorized to perform: sts:AssumeRole on resource: %s", q.caller.arn(), arn)
+		return nil, refuse("AccessDenied", "User: %s is not authorized to perform: sts:AssumeRole on resource: %s", q.callerARN(), arn)
 	}
-	return q.sim.issue(arn, aws.ToString(in.RoleSessionName), in.DurationSeconds)
+	return q.issue(arn, aws.ToString(in.RoleSessionName), in.DurationSeconds)
 }
 
 func assumeRoleWithWebIdentity(q *request, in *sts.AssumeRoleWithWebIdentityInput) (*sts.AssumeRoleWithWebIdentityOutput, *apiError) {
@@ -154,14 +156,17 @@ func assumeRoleWithWebIdentity(q *request, in *sts.AssumeRoleWithWebIdentityInpu
 	if want := q.sim.roles[arn].WebIdentityToken; want != "" && want != token {
 		return nil, refuse("InvalidIdentityToken", "The web identity token that was passed could not be validated.")
 	}
-	out, err := q.sim.issue(arn, aws.ToString(in.RoleSessionName), in.DurationSeconds)
+	out, err := q.issue(arn, aws.ToString(in.RoleSessionName), in.DurationSeconds)
 	return convert[*sts.AssumeRoleWithWebIdentityOutput](out), err
 }
 
-func (s *Sim) issue(roleARN, session string, seconds *int32) (*sts.AssumeRoleOutput, *apiError) {
+func (r *Region) issue(roleARN, session string, seconds *int32) (*sts.AssumeRoleOutput, *apiError) {
 	parts := roleARNPattern.FindStringSubmatch(roleARN)
 	if parts == nil {
 		return nil, invalid("%s is invalid", roleARN)
+	}
+	if r.inOtherPartition(roleARN) {
+		return nil, refuse("AccessDenied", "The role %s cannot be assumed in the partition %s.", roleARN, r.partition())
 	}
 	if !sessionNamePattern.MatchString(session) {
 		return nil, constraint("roleSessionName", "satisfy regular expression pattern: %s", sessionNamePattern)
@@ -169,18 +174,19 @@ func (s *Sim) issue(roleARN, session string, seconds *int32) (*sts.AssumeRoleOut
 	if err := checkRange("durationSeconds", seconds, 900, 43200); err != nil {
 		return nil, err
 	}
+	s := r.sim
 	lifetime := cmp.Or(s.roles[roleARN].SessionDuration, duration(valueOr(seconds, 3600)))
 	id := identity{account: parts[1], role: roleARN, session: session, token: s.uuid(), expires: s.opts.Now().Add(lifetime)}
 	key := fmt.Sprintf("ASIA%016X", s.random.Uint64())
 	s.keys[key] = id
 	return &sts.AssumeRoleOutput{
-		AssumedRoleUser: &types.AssumedRoleUser{Arn: new(id.arn()), AssumedRoleId: new(id.userID())},
+		AssumedRoleUser: &types.AssumedRoleUser{Arn: new(id.arn(r.partition())), AssumedRoleId: new(id.userID())},
 		Credentials:     &types.Credentials{AccessKeyId: &key, SecretAccessKey: new(s.uuid()), SessionToken: &id.token, Expiration: &id.expires},
 	}, nil
 }
 
 func getCallerIdentity(q *request, _ *sts.GetCallerIdentityInput) (*sts.GetCallerIdentityOutput, *apiError) {
-	return &sts.GetCallerIdentityOutput{Account: &q.caller.account, Arn: new(q.caller.arn()), UserId: new(q.caller.userID())}, nil
+	return &sts.GetCallerIdentityOutput{Account: &q.caller.account, Arn: new(q.callerARN()), UserId: new(q.caller.userID())}, nil
 }
 
 func duration(seconds int32) time.Duration { return time.Duration(seconds) * time.Second }

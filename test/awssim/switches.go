@@ -17,12 +17,15 @@ const (
 	processInstanceRefresh  = "InstanceRefresh"
 	processReplaceUnhealthy = "ReplaceUnhealthy"
 	processScheduledActions = "ScheduledActions"
+	processAZRebalance      = "AZRebalance"
 )
 
 var (
 	allProcesses = []string{
 		processLaunch, processTerminate, processInstanceRefresh, processReplaceUnhealthy, processScheduledActions,
-		"AddToLoadBalancer", "AlarmNotification", "AZRebalance", "HealthCheck",
+		processAZRebalance, "AddToLoadBalancer", "AlarmNotification", "HealthCheck",
+		// AWS documents nine processes, yet suspends and lists this one too.
+		"RemoveFromLoadBalancerLowPriority",
 	}
 	allMetrics = []string{
 		"GroupMinSize", "GroupMaxSize", "GroupDesiredCapacity",
@@ -30,6 +33,7 @@ var (
 		"GroupInServiceCapacity", "GroupPendingCapacity", "GroupStandbyCapacity", "GroupTerminatingCapacity", "GroupTotalCapacity",
 		"WarmPoolDesiredCapacity", "WarmPoolWarmedCapacity", "WarmPoolPendingCapacity", "WarmPoolTerminatingCapacity", "WarmPoolTotalCapacity",
 		"GroupAndWarmPoolDesiredCapacity", "GroupAndWarmPoolTotalCapacity",
+		"GroupTerminatingRetainedInstances", "GroupTerminatingRetainedCapacity", "WarmPoolPendingRetainedCapacity", "WarmPoolTerminatingRetainedCapacity",
 	}
 )
 

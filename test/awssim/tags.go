@@ -3,6 +3,7 @@ package awssim
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -119,4 +120,28 @@ func filterGroups(groups []*group, filters []types.Filter) ([]*group, *apiError)
 		})
 	}
 	return groups, nil
+}
+
+func describeTags(q *request, in *autoscaling.DescribeTagsInput) (*autoscaling.DescribeTagsOutput, *apiError) {
+	found := []types.TagDescription{}
+	for _, g := range q.visibleGroups(nil) {
+		found = append(found, valuesByKey(g.tags)...)
+	}
+	for _, f := range in.Filters {
+		member := tagMembers[aws.ToString(f.Name)]
+		if member == nil {
+			return nil, invalid("Filter type %s is not correct. Allowed Filter types are: %v", aws.ToString(f.Name), sortedKeys(tagMembers))
+		}
+		found = slices.DeleteFunc(found, func(t types.TagDescription) bool { return !selects(f.Values, member(t)) })
+	}
+	page, next, err := paginate(q, standardPages, found, func(t types.TagDescription) string { return childKey(*t.ResourceId, *t.Key) })
+	return &autoscaling.DescribeTagsOutput{Tags: shuffle(q.sim, page), NextToken: next}, err
+}
+
+// tagMembers has what each filter of DescribeTags looks at.
+var tagMembers = map[string]func(types.TagDescription) string{
+	"auto-scaling-group":  func(t types.TagDescription) string { return *t.ResourceId },
+	"key":                 func(t types.TagDescription) string { return *t.Key },
+	"value":               func(t types.TagDescription) string { return *t.Value },
+	"propagate-at-launch": func(t types.TagDescription) string { return strconv.FormatBool(*t.PropagateAtLaunch) },
 }

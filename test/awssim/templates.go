@@ -40,6 +40,7 @@ func (t *template) describe() types.LaunchTemplate {
 		CreatedBy:            &t.createdBy,
 		DefaultVersionNumber: &t.defaultVersion,
 		LatestVersionNumber:  t.versions[len(t.versions)-1].VersionNumber,
+		Operator:             &types.OperatorResponse{Managed: new(false)},
 	}
 	for _, key := range sortedKeys(t.tags) {
 		out.Tags = append(out.Tags, types.Tag{Key: &key, Value: new(t.tags[key])})
@@ -99,7 +100,7 @@ func createTemplate(q *request, in *ec2.CreateLaunchTemplateInput) (*ec2.CreateL
 	case len(q.templates.current) >= q.sim.opts.Quotas.Templates:
 		return nil, refuse("LaunchTemplateLimitExceeded", "You have reached the limit of %d launch templates.", q.sim.opts.Quotas.Templates)
 	}
-	t := &template{id: q.sim.resourceID("lt"), name: name, created: q.now, createdBy: q.caller.arn(), tags: map[string]string{}, defaultVersion: 1}
+	t := &template{id: q.sim.resourceID("lt"), name: name, created: q.now, createdBy: q.callerARN(), tags: map[string]string{}, defaultVersion: 1}
 	for _, spec := range in.TagSpecifications {
 		if spec.ResourceType != types.ResourceTypeLaunchTemplate {
 			return nil, refuse("InvalidParameterValue", "'%s' is not a valid taggable resource type for this operation.", spec.ResourceType)

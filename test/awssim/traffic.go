@@ -63,10 +63,14 @@ func (g *group) attached(kind string) []attachment {
 	return slices.DeleteFunc(valuesByKey(g.attachments), func(a attachment) bool { return kind != "" && a.kind != kind })
 }
 
-func (g *group) attach(list []attachment) *apiError {
+// attach counts towards the quotas those attachments that are still being removed.
+func (q *request) attach(g *group, list []attachment) *apiError {
 	for _, a := range list {
 		if a.id == "" || a.kind != kindOf(a.id) {
 			return invalid("The identifier '%s' is not valid for a traffic source of type %s.", a.id, a.kind)
+		}
+		if err := cmp.Or(q.checkPartition(a.id), q.authorizeIf(a.kind == typeLattice, actionRegisterTargets)); err != nil {
+			return err
 		}
 		if old, ok := g.attachments[a.id]; !ok || !old.goneAt.IsZero() {
 			g.attachments[a.id] = a
@@ -84,11 +88,11 @@ func checkBatch(list []attachment) *apiError {
 		"Between 1 and %d load balancers, target groups or traffic sources must be specified.", maxAttachmentsPerCall)
 }
 
-func (g *group) attachBatch(list []attachment) *apiError {
-	return cmp.Or(checkBatch(list), g.checkNoRefresh(), g.attach(list))
+func (q *request) attachBatch(g *group, list []attachment) *apiError {
+	return cmp.Or(checkBatch(list), g.checkNoRefresh(), q.attach(g, list))
 }
 
-func (r *Region) detachBatch(g *group, list []attachment) *apiError {
+func (q *request) detachBatch(g *group, list []attachment) *apiError {
 	if err := checkBatch(list); err != nil {
 		return err
 	}
@@ -97,7 +101,10 @@ func (r *Region) detachBatch(g *group, list []attachment) *apiError {
 		if !ok || a.kind != asked.kind || asked.olderAPI && !a.olderAPI {
 			return invalid("Trying to remove traffic sources that are not part of the group: %s", asked.id)
 		}
-		a.goneAt = earliest(a.goneAt, r.now.Add(r.sim.opts.DetachDelay))
+		if err := q.authorizeIf(a.kind == typeLattice, actionDeregisterTargets); err != nil {
+			return err
+		}
+		a.goneAt = earliest(a.goneAt, q.now.Add(q.sim.opts.DetachDelay))
 		g.attachments[a.id] = a
 	}
 	return nil
@@ -107,16 +114,16 @@ func (g *group) dropDetached(now time.Time) {
 	maps.DeleteFunc(g.attachments, func(_ string, a attachment) bool { return !a.goneAt.IsZero() && !a.goneAt.After(now) })
 }
 
-func attachLoadBalancers(_ *request, g *group, in *autoscaling.AttachLoadBalancersInput) *apiError {
-	return g.attachBatch(olderAPI(typeClassic, in.LoadBalancerNames))
+func attachLoadBalancers(q *request, g *group, in *autoscaling.AttachLoadBalancersInput) *apiError {
+	return q.attachBatch(g, olderAPI(typeClassic, in.LoadBalancerNames))
 }
 
-func attachTargetGroups(_ *request, g *group, in *autoscaling.AttachLoadBalancerTargetGroupsInput) *apiError {
-	return g.attachBatch(olderAPI(typeTargetGroup, in.TargetGroupARNs))
+func attachTargetGroups(q *request, g *group, in *autoscaling.AttachLoadBalancerTargetGroupsInput) *apiError {
+	return q.attachBatch(g, olderAPI(typeTargetGroup, in.TargetGroupARNs))
 }
 
-func attachTrafficSources(_ *request, g *group, in *autoscaling.AttachTrafficSourcesInput) *apiError {
-	return g.attachBatch(trafficSources(in.TrafficSources))
+func attachTrafficSources(q *request, g *group, in *autoscaling.AttachTrafficSourcesInput) *apiError {
+	return q.attachBatch(g, trafficSources(in.TrafficSources))
 }
 
 func detachLoadBalancers(q *request, g *group, in *autoscaling.DetachLoadBalancersInput) *apiError {

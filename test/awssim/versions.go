@@ -18,6 +18,16 @@ const (
 	maxUserDataBytes = 16384
 )
 
+// A versionRef is a version of a template, by the template's name.
+type versionRef struct {
+	template string
+	version  int64
+}
+
+func refOf(v types.LaunchTemplateVersion) versionRef {
+	return versionRef{*v.LaunchTemplateName, *v.VersionNumber}
+}
+
 func isAlias(version string) bool { return version == versionLatest || version == versionDefault }
 
 // version finds a version by number or alias.
@@ -60,7 +70,7 @@ func (q *request) addVersion(t *template, data types.ResponseLaunchTemplateData,
 		VersionNumber:      new(t.lastNumber),
 		VersionDescription: unless(description, ""),
 		CreateTime:         new(q.now),
-		CreatedBy:          new(q.caller.arn()),
+		CreatedBy:          new(q.callerARN()),
 		LaunchTemplateData: &data,
 	})
 	return nil

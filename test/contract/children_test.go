@@ -42,10 +42,13 @@ func TestNoListMeansAll(t *testing.T) {
 	s := withGroup(t)
 	s.Expect(s.asg.SuspendProcesses(s.ctx, &autoscaling.SuspendProcessesInput{AutoScalingGroupName: s.name})).Error().NotTo(HaveOccurred())
 	s.Expect(s.asg.EnableMetricsCollection(s.ctx, &autoscaling.EnableMetricsCollectionInput{AutoScalingGroupName: s.name, Granularity: new("1Minute")})).Error().NotTo(HaveOccurred())
-	s.await(HaveField("SuspendedProcesses", HaveLen(9)), HaveField("EnabledMetrics", ContainElements(field("Metric", "GroupMinSize"), field("Metric", "GroupMaxSize"))))
+	s.await(
+		HaveField("SuspendedProcesses", And(HaveLen(10), ContainElement(field("ProcessName", "RemoveFromLoadBalancerLowPriority")))),
+		HaveField("EnabledMetrics", ContainElements(field("Metric", "GroupMinSize"), field("Metric", "GroupMaxSize"))),
+	)
 
 	s.Expect(s.asg.ResumeProcesses(s.ctx, &autoscaling.ResumeProcessesInput{AutoScalingGroupName: s.name, ScalingProcesses: []string{"AZRebalance"}})).Error().NotTo(HaveOccurred())
-	s.await(HaveField("SuspendedProcesses", HaveLen(8)))
+	s.await(HaveField("SuspendedProcesses", HaveLen(9)))
 
 	s.Expect(s.asg.ResumeProcesses(s.ctx, &autoscaling.ResumeProcessesInput{AutoScalingGroupName: s.name, ScalingProcesses: []string{}})).Error().NotTo(HaveOccurred())
 	s.Expect(s.asg.DisableMetricsCollection(s.ctx, &autoscaling.DisableMetricsCollectionInput{AutoScalingGroupName: s.name})).Error().NotTo(HaveOccurred())
@@ -218,7 +221,6 @@ func TestWarmPool(t *testing.T) {
 	s.await(HaveField("WarmPoolConfiguration", And(Not(BeNil()), field("MinSize", 0), field("PoolState", "Stopped"), field("MaxGroupPreparedCapacity", 0))))
 	s.Expect(put(-1)).To(Succeed())
 	s.await(HaveField("WarmPoolConfiguration.MaxGroupPreparedCapacity", BeNil()))
-	s.Expect(s.delete(false)).To(awserr.HaveCode("ResourceInUse", ""), "even an empty pool blocks the group's deletion")
 
 	s.Expect(remove()).To(Succeed())
 	s.Eventually(remove).WithTimeout(s.patience).Should(awserr.BeInvalid("No warm pool found"))

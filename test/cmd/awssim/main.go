@@ -21,16 +21,18 @@ import (
 )
 
 type command struct {
-	Address         netip.AddrPort `default:"127.0.0.1:0" help:"Loopback address to listen on. Port 0 picks a free one."`
-	LaunchDelay     time.Duration  `default:"2s" help:"How long an instance is Pending."`
-	TerminateDelay  time.Duration  `default:"1s" help:"How long an instance is Terminating."`
-	DeleteDelay     time.Duration  `default:"1s" help:"How long a deleted group stays visible."`
-	DetachDelay     time.Duration  `help:"How long a detached traffic source stays visible."`
-	RefreshDuration time.Duration  `default:"10s" help:"How long an instance refresh takes."`
-	Latency         time.Duration  `help:"Time added to every call."`
-	Rate            float64        `help:"Auto Scaling calls a second for each account and region. 0 never throttles."`
-	Burst           int            `default:"100" help:"Calls that may be made at once under --rate."`
-	Seed            int64          `help:"Seed of generated IDs and shuffled lists."`
+	Address             netip.AddrPort `default:"127.0.0.1:0" help:"Loopback address to listen on. Port 0 picks a free one."`
+	LaunchDelay         time.Duration  `default:"2s" help:"How long an instance is Pending."`
+	TerminateDelay      time.Duration  `default:"1s" help:"How long an instance is Terminating."`
+	DeleteDelay         time.Duration  `default:"1s" help:"How long a deleted group stays visible."`
+	DetachDelay         time.Duration  `help:"How long a detached traffic source stays visible."`
+	RefreshDuration     time.Duration  `default:"10s" help:"How long an instance refresh takes."`
+	CancelDelay         time.Duration  `default:"1s" help:"How long an instance refresh is Cancelling."`
+	LaunchRetryDuration time.Duration  `help:"How long an instance refresh retries launches that fail. AWS takes an hour."`
+	Latency             time.Duration  `help:"Time added to every call."`
+	Rate                float64        `help:"Auto Scaling calls a second for each account and region. 0 never throttles."`
+	Burst               int            `default:"100" help:"Calls that may be made at once under --rate."`
+	Seed                int64          `help:"Seed of generated IDs and shuffled lists."`
 }
 
 func main() {
@@ -44,14 +46,16 @@ func main() {
 
 func (c command) options() awssim.Options {
 	opts := awssim.Options{
-		LaunchDelay:     c.LaunchDelay,
-		TerminateDelay:  c.TerminateDelay,
-		DeleteDelay:     c.DeleteDelay,
-		DetachDelay:     c.DetachDelay,
-		RefreshDuration: c.RefreshDuration,
-		Latency:         c.Latency,
-		Seed:            c.Seed,
-		CountOnly:       true, // Nothing could read the calls.
+		LaunchDelay:         c.LaunchDelay,
+		TerminateDelay:      c.TerminateDelay,
+		DeleteDelay:         c.DeleteDelay,
+		DetachDelay:         c.DetachDelay,
+		RefreshDuration:     c.RefreshDuration,
+		CancelDelay:         c.CancelDelay,
+		LaunchRetryDuration: c.LaunchRetryDuration,
+		Latency:             c.Latency,
+		Seed:                c.Seed,
+		CountOnly:           true, // Nothing could read the calls.
 	}
 	if c.Rate > 0 {
 		opts.Throttle = awssim.Bucket{Rate: c.Rate, Burst: c.Burst}
