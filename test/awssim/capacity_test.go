@@ -197,14 +197,11 @@ func TestDetachAndWarmPoolDeletionLinger(t *testing.T) {
 	w := newWorld(t, slow)
 	balancers := []string{"classic"}
 	w.must(w.create(0, func(in *createInput) { in.LoadBalancerNames = balancers }))
-	w.must(awserr.Of(w.asg.PutWarmPool(w.ctx, &autoscaling.PutWarmPoolInput{AutoScalingGroupName: new(name)})))
-	deletePool := func(force bool) error {
-		return awserr.Of(w.asg.DeleteWarmPool(w.ctx, &autoscaling.DeleteWarmPoolInput{AutoScalingGroupName: new(name), ForceDelete: &force}))
-	}
-	w.Expect(deletePool(false)).To(awserr.HaveCode("ScalingActivityInProgress", ""))
+	w.putPool(poolInput{})
+	w.Expect(w.deletePool(false)).To(awserr.HaveCode("ScalingActivityInProgress", ""))
 	w.sim.Advance(time.Minute)
-	w.Expect(deletePool(false)).To(awserr.HaveCode("ResourceInUse", ""))
-	w.must(deletePool(true))
+	w.Expect(w.deletePool(false)).To(awserr.HaveCode("ResourceInUse", ""))
+	w.must(w.deletePool(true))
 	w.must(awserr.Of(w.asg.DetachLoadBalancers(w.ctx, &autoscaling.DetachLoadBalancersInput{AutoScalingGroupName: new(name), LoadBalancerNames: balancers})))
 
 	w.Expect(w.asg.DescribeTrafficSources(w.ctx, &autoscaling.DescribeTrafficSourcesInput{AutoScalingGroupName: new(name)})).

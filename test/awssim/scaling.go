@@ -123,19 +123,25 @@ func (r *Region) scaleIn(g *group, excess int64) bool {
 	return changed
 }
 
-// scaleInOrder has first the instances that the active refresh would replace.
-// Of the termination policies it knows only NewestInstance, and otherwise
-// takes the oldest.
+// scaleInOrder knows only NewestInstance of the termination policies, and
+// otherwise takes the oldest. During a refresh it takes first what is still
+// launching, so that no fewer instances serve, and then what is to be replaced.
 func (g *group) scaleInOrder() []*instance {
 	order := g.instancesWhere((*instance).counts)
 	if g.settings.TerminationPolicies[0] == "NewestInstance" {
 		slices.Reverse(order)
 	}
+	if g.activeRefresh() == nil {
+		return order
+	}
 	rank := func(i *instance) int {
-		if i.queued {
+		switch {
+		case i.path == launching:
 			return 0
+		case i.queued:
+			return 1
 		}
-		return 1
+		return 2
 	}
 	slices.SortStableFunc(order, func(a, b *instance) int { return cmp.Compare(rank(a), rank(b)) })
 	return order
