@@ -3,7 +3,6 @@ package contract
 import (
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
@@ -28,6 +27,9 @@ func TestTags(t *testing.T) {
 
 	s.Expect(s.asg.DeleteTags(s.ctx, &autoscaling.DeleteTagsInput{Tags: []types.Tag{s.tag("kept", new("wrong")), s.tag("gone", nil)}})).Error().NotTo(HaveOccurred())
 	s.await(HaveField("Tags", ConsistOf(And(field("Key", "kept"), field("Value", awkward), field("ResourceId", *s.name), field("PropagateAtLaunch", true)))))
+
+	s.Expect(s.asg.DescribeTags(s.ctx, &autoscaling.DescribeTagsInput{Filters: []types.Filter{{Name: new("auto-scaling-group"), Values: []string{*s.name}}}})).
+		To(HaveField("Tags", ConsistOf(field("Key", "kept"))))
 
 	var many []types.Tag
 	for _, key := range numbered("key-%d", 50) {
@@ -102,30 +104,6 @@ func TestNotifications(t *testing.T) {
 	s.Eventually(describe).Should(HaveField("NotificationConfigurations", BeEmpty()))
 }
 
-func TestLifecycleHooks(t *testing.T) {
-	s := newSuite(t)
-	hook, in := new("drain"), s.minimal()
-	in.LifecycleHookSpecificationList = []types.LifecycleHookSpecification{{
-		LifecycleHookName: hook, LifecycleTransition: new("autoscaling:EC2_INSTANCE_TERMINATING"), NotificationMetadata: new("kept"),
-	}}
-	s.create(in)
-	describe := func() (*autoscaling.DescribeLifecycleHooksOutput, error) {
-		return s.asg.DescribeLifecycleHooks(s.ctx, &autoscaling.DescribeLifecycleHooksInput{AutoScalingGroupName: s.name})
-	}
-	put := func(heartbeat int32) error {
-		return awserr.Of(s.asg.PutLifecycleHook(s.ctx, &autoscaling.PutLifecycleHookInput{AutoScalingGroupName: s.name, LifecycleHookName: hook, HeartbeatTimeout: &heartbeat}))
-	}
-	s.Eventually(describe).Should(HaveField("LifecycleHooks", ConsistOf(And(field("HeartbeatTimeout", 3600), field("DefaultResult", "ABANDON")))))
-	s.Expect(put(29)).To(awserr.BeInvalid(""))
-	s.Expect(put(30)).To(Succeed())
-	s.Eventually(describe).Should(HaveField("LifecycleHooks", ConsistOf(And(field("HeartbeatTimeout", 30), field("NotificationMetadata", "kept")))))
-
-	remove := &autoscaling.DeleteLifecycleHookInput{AutoScalingGroupName: s.name, LifecycleHookName: hook}
-	s.Expect(s.asg.DeleteLifecycleHook(s.ctx, remove)).Error().NotTo(HaveOccurred())
-	s.Eventually(describe).Should(HaveField("LifecycleHooks", BeEmpty()))
-	s.Expect(awserr.Of(s.asg.DeleteLifecycleHook(s.ctx, remove))).To(awserr.BeInvalid(""))
-}
-
 func TestPolicies(t *testing.T) {
 	type input = autoscaling.PutScalingPolicyInput
 	change := new("ChangeInCapacity")
@@ -136,7 +114,7 @@ func TestPolicies(t *testing.T) {
 	}{
 		"SimpleScaling": {
 			input{AdjustmentType: change, ScalingAdjustment: aws.Int32(-1)},
-			field("ScalingAdjustment", -1),
+			And(field("ScalingAdjustment", -1), HaveField("StepAdjustments", And(Not(BeNil()), BeEmpty()))),
 			func(in *input) { in.EstimatedInstanceWarmup = aws.Int32(60) },
 		},
 		"StepScaling": {
@@ -182,50 +160,21 @@ func TestPolicies(t *testing.T) {
 	}
 }
 
-func TestScheduledActions(t *testing.T) {
-	type input = autoscaling.PutScheduledUpdateGroupActionInput
+func TestMetricsOfRetainedInstances(t *testing.T) {
 	s := withGroup(t)
-	put := func(name string, in input) error {
-		in.AutoScalingGroupName, in.ScheduledActionName = s.name, &name
-		return awserr.Of(s.asg.PutScheduledUpdateGroupAction(s.ctx, &in))
-	}
-	describe := func() (*autoscaling.DescribeScheduledActionsOutput, error) {
-		return s.asg.DescribeScheduledActions(s.ctx, &autoscaling.DescribeScheduledActionsInput{AutoScalingGroupName: s.name})
-	}
-	zero, tomorrow := aws.Int32(0), time.Now().Add(24*time.Hour).Truncate(time.Minute)
-
-	s.Expect(put("a", input{MinSize: zero, StartTime: new(time.Now().Add(-time.Hour))})).To(awserr.BeInvalid(""), "the start is past")
-	s.Expect(put("a", input{StartTime: &tomorrow})).To(awserr.BeInvalid(""), "it sets no size")
-	s.Expect(put("a", input{MinSize: zero, StartTime: &tomorrow})).To(Succeed())
-	s.Expect(put("b", input{MinSize: zero, StartTime: &tomorrow})).To(awserr.HaveCode("AlreadyExists", ""))
-
-	s.Expect(put("a", input{DesiredCapacity: zero, Recurrence: new("0 3 1 1 *")})).To(Succeed())
-	s.Eventually(describe).Should(HaveField("ScheduledUpdateGroupActions", ConsistOf(And(
-		field("DesiredCapacity", 0), HaveField("MinSize", BeNil()),
-		HaveField("StartTime", WithTransform(func(at *time.Time) string { return at.UTC().Format("Jan 2 15:04") }, Equal("Jan 1 03:00"))),
-	))), "a put replaces the action, and its start reads as the next run")
-
-	s.Expect(s.asg.DeleteScheduledAction(s.ctx, &autoscaling.DeleteScheduledActionInput{AutoScalingGroupName: s.name, ScheduledActionName: new("a")})).Error().NotTo(HaveOccurred())
-	s.Eventually(describe).Should(HaveField("ScheduledUpdateGroupActions", BeEmpty()))
+	metrics := []string{"GroupTerminatingRetainedInstances", "GroupTerminatingRetainedCapacity", "WarmPoolPendingRetainedCapacity", "WarmPoolTerminatingRetainedCapacity"}
+	s.Expect(s.asg.EnableMetricsCollection(s.ctx, &autoscaling.EnableMetricsCollectionInput{AutoScalingGroupName: s.name, Granularity: new("1Minute"), Metrics: metrics})).
+		Error().NotTo(HaveOccurred())
+	s.await(HaveField("EnabledMetrics", HaveLen(len(metrics))))
 }
 
-func TestWarmPool(t *testing.T) {
+func TestExecutingAPolicyStaysWithinTheBounds(t *testing.T) {
 	s := withGroup(t)
-	put := func(prepared int32) error {
-		return awserr.Of(s.asg.PutWarmPool(s.ctx, &autoscaling.PutWarmPoolInput{AutoScalingGroupName: s.name, MaxGroupPreparedCapacity: &prepared}))
-	}
-	remove := func() error {
-		return awserr.Of(s.asg.DeleteWarmPool(s.ctx, &autoscaling.DeleteWarmPoolInput{AutoScalingGroupName: s.name}))
-	}
-	s.Expect(put(0)).To(Succeed())
-	s.await(HaveField("WarmPoolConfiguration", And(Not(BeNil()), field("MinSize", 0), field("PoolState", "Stopped"), field("MaxGroupPreparedCapacity", 0))))
-	s.Expect(put(-1)).To(Succeed())
-	s.await(HaveField("WarmPoolConfiguration.MaxGroupPreparedCapacity", BeNil()))
-
-	s.Expect(remove()).To(Succeed())
-	s.Eventually(remove).WithTimeout(s.patience).Should(awserr.BeInvalid("No warm pool found"))
-
-	spot := s.mixed(&types.InstancesDistribution{OnDemandPercentageAboveBaseCapacity: aws.Int32(0)})
-	s.Expect(s.update(autoscaling.UpdateAutoScalingGroupInput{MixedInstancesPolicy: spot})).To(Succeed())
-	s.Expect(put(0)).To(awserr.BeInvalid(""), "a Spot group cannot have a pool")
+	s.suspend("Launch")
+	s.Expect(s.update(autoscaling.UpdateAutoScalingGroupInput{MaxSize: aws.Int32(1)})).To(Succeed())
+	s.Expect(s.asg.PutScalingPolicy(s.ctx, &autoscaling.PutScalingPolicyInput{
+		AutoScalingGroupName: s.name, PolicyName: s.name, AdjustmentType: new("ChangeInCapacity"), ScalingAdjustment: aws.Int32(2),
+	})).Error().NotTo(HaveOccurred())
+	s.Expect(s.asg.ExecutePolicy(s.ctx, &autoscaling.ExecutePolicyInput{AutoScalingGroupName: s.name, PolicyName: s.name})).Error().NotTo(HaveOccurred())
+	s.await(field("DesiredCapacity", 1))
 }

@@ -23,7 +23,7 @@ func TestCreateEchoesDefaults(t *testing.T) {
 		field("LaunchTemplate.LaunchTemplateName", *s.name),
 		field("LaunchTemplate.LaunchTemplateId", *s.templateID),
 		HaveField("ServiceLinkedRoleARN", HaveValue(HaveSuffix("/AWSServiceRoleForAutoScaling"))),
-		HaveField("AutoScalingGroupARN", HaveValue(HaveSuffix(":autoScalingGroupName/"+*s.name))),
+		HaveField("AutoScalingGroupARN", HaveValue(And(HavePrefix(*s.madeUp("autoscaling", "")), HaveSuffix(":autoScalingGroupName/"+*s.name)))),
 		HaveField("AvailabilityZones", HaveLen(1)),
 		HaveField("Status", BeNil()),
 	))
@@ -70,6 +70,8 @@ func TestCreateRefusals(t *testing.T) {
 		"ShortLifetime":       {"It is 0 or at least a day.", func(_ *suite, in *input) { in.MaxInstanceLifetime = aws.Int32(60) }, ""},
 		"ReservedTag": {"The aws: prefix is AWS's own.",
 			func(_ *suite, in *input) { in.Tags = []types.Tag{{Key: new("aws:x"), Value: new("y")}} }, ""},
+		"EC2AndELB": {"EC2 checks always run, and cannot be listed beside others.",
+			func(_ *suite, in *input) { in.HealthCheckType = new("EC2,ELB") }, "in addition to other health check types"},
 		"HalfAMaintenancePolicy": {"Both members are needed.", func(_ *suite, in *input) {
 			in.InstanceMaintenancePolicy = &types.InstanceMaintenancePolicy{MinHealthyPercentage: aws.Int32(90)}
 		}, ""},
@@ -128,7 +130,7 @@ func TestClearedSettingsAreAbsent(t *testing.T) {
 func TestSizesOutsideTheBounds(t *testing.T) {
 	s := withGroup(t)
 	// Should AWS accept one of these after all, it still launches nothing.
-	s.Expect(s.asg.SuspendProcesses(s.ctx, &autoscaling.SuspendProcessesInput{AutoScalingGroupName: s.name, ScalingProcesses: []string{"Launch"}})).Error().NotTo(HaveOccurred())
+	s.suspend("Launch")
 
 	one := aws.Int32(1)
 	s.Expect(s.update(autoscaling.UpdateAutoScalingGroupInput{MinSize: one})).To(awserr.BeInvalid("greater than or equal to min bound"))

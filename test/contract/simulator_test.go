@@ -3,6 +3,7 @@
 package contract
 
 import (
+	"net/http"
 	"net/http/httptest"
 	"testing"
 	"time"
@@ -12,7 +13,18 @@ import (
 
 func connect(t *testing.T) endpoint {
 	t.Helper()
-	server := httptest.NewServer(awssim.New(awssim.Options{DeleteDelay: 20 * time.Millisecond, DetachDelay: 20 * time.Millisecond}))
+	// The clock moves a second with each call and not otherwise, so that a state
+	// that AWS shows for some seconds is seen however slow the machine is.
+	const brief = 5 * time.Second
+	start := time.Now()
+	sim := awssim.New(awssim.Options{
+		Now:         func() time.Time { return start },
+		DeleteDelay: brief, DetachDelay: brief, RefreshDuration: brief, CancelDelay: brief,
+	})
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		sim.Advance(time.Second)
+		sim.ServeHTTP(w, r)
+	}))
 	t.Cleanup(server.Close)
 	return endpoint{
 		config:      awssim.ClientConfig(server.URL, "eu-west-1", "contract"),
@@ -20,7 +32,8 @@ func connect(t *testing.T) endpoint {
 		image:       "ami-0123456789abcdef0",
 		targetGroup: "arn:aws:elasticloadbalancing:eu-west-1:123456789012:targetgroup/contract/0123456789abcdef",
 		topic:       "arn:aws:sns:eu-west-1:123456789012:contract",
+		hookRole:    "arn:aws:iam::123456789012:role/contract",
 		patience:    30 * time.Second,
-		poll:        10 * time.Millisecond,
+		poll:        time.Millisecond,
 	}
 }

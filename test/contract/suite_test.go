@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
@@ -25,6 +26,7 @@ type endpoint struct {
 	image       string
 	targetGroup string // Optional.
 	topic       string // Optional.
+	hookRole    string // Optional. It may publish to the topic.
 	patience    time.Duration
 	poll        time.Duration
 }
@@ -40,6 +42,7 @@ type suite struct {
 
 	name       *string // Of both the template and the group.
 	templateID *string
+	caller     arn.ARN
 }
 
 func newSuite(t *testing.T) *suite {
@@ -63,6 +66,8 @@ func newSuite(t *testing.T) *suite {
 	out, err := s.ec2.CreateLaunchTemplate(s.ctx, &ec2.CreateLaunchTemplateInput{LaunchTemplateName: s.name, LaunchTemplateData: s.data("t3.micro")})
 	s.Expect(err).NotTo(HaveOccurred())
 	s.templateID = out.LaunchTemplate.LaunchTemplateId
+	s.caller, err = arn.Parse(*out.LaunchTemplate.CreatedBy)
+	s.Expect(err).NotTo(HaveOccurred())
 	s.Eventually(func() error {
 		return awserr.Of(s.ec2.DescribeLaunchTemplates(s.ctx, &ec2.DescribeLaunchTemplatesInput{LaunchTemplateIds: []string{*s.templateID}}))
 	}).Should(Succeed())
@@ -76,7 +81,8 @@ func (s *suite) removeTemplate() {
 
 func (s *suite) removeGroup() {
 	s.Eventually(func() error {
-		// This fails if the group is going or gone, which the delete then shows.
+		// These fail if the group is going or gone, which the delete then shows.
+		_ = s.update(autoscaling.UpdateAutoScalingGroupInput{InstanceLifecyclePolicy: onAbandon(types.RetentionActionTerminate)})
 		_ = s.update(autoscaling.UpdateAutoScalingGroupInput{DeletionProtection: types.DeletionProtectionNone})
 		return s.delete(true)
 	}).WithTimeout(s.patience).Should(awserr.BeInvalid("not found"), "group %s is left behind", *s.name)
@@ -96,6 +102,22 @@ func (s *suite) addVersion(in ec2.CreateLaunchTemplateVersionInput) *ec2types.La
 	out, err := s.ec2.CreateLaunchTemplateVersion(s.ctx, &in)
 	s.Expect(err).NotTo(HaveOccurred())
 	return out.LaunchTemplateVersion
+}
+
+// versionWith adds a version that differs from the first, and returns it for a group to use.
+func (s *suite) versionWith(data ec2types.RequestLaunchTemplateData) *types.LaunchTemplateSpecification {
+	s.t.Helper()
+	v := s.addVersion(ec2.CreateLaunchTemplateVersionInput{SourceVersion: new("1"), LaunchTemplateData: &data})
+	return s.version(fmt.Sprint(*v.VersionNumber))
+}
+
+// madeUp is the ARN of something that need not exist, in the caller's account.
+func (s *suite) madeUp(service, resource string) *string {
+	made := arn.ARN{Partition: s.caller.Partition, Service: service, Region: s.config.Region, AccountID: s.caller.AccountID, Resource: resource}
+	if service == "iam" {
+		made.Region = ""
+	}
+	return new(made.String())
 }
 
 // minimal is a group that can hold no instance.
@@ -127,6 +149,16 @@ func (s *suite) update(in autoscaling.UpdateAutoScalingGroupInput) error {
 
 func (s *suite) delete(force bool) error {
 	return awserr.Of(s.asg.DeleteAutoScalingGroup(s.ctx, &autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: s.name, ForceDelete: &force}))
+}
+
+// suspend returns once the group shows the process as suspended.
+func (s *suite) suspend(process string) (resume func()) {
+	s.t.Helper()
+	s.Expect(s.asg.SuspendProcesses(s.ctx, &autoscaling.SuspendProcessesInput{AutoScalingGroupName: s.name, ScalingProcesses: []string{process}})).Error().NotTo(HaveOccurred())
+	s.await(HaveField("SuspendedProcesses", ContainElement(field("ProcessName", process))))
+	return func() {
+		s.Expect(s.asg.ResumeProcesses(s.ctx, &autoscaling.ResumeProcessesInput{AutoScalingGroupName: s.name, ScalingProcesses: []string{process}})).Error().NotTo(HaveOccurred())
+	}
 }
 
 // await returns the group once it matches. A missing group is the zero value.

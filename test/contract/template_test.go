@@ -93,3 +93,11 @@ func TestTemplateTags(t *testing.T) {
 		Should(HaveField("LaunchTemplates", ConsistOf(HaveField("Tags", ConsistOf(field("Key", "kept"))))))
 	s.Expect(s.templates(filter("tag:kept", *s.name+"-other"))).To(HaveField("LaunchTemplates", BeEmpty()))
 }
+
+func TestNetworkPerformanceOptions(t *testing.T) {
+	s := newSuite(t)
+	data := s.data("m8g.large")
+	data.NetworkPerformanceOptions = &ec2types.LaunchTemplateNetworkPerformanceOptionsRequest{BandwidthWeighting: ec2types.InstanceBandwidthWeightingEbs1}
+	s.Expect(s.addVersion(ec2.CreateLaunchTemplateVersionInput{LaunchTemplateData: data})).
+		To(field("LaunchTemplateData.NetworkPerformanceOptions.BandwidthWeighting", "ebs-1"))
+}
