@@ -35,6 +35,7 @@ type activity struct {
 	serial     int64
 	what       string
 	instance   string
+	zone       zone
 	cause      cause
 	status     types.ScalingActivityStatusCode
 	message    string
@@ -55,7 +56,7 @@ func activityInProgress() *apiError {
 func (r *Region) beginActivity(g *group, what string, i *instance, why cause) int64 {
 	a := activity{serial: r.nextSerial(), what: what, cause: why, status: types.ScalingActivityStatusCodeInProgress, start: r.now}
 	if i != nil {
-		a.instance = i.id
+		a.instance, a.zone = i.id, i.zone
 	}
 	g.activities = lastN(append(g.activities, a), maxActivities)
 	return a.serial
@@ -108,10 +109,14 @@ func (g *group) describeActivity(a activity) types.Activity {
 		AutoScalingGroupState: new("InService"),
 		Description:           new(a.what + a.instance),
 		Cause:                 new(fmt.Sprintf("At %s an activity was started in response to %s.", a.start.Format(time.RFC3339), a.cause)),
+		Details:               new("{}"),
 		StartTime:             &a.start,
 		StatusCode:            a.status,
 		StatusMessage:         optional(a.message),
 		Progress:              aws.Int32(a.progress()),
+	}
+	if a.instance != "" {
+		*out.Details = fmt.Sprintf(`{"Availability Zone ID":%q,"Availability Zone":%q}`, a.zone.id, a.zone.name)
 	}
 	if a.message != "" {
 		*out.Description += ".  Status Reason: " + a.message

@@ -76,8 +76,8 @@ func activityFilter(f types.Filter, oneGroup bool) (excludes func(groupActivity)
 	return nil, invalid("The filter '%s' is not valid for this request.", name)
 }
 
-// parseTimeBound reads ISO 8601 as AWS does: to the millisecond, with a zone,
-// with or without seconds, and with 24:00:00 for the end of a day.
+// parseTimeBound reads ISO 8601 as AWS does: to the millisecond, with a zone of
+// at most 18 hours, with or without seconds, and with 24:00:00 for the end of a day.
 func parseTimeBound(text string) (time.Time, bool) {
 	text = strings.ToUpper(strings.TrimSpace(text))
 	var endOfDay time.Duration
@@ -86,7 +86,8 @@ func parseTimeBound(text string) (time.Time, bool) {
 	}
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00"} {
 		if t, err := time.Parse(layout, text); err == nil {
-			return t.Add(endOfDay).Truncate(time.Millisecond), true
+			_, offset := t.Zone()
+			return t.Add(endOfDay).Truncate(time.Millisecond), max(offset, -offset) <= 18*3600
 		}
 	}
 	return time.Time{}, false

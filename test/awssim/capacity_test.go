@@ -39,6 +39,20 @@ func TestLifeOfAGroup(t *testing.T) {
 	w.Expect(w.create(0)).To(Succeed())
 }
 
+func TestAGroupTakesTimeToActOnANewSize(t *testing.T) {
+	w := newWorld(t, awssim.Options{ScalingDelay: 10 * time.Second})
+	w.must(w.create(1))
+	w.sim.Advance(9 * time.Second)
+	w.must(w.resize(2))
+	w.Expect(w.group()).To(And(HaveField("Instances", BeEmpty()), HaveField("Activities", BeEmpty())))
+	w.sim.Advance(time.Second)
+	w.Expect(w.states()).To(Equal("InService InService"))
+	w.must(w.resize(0))
+	w.Expect(w.delete(false)).To(awserr.HaveCode("ResourceInUse", ""))
+	w.sim.Advance(10 * time.Second)
+	w.Expect(w.delete(false)).To(Succeed())
+}
+
 func TestDesiredCapacityFollowsTheBounds(t *testing.T) {
 	for name, tc := range map[string]struct {
 		reason                 string
@@ -241,6 +255,11 @@ func TestActivityFilters(t *testing.T) {
 	between := w.sim.Now().Add(-time.Minute).Format(time.RFC3339)
 	w.Expect(filtered(nil, "StartTimeLowerBound", between)).To(HaveField("Activities", HaveLen(2)))
 	w.Expect(filtered(nil, "StartTimeUpperBound", between)).To(HaveField("Activities", HaveLen(1)))
+	w.Expect(filtered(nil, "StartTimeUpperBound", "2029-12-31t24:00:00z")).To(HaveField("Activities", HaveLen(1)))
+	w.Expect(filtered(nil, "StartTimeLowerBound", "2030-01-01T02:00+01:00")).To(HaveField("Activities", HaveLen(2)))
+	for _, bound := range []string{"2030-01-01T00:00:00", "2030-01-01T24:00:01Z", "2030-01-01T00:00:00+18:01"} {
+		w.Expect(awserr.Of(filtered(nil, "StartTimeLowerBound", bound))).To(awserr.BeInvalid("filter"), bound)
+	}
 	w.Expect(filtered(new(name), "Status", "Successful")).To(HaveField("Activities", HaveLen(1)))
 	w.Expect(awserr.Of(filtered(nil, "Status", "Successful"))).To(awserr.BeInvalid("Status"), "it needs a group")
 }

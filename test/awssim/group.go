@@ -37,6 +37,7 @@ type group struct {
 	holds      []hold
 	failure    launchFailure
 	scaledAt   time.Time // When the cooldown began.
+	actsAt     time.Time // When it acts on its new size.
 	goneAt     time.Time // Set once the group is being deleted.
 	deleted    bool      // Only its activities are left.
 
@@ -65,6 +66,11 @@ func cloneMap[V any](m map[string]V) map[string]V {
 	return maps.Clone(m)
 }
 
+// resizedSince compares the group with an earlier state, which is nil for a new group.
+func (g *group) resizedSince(earlier *group) bool {
+	return earlier == nil || g.desired != earlier.desired || g.warmPool.config != earlier.warmPool.config
+}
+
 // nextEvent is when the group next changes by itself, or zero for never.
 func (g *group) nextEvent(now time.Time) time.Time {
 	var next time.Time
@@ -75,7 +81,7 @@ func (g *group) nextEvent(now time.Time) time.Time {
 			}
 		}
 	}
-	consider(g.goneAt, g.warmPool.goneAt, g.failure.retryAt, g.warmPool.failure.retryAt)
+	consider(g.actsAt, g.goneAt, g.warmPool.goneAt, g.failure.retryAt, g.warmPool.failure.retryAt)
 	// Only a replacement waits for a warm-up.
 	var warmup time.Duration
 	if g.activeRefresh() != nil || g.outgoingCause != "" || g.settings.MaxInstanceLifetime != nil {

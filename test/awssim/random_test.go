@@ -80,6 +80,7 @@ func TestRandomMoves(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 0))
 			opts := pick(random, awssim.Options{}, slow)
 			opts.RefreshDuration, opts.HooksExtendRefresh = pick(random, 0, 5*time.Minute), pick(random, true, false)
+			opts.ScalingDelay = pick(random, 0, 10*time.Second)
 			w := gated(t, opts, 4)
 			moves, meddled := steering(w, random), seed%2 == 1
 			if meddled {

@@ -25,7 +25,7 @@ func gated(t *testing.T, opts awssim.Options, size int32, changes ...func(*creat
 	w := newWorld(t, opts)
 	w.addVersion(ec2types.RequestLaunchTemplateData{ImageId: new("ami-2")})
 	w.must(w.create(size, append(changes, func(in *createInput) { in.MaxSize = &size })...))
-	w.sim.Advance(opts.LaunchDelay)
+	w.sim.Advance(opts.ScalingDelay + opts.LaunchDelay)
 	w.putHook(onLaunch, onLaunch, 2*time.Hour)
 	w.putHook(onTerminate, onTerminate, 2*time.Hour)
 	return w

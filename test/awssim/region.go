@@ -86,8 +86,10 @@ func (r *Region) catchUp() {
 
 // commit lets AWS react to a changed copy of a group, and stores the result.
 func (r *Region) commit(g *group, byWrite bool) {
-	for r.runSchedules(g) || r.stepInstances(g) || r.matchCapacity(g) || r.matchWarmPool(g) ||
-		r.retireOutgoing(g) || r.stepRefresh(g) || r.replaceExpired(g) {
+	if byWrite && g.resizedSince(r.groups.current[g.name]) && !g.actsAt.After(r.now) {
+		g.actsAt = r.now.Add(r.sim.opts.ScalingDelay)
+	}
+	for r.runSchedules(g) || r.stepInstances(g) || !g.actsAt.After(r.now) && r.act(g) {
 		continue
 	}
 	g.dropDetached(r.now)
@@ -102,6 +104,11 @@ func (r *Region) commit(g *group, byWrite bool) {
 		r.due[g.name] = at
 		r.nextDue = earliest(r.nextDue, at)
 	}
+}
+
+// act takes the next step that launches or terminates instances, and reports whether there was one.
+func (r *Region) act(g *group) bool {
+	return r.matchCapacity(g) || r.matchWarmPool(g) || r.retireOutgoing(g) || r.stepRefresh(g) || r.replaceExpired(g)
 }
 
 // earliest treats the zero time as never.

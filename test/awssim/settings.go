@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 )
@@ -65,7 +66,6 @@ func (g *group) configure(in *autoscaling.UpdateAutoScalingGroupInput) *apiError
 
 func checkSettings(in *autoscaling.UpdateAutoScalingGroupInput) *apiError {
 	lifetime := aws.ToInt32(in.MaxInstanceLifetime)
-	builtIn := slices.DeleteFunc(slices.Clone(in.TerminationPolicies), isLambda)
 	healthChecks := strings.Split(valueOr(in.HealthCheckType, "EC2"), ",")
 	reservation := valueOr(in.CapacityReservationSpecification, types.CapacityReservationSpecification{})
 	return cmp.Or(
@@ -78,11 +78,24 @@ func checkSettings(in *autoscaling.UpdateAutoScalingGroupInput) *apiError {
 		checkOneOf("DesiredCapacityType", in.DesiredCapacityType, "units", "vcpu", "memory-mib"),
 		checkLength("placementGroup", in.PlacementGroup, 0, 255),
 		checkLength("serviceLinkedRoleARN", in.ServiceLinkedRoleARN, 1, 1600),
-		checkAllOf("TerminationPolicies", builtIn, terminationPolicies),
 		invalidIf(lifetime != 0 && lifetime < 86400, "maxInstanceLifetime must be either equal to 0 or greater than or equal to 86400 seconds."),
 		invalidIf(reservation.CapacityReservationPreference == types.CapacityReservationPreferenceNone && reservation.CapacityReservationTarget != nil,
 			"A CapacityReservationTarget cannot be specified with the preference none."),
 		checkMaintenancePolicy(in.InstanceMaintenancePolicy),
+	)
+}
+
+func (r *Region) checkTerminationPolicies(policies []string) *apiError {
+	builtIn := slices.DeleteFunc(slices.Clone(policies), isLambda)
+	if err := checkAllOf("TerminationPolicies", builtIn, terminationPolicies); err != nil || len(builtIn) == len(policies) {
+		return err
+	}
+	function, _ := arn.Parse(policies[0])
+	return cmp.Or(
+		invalidIf(len(policies) > len(builtIn)+1, "Only one lambda termination policy is allowed, but multiple were specified."),
+		invalidIf(!isLambda(policies[0]), "Lambda termination policies need to be first in the list."),
+		invalidIf(strings.HasSuffix(policies[0], ":$LATEST"), "Lambda function %s is qualified with unsupported version $LATEST.", policies[0]),
+		invalidIf(function.Region != r.name || r.inOtherPartition(policies[0]), "Lambda function %s does not exist.", policies[0]),
 	)
 }
 

@@ -19,6 +19,9 @@ const DefaultAccount = "123456789012"
 
 // Options configure a Sim. The zero value is an AWS in which nothing takes time.
 type Options struct {
+	// ScalingDelay is how long a group takes to act on a call that changes its
+	// desired capacity or its warm pool. Until then no instance or activity shows.
+	ScalingDelay time.Duration
 	// LaunchDelay is how long an instance is Pending, apart from its hooks.
 	LaunchDelay time.Duration
 	// TerminateDelay is how long an instance is Terminating, apart from its hooks.

@@ -137,7 +137,9 @@ func deleteTemplate(q *request, in *ec2.DeleteLaunchTemplateInput) (*ec2.DeleteL
 		return nil, err
 	}
 	q.templates.put(t.name, nil, q.now, true)
-	return &ec2.DeleteLaunchTemplateOutput{LaunchTemplate: new(t.describe())}, nil
+	deleted := t.describe()
+	deleted.Tags = nil
+	return &ec2.DeleteLaunchTemplateOutput{LaunchTemplate: &deleted}, nil
 }
 
 func describeTemplates(q *request, in *ec2.DescribeLaunchTemplatesInput) (*ec2.DescribeLaunchTemplatesOutput, *apiError) {

@@ -89,6 +89,19 @@ func TestCreateRefusals(t *testing.T) {
 	}
 }
 
+func TestLambdaTerminationPolicyRefusals(t *testing.T) {
+	s := withGroup(t)
+	function := *s.madeUp("lambda", "function:choose")
+	for fragment, policies := range map[string][]string{
+		"first in the list":           {"OldestInstance", function},
+		"Only one lambda":             {function, function + ":live"},
+		"unsupported version $LATEST": {function + ":$LATEST"},
+		"does not exist":              {s.inOtherRegion(function)},
+	} {
+		s.Expect(s.update(autoscaling.UpdateAutoScalingGroupInput{TerminationPolicies: policies})).To(awserr.BeInvalid(fragment))
+	}
+}
+
 func TestNameIsUnique(t *testing.T) {
 	s := withGroup(t)
 	s.Expect(awserr.Of(s.asg.CreateAutoScalingGroup(s.ctx, s.minimal()))).To(awserr.HaveCode("AlreadyExists", ""))

@@ -1,7 +1,6 @@
 package contract
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
@@ -85,7 +84,7 @@ func TestHookTargetRefusals(t *testing.T) {
 	s.Expect(s.putHook(queue, nil)).To(awserr.BeInvalid("'RoleARN' parameter required"))
 	s.Expect(s.putHook(s.madeUp("lambda", "function:a"), role)).To(awserr.BeInvalid("'RoleARN' parameter should not be specified"))
 	s.Expect(s.putHook(s.madeUp("sqs", "a.fifo"), role)).To(awserr.BeInvalid(""), "a FIFO queue")
-	s.Expect(s.putHook(new(strings.Replace(*queue, s.config.Region, "ap-south-2", 1)), role)).To(awserr.BeInvalid(""), "another region")
+	s.Expect(s.putHook(new(s.inOtherRegion(*queue)), role)).To(awserr.BeInvalid(""), "another region")
 }
 
 func TestAHookKeepsItsRoleWhenItsTargetIsRemoved(t *testing.T) {

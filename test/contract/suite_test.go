@@ -120,6 +120,14 @@ func (s *suite) madeUp(service, resource string) *string {
 	return new(made.String())
 }
 
+func (s *suite) inOtherRegion(name string) string {
+	other := "us-west-2"
+	if s.config.Region == other {
+		other = "us-east-1"
+	}
+	return strings.Replace(name, s.config.Region, other, 1)
+}
+
 // minimal is a group that can hold no instance.
 func (s *suite) minimal() *autoscaling.CreateAutoScalingGroupInput {
 	return &autoscaling.CreateAutoScalingGroupInput{

@@ -22,6 +22,7 @@ import (
 
 type command struct {
 	Address             netip.AddrPort `default:"127.0.0.1:0" help:"Loopback address to listen on. Port 0 picks a free one."`
+	ScalingDelay        time.Duration  `help:"How long a group takes to act on a new size."`
 	LaunchDelay         time.Duration  `default:"2s" help:"How long an instance is Pending."`
 	TerminateDelay      time.Duration  `default:"1s" help:"How long an instance is Terminating."`
 	DeleteDelay         time.Duration  `default:"1s" help:"How long a deleted group stays visible."`
@@ -46,6 +47,7 @@ func main() {
 
 func (c command) options() awssim.Options {
 	opts := awssim.Options{
+		ScalingDelay:        c.ScalingDelay,
 		LaunchDelay:         c.LaunchDelay,
 		TerminateDelay:      c.TerminateDelay,
 		DeleteDelay:         c.DeleteDelay,
