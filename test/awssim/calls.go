@@ -15,8 +15,13 @@ const (
 	ServiceSTS         = "sts"
 )
 
-// CodeDropped is the ErrorCode of a call whose connection a Fault dropped.
-const CodeDropped = "ConnectionDropped"
+// The values of Call.ErrorCode that are not AWS's.
+const (
+	// CodeDropped marks a call whose connection a Fault dropped.
+	CodeDropped = "ConnectionDropped"
+	// CodeRawReply marks a call that a Fault answered with a RawReply.
+	CodeRawReply = "RawReply"
+)
 
 // A Call is one HTTP request. Each of the SDK's retries is another.
 type Call struct {
@@ -32,6 +37,9 @@ type Call struct {
 	Resource string
 	// Params are as on the wire. Do not change them.
 	Params url.Values
+	// DependentActions are the IAM actions of other services that Auto Scaling
+	// checked the caller for, such as iam:PassRole.
+	DependentActions []string
 	// Write is false for describes and for STS.
 	Write bool
 	// ErrorCode is what the client was told, and empty for success.

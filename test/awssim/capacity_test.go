@@ -39,6 +39,20 @@ func TestLifeOfAGroup(t *testing.T) {
 	w.Expect(w.create(0)).To(Succeed())
 }
 
+func TestAGroupTakesTimeToActOnANewSize(t *testing.T) {
+	w := newWorld(t, awssim.Options{ScalingDelay: 10 * time.Second})
+	w.must(w.create(1))
+	w.sim.Advance(9 * time.Second)
+	w.must(w.resize(2))
+	w.Expect(w.group()).To(And(HaveField("Instances", BeEmpty()), HaveField("Activities", BeEmpty())))
+	w.sim.Advance(time.Second)
+	w.Expect(w.states()).To(Equal("InService InService"))
+	w.must(w.resize(0))
+	w.Expect(w.delete(false)).To(awserr.HaveCode("ResourceInUse", ""))
+	w.sim.Advance(10 * time.Second)
+	w.Expect(w.delete(false)).To(Succeed())
+}
+
 func TestDesiredCapacityFollowsTheBounds(t *testing.T) {
 	for name, tc := range map[string]struct {
 		reason                 string
@@ -60,11 +74,7 @@ func TestDesiredCapacityFollowsTheBounds(t *testing.T) {
 func TestTerminateAndReplace(t *testing.T) {
 	w := newWorld(t, awssim.Options{})
 	w.must(w.create(2, func(in *createInput) { in.MinSize = aws.Int32(1) }))
-	terminate := func(decrement bool) error {
-		return awserr.Of(w.asg.TerminateInstanceInAutoScalingGroup(w.ctx, &autoscaling.TerminateInstanceInAutoScalingGroupInput{
-			InstanceId: w.firstInstance(), ShouldDecrementDesiredCapacity: &decrement,
-		}))
-	}
+	terminate := func(decrement bool) error { return w.terminate(w.firstInstance(), decrement) }
 	w.must(terminate(true))
 	w.Expect(terminate(true)).To(awserr.BeInvalid("min size constraint"))
 
@@ -180,38 +190,6 @@ func TestRefusedInstanceProfile(t *testing.T) {
 	w.Expect(w.create(0, second)).To(Succeed())
 }
 
-func hooked(transition string) func(*createInput) {
-	return func(in *createInput) {
-		in.LifecycleHookSpecificationList = append(in.LifecycleHookSpecificationList, types.LifecycleHookSpecification{
-			LifecycleHookName: &transition, LifecycleTransition: new("autoscaling:EC2_INSTANCE_" + transition),
-		})
-	}
-}
-
-func TestHooksHoldInstances(t *testing.T) {
-	w := newWorld(t, awssim.Options{})
-	w.must(w.create(1, hooked("LAUNCHING"), hooked("TERMINATING")))
-	w.Expect(w.states()).To(Equal("Pending:Wait"))
-	w.sim.Advance(time.Hour)
-	w.Expect(w.states()).To(Equal("Terminating:Wait Pending:Wait"), "an unanswered launch is abandoned")
-
-	w.must(awserr.Of(w.asg.CompleteLifecycleAction(w.ctx, &autoscaling.CompleteLifecycleActionInput{
-		AutoScalingGroupName: new(name), LifecycleHookName: new("LAUNCHING"), LifecycleActionResult: new("CONTINUE"),
-		InstanceId: w.group().Instances[1].InstanceId,
-	})))
-	w.sim.Advance(time.Hour)
-	w.Expect(w.states()).To(Equal("InService"))
-}
-
-func TestForceDeleteSkipsProtectionAndHooks(t *testing.T) {
-	w := newWorld(t, slow)
-	w.must(w.create(1, protected, hooked("TERMINATING")))
-	w.must(w.delete(true))
-	w.Expect(w.states()).To(Equal("Terminating"))
-	w.sim.Advance(time.Minute)
-	w.Expect(w.GroupNames()).To(BeEmpty())
-}
-
 func TestSchedulesRunAdvanceAndDropOut(t *testing.T) {
 	w := newWorld(t, slow)
 	w.must(w.create(0))
@@ -233,12 +211,11 @@ func TestDetachAndWarmPoolDeletionLinger(t *testing.T) {
 	w := newWorld(t, slow)
 	balancers := []string{"classic"}
 	w.must(w.create(0, func(in *createInput) { in.LoadBalancerNames = balancers }))
-	w.must(awserr.Of(w.asg.PutWarmPool(w.ctx, &autoscaling.PutWarmPoolInput{AutoScalingGroupName: new(name)})))
-	deletePool := func(force bool) error {
-		return awserr.Of(w.asg.DeleteWarmPool(w.ctx, &autoscaling.DeleteWarmPoolInput{AutoScalingGroupName: new(name), ForceDelete: &force}))
-	}
-	w.Expect(deletePool(false)).To(awserr.HaveCode("ResourceInUse", ""))
-	w.must(deletePool(true))
+	w.putPool(poolInput{})
+	w.Expect(w.deletePool(false)).To(awserr.HaveCode("ScalingActivityInProgress", ""))
+	w.sim.Advance(time.Minute)
+	w.Expect(w.deletePool(false)).To(awserr.HaveCode("ResourceInUse", ""))
+	w.must(w.deletePool(true))
 	w.must(awserr.Of(w.asg.DetachLoadBalancers(w.ctx, &autoscaling.DetachLoadBalancersInput{AutoScalingGroupName: new(name), LoadBalancerNames: balancers})))
 
 	w.Expect(w.asg.DescribeTrafficSources(w.ctx, &autoscaling.DescribeTrafficSourcesInput{AutoScalingGroupName: new(name)})).
@@ -278,6 +255,11 @@ func TestActivityFilters(t *testing.T) {
 	between := w.sim.Now().Add(-time.Minute).Format(time.RFC3339)
 	w.Expect(filtered(nil, "StartTimeLowerBound", between)).To(HaveField("Activities", HaveLen(2)))
 	w.Expect(filtered(nil, "StartTimeUpperBound", between)).To(HaveField("Activities", HaveLen(1)))
+	w.Expect(filtered(nil, "StartTimeUpperBound", "2029-12-31t24:00:00z")).To(HaveField("Activities", HaveLen(1)))
+	w.Expect(filtered(nil, "StartTimeLowerBound", "2030-01-01T02:00+01:00")).To(HaveField("Activities", HaveLen(2)))
+	for _, bound := range []string{"2030-01-01T00:00:00", "2030-01-01T24:00:01Z", "2030-01-01T00:00:00+18:01"} {
+		w.Expect(awserr.Of(filtered(nil, "StartTimeLowerBound", bound))).To(awserr.BeInvalid("filter"), bound)
+	}
 	w.Expect(filtered(new(name), "Status", "Successful")).To(HaveField("Activities", HaveLen(1)))
 	w.Expect(awserr.Of(filtered(nil, "Status", "Successful"))).To(awserr.BeInvalid("Status"), "it needs a group")
 }

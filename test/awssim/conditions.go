@@ -2,17 +2,12 @@ package awssim
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 )
-
-// A versionRef is a version of a template, by the template's name.
-type versionRef struct {
-	template string
-	version  int64
-}
 
 // SetSubnetZone places a subnet. Otherwise an ID that ends in a letter from a
 // to f lies in that zone, and any other in a, b or c.
@@ -24,23 +19,25 @@ func (r *Region) SetSubnetZone(subnetID, zone string) {
 // FailLaunches fails the launches of a group, which need not exist yet, with
 // the reason as their activities' message. They succeed at once when cleared.
 func (r *Region) FailLaunches(groupName, reason string) (clearFailure func()) {
-	return failLaunches(r, r.groupFailures, groupName, reason)
+	return setCondition(r, r.groupFailures, groupName, reason)
 }
 
 // FailLaunchesOfVersion fails launches from one version of the named template,
-// which need not exist yet. So a refresh of any instance to it fails too.
+// which need not exist yet. A refresh to it fails after Options.LaunchRetryDuration.
 func (r *Region) FailLaunchesOfVersion(templateName string, version int64, reason string) (clearFailure func()) {
-	return failLaunches(r, r.versionFailures, versionRef{templateName, version}, reason)
+	return setCondition(r, r.versionFailures, versionRef{templateName, version}, reason)
 }
 
-func failLaunches[K comparable](r *Region, failures map[K]string, key K, reason string) func() {
+// setCondition returns what clears the condition. Groups whose launches have
+// been failing then try again without waiting for their backoff.
+func setCondition[K comparable, V any](r *Region, conditions map[K]V, key K, value V) func() {
 	defer r.lock()()
-	failures[key] = reason
+	conditions[key] = value
 	return func() {
 		defer r.lock()()
-		delete(failures, key)
+		delete(conditions, key)
 		for _, g := range r.groups.list(nil, view{}) {
-			if g.failure.reason != "" {
+			if g.failure.reason != "" || g.warmPool.failure.reason != "" || g.activeRefresh() != nil {
 				r.commit(g.clone(), false)
 			}
 		}
@@ -54,13 +51,24 @@ func (r *Region) RefuseInstanceProfile(profile string, until time.Time) {
 	r.refusedProfiles[lastSegment(profile)] = until
 }
 
+// TimeOutRegionWideActivities makes DescribeScalingActivities stall, in real
+// time, and then get an HTTP 504, unless it names a group.
+func (r *Region) TimeOutRegionWideActivities(after time.Duration) (clearFailure func()) {
+	return r.sim.Inject(Fault{
+		Match: func(c Call) bool {
+			return c.Operation == "DescribeScalingActivities" && c.Resource == "" && r.scope == scope{c.Account, c.Region}
+		},
+		Delay: after, Status: http.StatusGatewayTimeout, Message: "The request timed out.",
+	})
+}
+
 // HoldActivity starts a scaling activity that runs until finish is called.
 // Meanwhile an unforced delete of the group or its warm pool gets
 // ScalingActivityInProgress, and so do the writes named in alsoRefuse.
 func (r *Region) HoldActivity(groupName string, alsoRefuse ...string) (finish func(), err error) {
 	var serial int64
 	err = r.arrange(groupName, func(g *group) {
-		serial = r.beginActivity(g, "Waiting for a scaling activity to finish", "")
+		serial = r.beginActivity(g, "Waiting for a scaling activity to finish", nil, causeUser)
 		g.holds = append(g.holds, hold{activity: serial, refuses: alsoRefuse})
 	})
 	return func() {

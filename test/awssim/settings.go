@@ -2,11 +2,11 @@ package awssim
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 )
@@ -25,8 +25,8 @@ func (r *Region) defaultSettings(name string) types.AutoScalingGroup {
 		HealthCheckGracePeriod:           aws.Int32(0),
 		NewInstancesProtectedFromScaleIn: new(false),
 		TerminationPolicies:              []string{"Default"},
-		ServiceLinkedRoleARN: new(fmt.Sprintf(
-			"arn:aws:iam::%s:role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling", r.account)),
+		ServiceLinkedRoleARN: new(globalARN(
+			r.partition(), "iam", r.account, "role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling")),
 		AvailabilityZoneDistribution: &types.AvailabilityZoneDistribution{
 			CapacityDistributionStrategy: types.CapacityDistributionStrategyBalancedBestEffort,
 		},
@@ -66,18 +66,18 @@ func (g *group) configure(in *autoscaling.UpdateAutoScalingGroupInput) *apiError
 
 func checkSettings(in *autoscaling.UpdateAutoScalingGroupInput) *apiError {
 	lifetime := aws.ToInt32(in.MaxInstanceLifetime)
-	builtIn := slices.DeleteFunc(slices.Clone(in.TerminationPolicies), isLambda)
+	healthChecks := strings.Split(valueOr(in.HealthCheckType, "EC2"), ",")
 	reservation := valueOr(in.CapacityReservationSpecification, types.CapacityReservationSpecification{})
 	return cmp.Or(
 		checkAtLeast("defaultCooldown", in.DefaultCooldown, 0),
 		checkAtLeast("defaultInstanceWarmup", in.DefaultInstanceWarmup, -1),
 		checkAtLeast("healthCheckGracePeriod", in.HealthCheckGracePeriod, 0),
 		checkLength("healthCheckType", in.HealthCheckType, 1, 32),
-		checkAllOf("HealthCheckType", strings.Split(valueOr(in.HealthCheckType, "EC2"), ","), []string{"EC2", "EBS", "ELB", "VPC_LATTICE"}),
+		checkAllOf("HealthCheckType", healthChecks, []string{"EC2", "EBS", "ELB", "VPC_LATTICE"}),
+		invalidIf(len(healthChecks) > 1 && slices.Contains(healthChecks, "EC2"), "Specifying EC2 in addition to other health check types is not supported."),
 		checkOneOf("DesiredCapacityType", in.DesiredCapacityType, "units", "vcpu", "memory-mib"),
 		checkLength("placementGroup", in.PlacementGroup, 0, 255),
 		checkLength("serviceLinkedRoleARN", in.ServiceLinkedRoleARN, 1, 1600),
-		checkAllOf("TerminationPolicies", builtIn, terminationPolicies),
 		invalidIf(lifetime != 0 && lifetime < 86400, "maxInstanceLifetime must be either equal to 0 or greater than or equal to 86400 seconds."),
 		invalidIf(reservation.CapacityReservationPreference == types.CapacityReservationPreferenceNone && reservation.CapacityReservationTarget != nil,
 			"A CapacityReservationTarget cannot be specified with the preference none."),
@@ -85,8 +85,18 @@ func checkSettings(in *autoscaling.UpdateAutoScalingGroupInput) *apiError {
 	)
 }
 
-func isLambda(arn string) bool {
-	return strings.HasPrefix(arn, "arn:") && strings.Contains(arn, ":lambda:")
+func (r *Region) checkTerminationPolicies(policies []string) *apiError {
+	builtIn := slices.DeleteFunc(slices.Clone(policies), isLambda)
+	if err := checkAllOf("TerminationPolicies", builtIn, terminationPolicies); err != nil || len(builtIn) == len(policies) {
+		return err
+	}
+	function, _ := arn.Parse(policies[0])
+	return cmp.Or(
+		invalidIf(len(policies) > len(builtIn)+1, "Only one lambda termination policy is allowed, but multiple were specified."),
+		invalidIf(!isLambda(policies[0]), "Lambda termination policies need to be first in the list."),
+		invalidIf(strings.HasSuffix(policies[0], ":$LATEST"), "Lambda function %s is qualified with unsupported version $LATEST.", policies[0]),
+		invalidIf(function.Region != r.name || r.inOtherPartition(policies[0]), "Lambda function %s does not exist.", policies[0]),
+	)
 }
 
 func checkMaintenancePolicy(p *types.InstanceMaintenancePolicy) *apiError {
