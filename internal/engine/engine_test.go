@@ -48,7 +48,7 @@ func newFixture(t *testing.T) fixture {
 
 	g := &v1beta1.AutoScalingGroup{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: "g"}}
 	g.Spec.ManagementPolicies = xpv2.ManagementPolicies{xpv2.ManagementActionAll}
-	f.GroupDriver = enginetest.New(t.Context(), engine.Group(), g, cfg, f.sim, timing)
+	f.GroupDriver = enginetest.New(t.Context(), engine.Group(nil), g, cfg, f.sim, timing)
 	f.edit("region: " + region + ", minSize: 0, maxSize: 10, desiredCapacity: 3, launchTemplate: {launchTemplateName: base}, vpcZoneIdentifier: [subnet-0a]")
 	return f
 }

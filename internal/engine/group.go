@@ -28,19 +28,21 @@ type (
 type groupPlanning struct {
 	*planning[*v1beta1.AutoScalingGroup, v1beta1.AutoScalingGroupObservation, group.Writer]
 
+	peers Peers
+
 	// instances are kept out of the observation, so that the status stays bounded.
 	instances []v1beta1.InstanceRecord
 }
 
 // Group returns the kind for AutoScalingGroups.
-func Group() GroupKind {
+func Group(peers Peers) GroupKind {
 	return GroupKind{
 		Name:        v1beta1.AutoScalingGroupKind,
 		Region:      func(g *v1beta1.AutoScalingGroup) string { return g.Spec.ForProvider.Region },
 		Observation: func(g *v1beta1.AutoScalingGroup) *v1beta1.AutoScalingGroupObservation { return &g.Status.AtProvider },
 		writer:      func(a *clients.Account) group.Writer { return a.AutoScaling },
 		plan: func(ctx context.Context, p *planning[*v1beta1.AutoScalingGroup, v1beta1.AutoScalingGroupObservation, group.Writer]) (groupPlan, error) {
-			return (&groupPlanning{planning: p}).planGroup(ctx)
+			return (&groupPlanning{planning: p, peers: peers}).planGroup(ctx)
 		},
 	}
 }
@@ -107,6 +109,9 @@ func (p *groupPlanning) planUpdate(ctx context.Context) (groupPlan, error) {
 	if err := p.resolve(ctx, references(&in)); err != nil {
 		return groupPlan{}, err
 	}
+	if err := p.addRolloutInput(ctx, &in); err != nil {
+		return groupPlan{}, err
+	}
 
 	var errs []error
 	for {
@@ -148,8 +153,7 @@ func (p *groupPlanning) input() group.Input {
 	in := group.Input{
 		Name: p.name, Owner: p.owner, Spec: *p.resource.Spec.DeepCopy(),
 		Record: p.Record, RecordUnreadable: p.recordUnreadable, Adopting: p.adopting,
-		Retry: p.resource.GetAnnotations()[v1beta1.AnnotationRetryInstanceRefresh],
-		Now:   p.Clock.Now(), Lag: p.Timing.Lag, Settled: p.settled,
+		Now: p.Clock.Now(), Lag: p.Timing.Lag, Settled: p.settled,
 		Group: p.Observation, Have: map[string]bool{},
 	}
 	in.Group.InstanceRecords = p.instances

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
@@ -15,7 +16,6 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/words"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
 )
 
 // maxDrift is how many differences a status lists.
@@ -32,6 +32,9 @@ type planning[R Resource, O, W any] struct {
 
 	// disowned is true if AWS lists a resource of this name that is not ours to delete.
 	disowned bool
+
+	// problems are what a person must mend. They hold back no step.
+	problems []blockedError
 }
 
 // A blockedError is one that retrying will not mend. It becomes the Synced
@@ -98,6 +101,9 @@ func (p *planning[R, O, W]) accept(result plan.Plan[W]) {
 			"external resource does not exist: AWS has none named %q in %s, and spec.managementPolicies does not allow Create", p.name, p.kind.Region(p.resource)))
 	case idle && p.Err != nil:
 		p.Verdict = Failed
+	case idle && len(p.problems) > 0:
+		p.Verdict = Blocked
+		p.requeueIn(p.Timing.MaxRetry)
 	case idle && p.deleting:
 		p.Verdict = Waiting
 		p.setCondition(xpv2.TypeSynced, corev1.ConditionTrue, xpv2.ReasonReconcileSuccess, "")
@@ -110,6 +116,28 @@ func (p *planning[R, O, W]) accept(result plan.Plan[W]) {
 	default:
 		p.Verdict = Create
 	}
+	p.showProblems()
+}
+
+// needsPerson sets Synced to False with an error that retrying will not mend, and lets
+// the steps go on. With a reason, there is also a warning event when the error is new.
+func (p *planning[R, O, W]) needsPerson(reason event.Reason, err error) {
+	p.problems = append(p.problems, blockedError{reason, err})
+}
+
+func (p *planning[R, O, W]) showProblems() {
+	if len(p.problems) == 0 {
+		return
+	}
+	errs := []error{p.Err}
+	for _, problem := range p.problems {
+		if problem.reason != "" && !strings.Contains(p.condition(xpv2.TypeSynced).Message, strings.TrimSuffix(problem.Error(), ".")) {
+			p.Events = append(p.Events, event.Warning(problem.reason, problem))
+		}
+		errs = append(errs, problem)
+	}
+	p.Err = Join(errs...)
+	p.setCondition(xpv2.TypeSynced, corev1.ConditionFalse, xpv2.ReasonReconcileError, p.Err.Error())
 }
 
 // allowed applies the management policies to a plan's steps.

@@ -13,7 +13,6 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/template"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
 )
 
 type (
@@ -25,6 +24,8 @@ type (
 
 // A TemplateResolver finds what one template depends on in Kubernetes, beside its references.
 type TemplateResolver interface {
+	Followers
+
 	// UserDataSecret returns the named Secret of the template's namespace. An empty
 	// name says that the template uses none.
 	UserDataSecret(ctx context.Context, name string) (map[string][]byte, error)
@@ -125,7 +126,7 @@ func (p *templatePlanning) planUpdate(ctx context.Context, in template.Input) (t
 	if !result.Outdated {
 		p.Observation.LatestVersion = latest
 	}
-	return result.Plan, nil
+	return result.Plan, p.showRollout(ctx, in, result)
 }
 
 // resolveData writes into the data all that comes from other resources.

@@ -101,6 +101,7 @@ func newEnv(ctx context.Context, mgr ctrl.Manager, o Options) (base.Env, error) 
 		Secrets:     secretCache,
 		Credentials: credentials.NewResolver(mgr, secretCache, credentials.WithDefaultEndpoint(o.DefaultEndpoint)),
 		References:  references,
+		Metrics:     o.Metrics,
 		Pool:        clients.NewPool(ctx, o.Timing, o.MaxAWSRate),
 		Repairs: prometheus.NewCounterVec(prometheus.CounterOpts{
 			Name: clients.MetricPrefix + "drift_repairs_total",

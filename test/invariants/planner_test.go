@@ -48,7 +48,7 @@ func newRunner(c *cloud) *runner {
 	if c.owner = "team/" + subjectName; c.group.origin.named() {
 		meta.SetExternalName(g, subjectName)
 	}
-	r := &runner{cloud: c, driver: enginetest.New(c.ctx, engine.Group(), g, inProcess(c, c.accessKey()), c.sim, timing)}
+	r := &runner{cloud: c, driver: enginetest.New(c.ctx, engine.Group(nil), g, inProcess(c, c.accessKey()), c.sim, timing)}
 	r.driver.Crashed = func() (crashed bool) {
 		c.locked(func() { crashed = c.crashed })
 		return crashed

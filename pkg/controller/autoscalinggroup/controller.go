@@ -14,6 +14,6 @@ func Setup(env base.Env) error {
 	return base.Kind[*v1beta1.AutoScalingGroup, v1beta1.AutoScalingGroupObservation, group.Writer]{
 		Name:   v1beta1.AutoScalingGroupKind,
 		New:    func() *v1beta1.AutoScalingGroup { return &v1beta1.AutoScalingGroup{} },
-		Engine: func(wake.Target) engine.GroupKind { return engine.Group() },
+		Engine: func(wake.Target) engine.GroupKind { return engine.Group(nil) },
 	}.Setup(env)
 }

@@ -3,8 +3,6 @@ package group
 import (
 	"fmt"
 
-	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
-
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/facet"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
@@ -110,9 +108,10 @@ var facets = []groupFacet{{
 }, {
 	before: (*planner).planLaunch,
 	facetInfo: facetInfo{
-		Name:       "launchTemplate",
+		Name:       SourceVersions,
+		Read:       readVersions,
 		References: templateReferences,
-		Actions:    actions("UpdateAutoScalingGroup"),
+		Actions:    append(actions("UpdateAutoScalingGroup"), "ec2:DescribeLaunchTemplateVersions"),
 	},
 }, {
 	after: (*planner).policies,
@@ -139,7 +138,8 @@ var facets = []groupFacet{{
 		Read: facet.ReadList(
 			func(a *clients.Account) *clients.Cache[[]types.InstanceRefresh] { return a.Refreshes },
 			func(in *Input) (string, *[]types.InstanceRefresh) { return in.Name, &in.Refreshes }),
-		Actions: actions("DescribeInstanceRefreshes", "StartInstanceRefresh", "CancelInstanceRefresh"),
+		Actions: actions("DescribeInstanceRefreshes", "StartInstanceRefresh", "CancelInstanceRefresh", "RollbackInstanceRefresh",
+			"SuspendProcesses", "ResumeProcesses"),
 	},
 }}
 

@@ -5,8 +5,6 @@ package group
 import (
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
-
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
@@ -18,6 +16,7 @@ const (
 	SourceSchedules     = "scheduledActions"
 	SourceNotifications = "notificationConfigurations"
 	SourceRefreshes     = "instanceRefresh"
+	SourceVersions      = "launchTemplate"
 
 	// SourceInitProvider is no read of AWS: it stands for resolving initProvider's references.
 	SourceInitProvider = "initProvider"
@@ -38,11 +37,14 @@ type Input struct {
 	Record           plan.Record
 	RecordUnreadable bool
 
+	// Unresolved lists the paths of the fields in forProvider whose references are
+	// broken. Those fields have no value in Spec.
+	Unresolved []string
+
 	// Adopting is true until a group that we did not create has our tag.
 	Adopting bool
 
-	// Retry is the value of the annotation that retries a failed refresh.
-	Retry string
+	RolloutInput
 
 	// Now is the time, and Lag how long AWS may take to list what it accepted.
 	Now time.Time
@@ -73,6 +75,12 @@ type Result struct {
 
 	// Wants lists sources that the plan left out because they were not read.
 	Wants []string
+
+	// Waiting says, for each step that is held back, what it waits for.
+	Waiting []string
+
+	// Warnings tell of accepted settings that will not work as the user may expect.
+	Warnings []string
 
 	// MaxSizeHeld is true while the maximum waits for the live size to fall.
 	MaxSizeHeld bool
@@ -124,6 +132,8 @@ func Update(in Input) Result {
 		}
 	}
 
+	p.awaitHooks()
+	p.awaitReferences()
 	p.finishCreate()
 	if p.Adopting {
 		p.StampOnly()

@@ -32,6 +32,12 @@ const (
 	PhaseStopped  Phase = "RecordUnreadable"
 )
 
+// RolloutInput is the part of Input that only rollouts depend on.
+type RolloutInput struct {
+	// Retry is the value of the annotation that retries a failed refresh.
+	Retry string
+}
+
 // A Rollout is the state of replacing instances after a change of launch source.
 type Rollout struct {
 	Phase Phase

@@ -44,6 +44,9 @@ type Env struct {
 
 	// Repairs counts repaired drift, by kind and field.
 	Repairs *prometheus.CounterVec
+
+	// Metrics is where a kind registers metrics of its own.
+	Metrics prometheus.Registerer
 }
 
 // A Kind is a kind of managed resource, with the type parameters of engine.Kind.
@@ -56,6 +59,9 @@ type Kind[R engine.Resource, O, W any] struct {
 
 	// Engine returns the engine's kind for one resource.
 	Engine func(wake.Target) engine.Kind[R, O, W]
+
+	// StatusChanged, if set, is called once for each change of the status that was stored.
+	StatusChanged func(before, after R)
 
 	// Forget, if set, releases what the kind keeps for a resource that is gone.
 	Forget func(wake.Target)

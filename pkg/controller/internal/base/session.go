@@ -16,7 +16,6 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/engine"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/reader"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/wake"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
 )
 
 // minPoll is the shortest interval that the poll-interval annotation can ask for.
@@ -45,7 +44,7 @@ func (r *reconciler[R, O, W]) newSession(t wake.Target, mg R) *session[R, O, W] 
 	kind := r.kind.Engine(t)
 	return &session[R, O, W]{
 		reconciler: r, target: t, engineKind: kind,
-		store: &store[R, O]{Client: r.env.Manager.GetClient(), stored: mg, observation: kind.Observation, writes: &r.memory(mg).writes},
+		store: &store[R, O]{Client: r.env.Manager.GetClient(), stored: mg, observation: kind.Observation, writes: &r.memory(mg).writes, statusChanged: r.kind.StatusChanged},
 	}
 }
 

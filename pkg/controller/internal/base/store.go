@@ -53,8 +53,9 @@ type store[R engine.Resource, O any] struct {
 	// stored is the resource as the API server has it, and working is the managed reconciler's copy.
 	stored, working R
 
-	observation func(R) *O
-	writes      *writeLog
+	observation   func(R) *O
+	writes        *writeLog
+	statusChanged func(before, after R)
 }
 
 type managerWithClient struct {
@@ -185,5 +186,8 @@ func (s *store[R, O]) saveStatus(ctx context.Context) error {
 		return err
 	}
 	s.writes.add(sent)
+	if s.statusChanged != nil {
+		s.statusChanged(s.stored, sent)
+	}
 	return nil
 }

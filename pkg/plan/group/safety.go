@@ -1,0 +1,3 @@
+package group
+
+func (p *planner) awaitHooks() {}
