@@ -16,6 +16,7 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/words"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
 )
 
 // maxDrift is how many differences a status lists.

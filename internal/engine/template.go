@@ -13,6 +13,7 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/template"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
 )
 
 type (

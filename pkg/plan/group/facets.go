@@ -3,6 +3,8 @@ package group
 import (
 	"fmt"
 
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
+
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/facet"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"

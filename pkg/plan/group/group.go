@@ -5,6 +5,8 @@ package group
 import (
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
+
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )

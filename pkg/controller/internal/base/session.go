@@ -16,6 +16,7 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/engine"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/reader"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/wake"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
 )
 
 // minPoll is the shortest interval that the poll-interval annotation can ask for.
