@@ -131,6 +131,9 @@ type AutoScalingGroupStatus struct {
 // +kubebuilder:printcolumn:name="DESIRED",type=integer,JSONPath=".status.atProvider.desiredCapacity"
 // +kubebuilder:printcolumn:name="MAX",type=integer,JSONPath=".status.atProvider.maxSize"
 // +kubebuilder:printcolumn:name="HEALTHY",type=integer,JSONPath=".status.atProvider.healthyCapacity"
+// +kubebuilder:printcolumn:name="VERSION",type=string,JSONPath=".status.atProvider.launchTemplateVersion"
+// +kubebuilder:printcolumn:name="OUTDATED",type=integer,JSONPath=".status.atProvider.instances.outdated"
+// +kubebuilder:printcolumn:name="ROLLOUT",type=string,JSONPath=".status.conditions[?(@.type=='RolledOut')].reason"
 // +kubebuilder:printcolumn:name="EXTERNAL-NAME",type=string,JSONPath=".metadata.annotations.crossplane\\.io/external-name",priority=1
 // +kubebuilder:printcolumn:name="AGE",type=date,JSONPath=".metadata.creationTimestamp"
 type AutoScalingGroup struct {

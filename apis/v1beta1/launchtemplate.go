@@ -132,6 +132,7 @@ type LaunchTemplateStatus struct {
 // +kubebuilder:printcolumn:name="ID",type=string,JSONPath=".status.atProvider.id"
 // +kubebuilder:printcolumn:name="LATEST",type=integer,JSONPath=".status.atProvider.latestVersion"
 // +kubebuilder:printcolumn:name="DEFAULT",type=integer,JSONPath=".status.atProvider.defaultVersion"
+// +kubebuilder:printcolumn:name="ROLLOUT",type=string,JSONPath=".status.conditions[?(@.type=='RolledOut')].reason"
 // +kubebuilder:printcolumn:name="EXTERNAL-NAME",type=string,JSONPath=".metadata.annotations.crossplane\\.io/external-name",priority=1
 // +kubebuilder:printcolumn:name="AGE",type=date,JSONPath=".metadata.creationTimestamp"
 type LaunchTemplate struct {

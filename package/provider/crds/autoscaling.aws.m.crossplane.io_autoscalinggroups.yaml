@@ -42,6 +42,15 @@ spec:
     - jsonPath: .status.atProvider.healthyCapacity
       name: HEALTHY
       type: integer
+    - jsonPath: .status.atProvider.launchTemplateVersion
+      name: VERSION
+      type: string
+    - jsonPath: .status.atProvider.instances.outdated
+      name: OUTDATED
+      type: integer
+    - jsonPath: .status.conditions[?(@.type=='RolledOut')].reason
+      name: ROLLOUT
+      type: string
     - jsonPath: .metadata.annotations.crossplane\.io/external-name
       name: EXTERNAL-NAME
       priority: 1

@@ -34,6 +34,9 @@ spec:
     - jsonPath: .status.atProvider.defaultVersion
       name: DEFAULT
       type: integer
+    - jsonPath: .status.conditions[?(@.type=='RolledOut')].reason
+      name: ROLLOUT
+      type: string
     - jsonPath: .metadata.annotations.crossplane\.io/external-name
       name: EXTERNAL-NAME
       priority: 1

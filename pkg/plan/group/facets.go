@@ -39,7 +39,7 @@ var facets = []groupFacet{{
 	before: (*planner).ownerTag,
 	facetInfo: facetInfo{
 		Name:    "owner",
-		Actions: actions("DescribeAutoScalingGroups", "CreateAutoScalingGroup", "DeleteAutoScalingGroup", "CreateOrUpdateTags"),
+		Actions: actions("DescribeAutoScalingGroups", "DescribeTags", "CreateAutoScalingGroup", "DeleteAutoScalingGroup", "CreateOrUpdateTags"),
 	},
 }, {
 	before: (*planner).processes,

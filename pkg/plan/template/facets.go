@@ -30,7 +30,7 @@ var facets = []templateFacet{{
 	plan: (*planner).ownerTag,
 	facetInfo: facetInfo{
 		Name:    "owner",
-		Actions: []string{"ec2:DescribeLaunchTemplates", "ec2:CreateLaunchTemplate", "ec2:DeleteLaunchTemplate", "ec2:CreateTags"},
+		Actions: []string{"ec2:DescribeLaunchTemplates", "ec2:DescribeTags", "ec2:CreateLaunchTemplate", "ec2:DeleteLaunchTemplate", "ec2:CreateTags"},
 	},
 }, {
 	plan: (*planner).tags,
