@@ -16,7 +16,12 @@ import (
 
 func TestIAMPolicyAllowsExactlyTheCallsInUse(t *testing.T) {
 	// AWS checks these on the caller, although the provider never calls them.
-	needed := []string{"ec2:RunInstances", "iam:PassRole", "iam:CreateServiceLinkedRole"}
+	needed := []string{
+		"ec2:RunInstances", "iam:PassRole", "iam:CreateServiceLinkedRole",
+		"ssm:GetParameters", "vpc-lattice:RegisterTargets", "vpc-lattice:DeregisterTargets", "cloudwatch:GetMetricData",
+	}
+	// The released reader interfaces cannot gain these methods.
+	needed = append(needed, "autoscaling:DescribeTags", "ec2:DescribeTags")
 	for service, interfaces := range map[string][]reflect.Type{
 		"autoscaling": {reflect.TypeFor[clients.AutoScalingReader](), reflect.TypeFor[group.Writer]()},
 		"ec2":         {reflect.TypeFor[clients.EC2](), reflect.TypeFor[template.Writer]()},

@@ -84,8 +84,9 @@ var services = map[string]service{
 		"DeleteLaunchTemplateVersions":   handle(deleteVersions),
 		"DescribeLaunchTemplateVersions": handle(describeVersions),
 
-		"CreateTags": handle(putTemplateTags),
-		"DeleteTags": handle(deleteTemplateTags),
+		"CreateTags":   handle(putTemplateTags),
+		"DeleteTags":   handle(deleteTemplateTags),
+		"DescribeTags": handle(describeTemplateTags),
 	}},
 	"2011-06-15": {ServiceSTS, wire.AWSQuery, map[string]handler{
 		"AssumeRole":                handle(assumeRole),

@@ -17,6 +17,7 @@ var (
 	standardPages = pageSizes{50, 100}
 	instancePages = pageSizes{50, 50}
 	ec2Pages      = pageSizes{200, 200}
+	ec2TagPages   = pageSizes{1000, 1000}
 )
 
 // paginate cuts the requested page out of items, which are sorted by key. A

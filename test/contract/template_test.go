@@ -101,3 +101,21 @@ func TestNetworkPerformanceOptions(t *testing.T) {
 	s.Expect(s.addVersion(ec2.CreateLaunchTemplateVersionInput{LaunchTemplateData: data})).
 		To(field("LaunchTemplateData.NetworkPerformanceOptions.BandwidthWeighting", "ebs-1"))
 }
+
+func TestDescribeTagsFindsATemplate(t *testing.T) {
+	s := newSuite(t)
+	s.Expect(s.ec2.CreateTags(s.ctx, &ec2.CreateTagsInput{Resources: []string{*s.templateID}, Tags: []ec2types.Tag{{Key: new("owner"), Value: s.name}, {Key: new("other"), Value: new("")}}})).
+		Error().NotTo(HaveOccurred())
+	tags := func(name, value string) (*ec2.DescribeTagsOutput, error) {
+		return s.ec2.DescribeTags(s.ctx, &ec2.DescribeTagsInput{Filters: []ec2types.Filter{
+			{Name: new("resource-type"), Values: []string{"launch-template"}}, {Name: new("key"), Values: []string{"owner"}}, {Name: &name, Values: []string{value}},
+		}})
+	}
+	ours := HaveField("Tags", ConsistOf(And(field("ResourceId", *s.templateID), field("Value", *s.name))))
+	s.Eventually(tags).WithArguments("resource-id", *s.templateID).Should(ours)
+	s.Expect(tags("value", *s.name)).To(ours)
+	s.Expect(tags("value", *s.name+"-other")).To(HaveField("Tags", BeEmpty()))
+
+	s.removeTemplate()
+	s.Eventually(tags).WithArguments("resource-id", *s.templateID).Should(HaveField("Tags", BeEmpty()), "a deleted template's tags go, and its ID is no error")
+}
