@@ -175,6 +175,7 @@ func (s *store[R, O]) patchMetadata(ctx context.Context, resourceVersion string)
 
 // saveStatus stores the status if it changed. It is the last write of a reconcile.
 func (s *store[R, O]) saveStatus(ctx context.Context) error {
+	*s.working.GetManagedStatus() = engine.Summarize(s.working, time.Now())
 	same := equality.Semantic.DeepEqual
 	if same(s.working.GetManagedStatus(), s.stored.GetManagedStatus()) && same(s.working.GetResourceStatus(), s.stored.GetResourceStatus()) &&
 		same(s.observation(s.working), s.observation(s.stored)) {
