@@ -62,6 +62,11 @@ type AutoScalingGroupObservation struct {
 	// +optional
 	LaunchTemplate *LaunchTemplateSpecification `json:"launchTemplate,omitempty"`
 
+	// LaunchTemplateVersion is the version of the main template, in launchTemplate or
+	// in the mixed instances policy.
+	// +optional
+	LaunchTemplateVersion string `json:"launchTemplateVersion,omitempty"`
+
 	// MixedInstancesPolicy is the policy in use. It has the shape of the spec's field.
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:validation:Type=object
@@ -214,6 +219,10 @@ type AutoScalingGroupObservation struct {
 	// InstanceRefresh is the last refresh that the provider started.
 	// +optional
 	InstanceRefresh *ObservedInstanceRefresh `json:"instanceRefresh,omitempty"`
+
+	// Rollout is what the RolledOut condition rests on.
+	// +optional
+	Rollout *ObservedRollout `json:"rollout,omitempty"`
 }
 
 // InstanceCounts counts a group's instances.
@@ -244,6 +253,12 @@ type InstanceCounts struct {
 
 	// Protected counts instances that are protected from scale-in.
 	Protected int32 `json:"protected"`
+
+	// Outdated counts live instances that do not run the declared launch source.
+	// Versions with equal data are the same. It is absent under $Latest or $Default,
+	// unless a LaunchTemplate resource says which version that is.
+	// +optional
+	Outdated *int32 `json:"outdated,omitempty"`
 }
 
 // An ObservedTag is a tag as AWS holds it.
@@ -278,6 +293,22 @@ type ObservedInstanceRefresh struct {
 	// StatusReason is AWS's explanation of the status.
 	// +optional
 	StatusReason string `json:"statusReason,omitempty"`
+
+	// Result is Succeeded, Failed, Aborted or Superseded. It is absent until the refresh has ended.
+	// +optional
+	Result RolloutResult `json:"result,omitempty"`
+
+	// From names the versions that the refresh replaces.
+	// +optional
+	From string `json:"from,omitempty"`
+
+	// To names the versions that it rolls out.
+	// +optional
+	To string `json:"to,omitempty"`
+
+	// Cause says why it was started.
+	// +optional
+	Cause string `json:"cause,omitempty"`
 
 	// PercentageComplete is how far the refresh has come.
 	PercentageComplete int32 `json:"percentageComplete"`

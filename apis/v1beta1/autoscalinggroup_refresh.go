@@ -10,6 +10,29 @@ type InstanceRefresh struct {
 	// Preferences tune the refresh. Changing them does not start one.
 	// +optional
 	Preferences *RefreshPreferences `json:"preferences,omitempty"`
+
+	// Paused holds a rollout that has not started, and pauses one that has. AWS fails
+	// a refresh after 14 days.
+	// +optional
+	Paused bool `json:"paused,omitempty"`
+
+	// Sequence orders this group's rollouts after those of other groups in its namespace.
+	// +optional
+	Sequence *RolloutSequence `json:"sequence,omitempty"`
+}
+
+// A RolloutSequence places a group in a wave. A wave starts when every group in the
+// lower waves of the same sequence is rolled out.
+type RolloutSequence struct {
+	// Name is shared by the groups of one sequence.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=63
+	Name string `json:"name"`
+
+	// Wave is the group's place in the sequence. Groups of one wave roll together.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
+	Wave int32 `json:"wave"`
 }
 
 // RefreshPreferences tune an instance refresh.
@@ -77,7 +100,8 @@ type RefreshPreferences struct {
 	// +optional
 	StandbyInstances string `json:"standbyInstances,omitempty"`
 
-	// SkipMatching leaves instances that already have the new launch source.
+	// SkipMatching leaves instances that already have the new launch source. Left out,
+	// it is on when only template versions change and some instances are up to date.
 	// +optional
 	SkipMatching *bool `json:"skipMatching,omitempty"`
 }

@@ -442,6 +442,11 @@ spec:
                       Without it, only new instances use the new source. AWS does not drain
                       Kubernetes nodes: add a termination hook for that.
                     properties:
+                      paused:
+                        description: |-
+                          Paused holds a rollout that has not started, and pauses one that has. AWS fails
+                          a refresh after 14 days.
+                        type: boolean
                       preferences:
                         description: Preferences tune the refresh. Changing them does
                           not start one.
@@ -526,8 +531,9 @@ spec:
                             - Wait
                             type: string
                           skipMatching:
-                            description: SkipMatching leaves instances that already
-                              have the new launch source.
+                            description: |-
+                              SkipMatching leaves instances that already have the new launch source. Left out,
+                              it is on when only template versions change and some instances are up to date.
                             type: boolean
                           standbyInstances:
                             description: |-
@@ -549,6 +555,26 @@ spec:
                         - fieldPath: .checkpointDelay
                           message: checkpointDelay needs checkpointPercentages
                           rule: '!has(self.checkpointDelay) || has(self.checkpointPercentages)'
+                      sequence:
+                        description: Sequence orders this group's rollouts after those
+                          of other groups in its namespace.
+                        properties:
+                          name:
+                            description: Name is shared by the groups of one sequence.
+                            maxLength: 63
+                            minLength: 1
+                            type: string
+                          wave:
+                            description: Wave is the group's place in the sequence.
+                              Groups of one wave roll together.
+                            format: int32
+                            maximum: 2147483647
+                            minimum: 0
+                            type: integer
+                        required:
+                        - name
+                        - wave
+                        type: object
                       strategy:
                         description: Strategy replaces whole instances (Rolling, AWS's
                           default) or only their root volumes.
@@ -7223,9 +7249,15 @@ spec:
                     description: InstanceRefresh is the last refresh that the provider
                       started.
                     properties:
+                      cause:
+                        description: Cause says why it was started.
+                        type: string
                       endTime:
                         description: EndTime is when the refresh ended.
                         format: date-time
+                        type: string
+                      from:
+                        description: From names the versions that the refresh replaces.
                         type: string
                       instanceRefreshID:
                         description: InstanceRefreshID is the refresh's ID.
@@ -7240,6 +7272,10 @@ spec:
                           come.
                         format: int32
                         type: integer
+                      result:
+                        description: Result is Succeeded, Failed, Aborted or Superseded.
+                          It is absent until the refresh has ended.
+                        type: string
                       startTime:
                         description: StartTime is when the refresh began.
                         format: date-time
@@ -7250,6 +7286,9 @@ spec:
                         type: string
                       statusReason:
                         description: StatusReason is AWS's explanation of the status.
+                        type: string
+                      to:
+                        description: To names the versions that it rolls out.
                         type: string
                     required:
                     - instanceRefreshID
@@ -7263,6 +7302,13 @@ spec:
                       inService:
                         description: InService counts instances in service, healthy
                           or not.
+                        format: int32
+                        type: integer
+                      outdated:
+                        description: |-
+                          Outdated counts live instances that do not run the declared launch source.
+                          Versions with equal data are the same. It is absent under $Latest or $Default,
+                          unless a LaunchTemplate resource says which version that is.
                         format: int32
                         type: integer
                       pending:
@@ -7326,6 +7372,11 @@ spec:
                       shape of the spec's field.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  launchTemplateVersion:
+                    description: |-
+                      LaunchTemplateVersion is the version of the main template, in launchTemplate or
+                      in the mixed instances policy.
+                    type: string
                   loadBalancerNames:
                     description: LoadBalancerNames lists all attached Classic Load
                       Balancers.
@@ -7357,6 +7408,21 @@ spec:
                   placementGroup:
                     description: PlacementGroup is the placement group in use.
                     type: string
+                  rollout:
+                    description: Rollout is what the RolledOut condition rests on.
+                    properties:
+                      record:
+                        description: |-
+                          Record is a copy of the rollout's part of the applied record. It outlives
+                          kubectl replace, which removes that annotation. Its format is private.
+                        type: string
+                      templates:
+                        description: Templates lists the declared template versions
+                          that the condition is about, as ID:version.
+                        items:
+                          type: string
+                        type: array
+                    type: object
                   scalingPolicies:
                     description: ScalingPolicies gives the ARNs of the declared scaling
                       policies.
