@@ -62,8 +62,9 @@ type AutoScalingGroupParameters struct {
 	MaxSizeReduction MaxSizeReduction `json:"maxSizeReduction,omitempty"`
 
 	// ForceDelete deletes the group together with its instances, ignoring
-	// scale-in protection and termination hooks. Without it, deletion shrinks the
-	// group to zero and waits until it is empty.
+	// scale-in protection and terminateHookAbandon: retain. AWS still waits for
+	// termination hooks. Without it, deletion shrinks the group to zero and waits
+	// until it is empty.
 	// +optional
 	ForceDelete *bool `json:"forceDelete,omitempty"`
 
@@ -144,6 +145,7 @@ type AutoScalingGroup struct {
 	Spec AutoScalingGroupSpec `json:"spec"`
 
 	// Status is the observed state of the group.
+	// +kubebuilder:default={"observedGeneration":-1}
 	// +optional
 	Status AutoScalingGroupStatus `json:"status,omitzero"`
 }

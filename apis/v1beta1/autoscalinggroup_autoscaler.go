@@ -27,7 +27,8 @@ type ClusterAutoscaler struct {
 	Taints []Taint `json:"taints,omitempty"`
 
 	// Resources tells the autoscaler of resources that it cannot work out from the
-	// instance type, such as ephemeral-storage.
+	// instance type, such as ephemeral-storage. Left out, memory is derived from
+	// instanceRequirements of 2048 MiB or more.
 	// +kubebuilder:validation:MaxProperties=50
 	// +kubebuilder:validation:XValidation:rule="self.all(k, size(k) > 0 && size(k) <= 78)",message="a resource's name must have 1 to 78 characters, to fit in an AWS tag key"
 	// +optional

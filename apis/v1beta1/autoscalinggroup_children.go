@@ -96,7 +96,8 @@ type LifecycleHook struct {
 	// +optional
 	NotificationTargetARNSelector *Selector `json:"notificationTargetARNSelector,omitempty"`
 
-	// RoleARN is the role that publishes to the target. AWS keeps it when it is removed.
+	// RoleARN is the role that publishes to an SNS or SQS target. It is not sent beside a
+	// Lambda target or none. AWS keeps it when it is removed.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=1600
 	// +optional

@@ -132,7 +132,8 @@ type InstancesDistribution struct {
 	// +optional
 	SpotMaxPrice *string `json:"spotMaxPrice,omitempty"`
 
-	// DistributionSegments prefer reserved capacity of several types.
+	// DistributionSegments prefer reserved capacity of several types. AWS takes one
+	// segment, in place of onDemandBaseCapacity and onDemandPercentageAboveBaseCapacity.
 	// +kubebuilder:validation:MaxItems=20
 	// +optional
 	DistributionSegments []DistributionSegment `json:"distributionSegments,omitempty"`

@@ -3,7 +3,7 @@ package v1beta1
 // A ScalingPolicy resizes the group by a metric.
 // +kubebuilder:validation:XValidation:rule="has(self.adjustmentType) == (self.?policyType.orValue('SimpleScaling') in ['SimpleScaling', 'StepScaling'])",message="adjustmentType is required for policyType SimpleScaling and StepScaling, and not allowed otherwise",fieldPath=".adjustmentType"
 // +kubebuilder:validation:XValidation:rule="has(self.scalingAdjustment) == (self.?policyType.orValue('SimpleScaling') in ['SimpleScaling'])",message="scalingAdjustment is required for policyType SimpleScaling, and not allowed otherwise",fieldPath=".scalingAdjustment"
-// +kubebuilder:validation:XValidation:rule="has(self.stepAdjustments) == (self.?policyType.orValue('SimpleScaling') in ['StepScaling'])",message="stepAdjustments is required for policyType StepScaling, and not allowed otherwise",fieldPath=".stepAdjustments"
+// +kubebuilder:validation:XValidation:rule="(has(self.stepAdjustments) && size(self.stepAdjustments) > 0) == (self.?policyType.orValue('SimpleScaling') in ['StepScaling'])",message="stepAdjustments is required for policyType StepScaling, and not allowed otherwise",fieldPath=".stepAdjustments"
 // +kubebuilder:validation:XValidation:rule="has(self.targetTrackingConfiguration) == (self.?policyType.orValue('SimpleScaling') in ['TargetTrackingScaling'])",message="targetTrackingConfiguration is required for policyType TargetTrackingScaling, and not allowed otherwise",fieldPath=".targetTrackingConfiguration"
 // +kubebuilder:validation:XValidation:rule="has(self.predictiveScalingConfiguration) == (self.?policyType.orValue('SimpleScaling') in ['PredictiveScaling'])",message="predictiveScalingConfiguration is required for policyType PredictiveScaling, and not allowed otherwise",fieldPath=".predictiveScalingConfiguration"
 // +kubebuilder:validation:XValidation:rule="!has(self.minAdjustmentMagnitude) || self.?policyType.orValue('SimpleScaling') in ['SimpleScaling', 'StepScaling']",message="minAdjustmentMagnitude applies only to SimpleScaling and StepScaling",fieldPath=".minAdjustmentMagnitude"
@@ -49,7 +49,6 @@ type ScalingPolicy struct {
 	Cooldown *int32 `json:"cooldown,omitempty"`
 
 	// StepAdjustments are a step policy's changes, by how far the alarm is breached.
-	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=20
 	// +optional
 	StepAdjustments []StepAdjustment `json:"stepAdjustments,omitempty"`

@@ -3,12 +3,12 @@ package v1beta1
 // GroupSettings describe the group in AWS.
 // +kubebuilder:validation:XValidation:rule="!has(self.minSize) || !has(self.maxSize) || self.minSize <= self.maxSize",message="minSize must not be greater than maxSize",fieldPath=".minSize"
 // +kubebuilder:validation:XValidation:rule="[has(self.launchTemplate), has(self.mixedInstancesPolicy), has(self.launchConfigurationName)].filter(x, x).size() <= 1",message="a group has one launch source: set only one of launchTemplate, mixedInstancesPolicy and launchConfigurationName"
-// +kubebuilder:validation:XValidation:rule="[has(self.vpcZoneIdentifier), has(self.vpcZoneIdentifierRefs), has(self.vpcZoneIdentifierSelector)].filter(x, x).size() <= 1",message="set only one of vpcZoneIdentifier, vpcZoneIdentifierRefs and vpcZoneIdentifierSelector"
-// +kubebuilder:validation:XValidation:rule="[has(self.vpcZoneIdentifier) || has(self.vpcZoneIdentifierRefs) || has(self.vpcZoneIdentifierSelector), has(self.availabilityZones), has(self.availabilityZoneIDs)].filter(x, x).size() <= 1",message="set only one of vpcZoneIdentifier, availabilityZones and availabilityZoneIDs: AWS takes the zones from the subnets"
+// +kubebuilder:validation:XValidation:rule="[(has(self.vpcZoneIdentifier) && size(self.vpcZoneIdentifier) > 0), (has(self.vpcZoneIdentifierRefs) && size(self.vpcZoneIdentifierRefs) > 0), has(self.vpcZoneIdentifierSelector)].filter(x, x).size() <= 1",message="set only one of vpcZoneIdentifier, vpcZoneIdentifierRefs and vpcZoneIdentifierSelector"
+// +kubebuilder:validation:XValidation:rule="[(has(self.vpcZoneIdentifier) && size(self.vpcZoneIdentifier) > 0) || (has(self.vpcZoneIdentifierRefs) && size(self.vpcZoneIdentifierRefs) > 0) || has(self.vpcZoneIdentifierSelector), (has(self.availabilityZones) && size(self.availabilityZones) > 0), (has(self.availabilityZoneIDs) && size(self.availabilityZoneIDs) > 0)].filter(x, x).size() <= 1",message="set only one of vpcZoneIdentifier, availabilityZones and availabilityZoneIDs: AWS takes the zones from the subnets"
 // +kubebuilder:validation:XValidation:rule="[has(self.placementGroup), has(self.placementGroupRef), has(self.placementGroupSelector)].filter(x, x).size() <= 1",message="set only one of placementGroup, placementGroupRef and placementGroupSelector"
 // +kubebuilder:validation:XValidation:rule="[has(self.serviceLinkedRoleARN), has(self.serviceLinkedRoleARNRef), has(self.serviceLinkedRoleARNSelector)].filter(x, x).size() <= 1",message="set only one of serviceLinkedRoleARN, serviceLinkedRoleARNRef and serviceLinkedRoleARNSelector"
-// +kubebuilder:validation:XValidation:rule="[has(self.targetGroupARNs), has(self.targetGroupARNRefs), has(self.targetGroupARNSelector)].filter(x, x).size() <= 1",message="set only one of targetGroupARNs, targetGroupARNRefs and targetGroupARNSelector"
-// +kubebuilder:validation:XValidation:rule="[has(self.loadBalancerNames), has(self.loadBalancerNameRefs), has(self.loadBalancerNameSelector)].filter(x, x).size() <= 1",message="set only one of loadBalancerNames, loadBalancerNameRefs and loadBalancerNameSelector"
+// +kubebuilder:validation:XValidation:rule="[(has(self.targetGroupARNs) && size(self.targetGroupARNs) > 0), (has(self.targetGroupARNRefs) && size(self.targetGroupARNRefs) > 0), has(self.targetGroupARNSelector)].filter(x, x).size() <= 1",message="set only one of targetGroupARNs, targetGroupARNRefs and targetGroupARNSelector"
+// +kubebuilder:validation:XValidation:rule="[(has(self.loadBalancerNames) && size(self.loadBalancerNames) > 0), (has(self.loadBalancerNameRefs) && size(self.loadBalancerNameRefs) > 0), has(self.loadBalancerNameSelector)].filter(x, x).size() <= 1",message="set only one of loadBalancerNames, loadBalancerNameRefs and loadBalancerNameSelector"
 // +kubebuilder:validation:XValidation:rule="!has(self.tags) || size(self.tags) <= 49",message="too many tags: AWS allows 50, and the provider's owner tag is one of them",fieldPath=".tags"
 // +kubebuilder:validation:XValidation:rule="!has(self.clusterAutoscaler) || (has(self.tags) ? size(self.tags) : 0) + (has(self.clusterAutoscaler.labels) ? size(self.clusterAutoscaler.labels) : 0) + (has(self.clusterAutoscaler.taints) ? size(self.clusterAutoscaler.taints) : 0) + (has(self.clusterAutoscaler.resources) ? size(self.clusterAutoscaler.resources) : 0) + (has(self.clusterAutoscaler.options) ? [has(self.clusterAutoscaler.options.scaleDownUtilizationThreshold), has(self.clusterAutoscaler.options.scaleDownGPUUtilizationThreshold), has(self.clusterAutoscaler.options.scaleDownUnneededTime), has(self.clusterAutoscaler.options.scaleDownUnreadyTime), has(self.clusterAutoscaler.options.ignoreDaemonSetsUtilization)].filter(x, x).size() : 0) <= 47",message="too many tags: AWS allows 50, ownership and discovery take 3, and each label, taint, resource and option takes one beside those in tags",fieldPath=".clusterAutoscaler"
 type GroupSettings struct {
@@ -58,7 +58,6 @@ type GroupSettings struct {
 
 	// VPCZoneIdentifier lists the IDs of the subnets that instances are launched
 	// in. AWS keeps them when the field is removed.
-	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=320
 	// +kubebuilder:validation:items:MaxLength=64
 	// +kubebuilder:validation:items:Pattern=`^[^,\s]+$`
@@ -66,7 +65,6 @@ type GroupSettings struct {
 	VPCZoneIdentifier []string `json:"vpcZoneIdentifier,omitempty"`
 
 	// VPCZoneIdentifierRefs names Subnets to take vpcZoneIdentifier from.
-	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=320
 	// +optional
 	VPCZoneIdentifierRefs []Reference `json:"vpcZoneIdentifierRefs,omitempty"`
@@ -77,7 +75,6 @@ type GroupSettings struct {
 
 	// AvailabilityZones lists the zones whose default subnets are used, in place of
 	// vpcZoneIdentifier. AWS keeps them when the field is removed.
-	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=100
 	// +kubebuilder:validation:items:MinLength=1
 	// +kubebuilder:validation:items:MaxLength=255
@@ -85,7 +82,6 @@ type GroupSettings struct {
 	AvailabilityZones []string `json:"availabilityZones,omitempty"`
 
 	// AvailabilityZoneIDs is availabilityZones by zone ID, such as euw1-az1.
-	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=100
 	// +kubebuilder:validation:items:MinLength=1
 	// +kubebuilder:validation:items:MaxLength=255

@@ -1,7 +1,7 @@
 package v1beta1
 
 // InstanceRequirements choose instance types by their attributes.
-// +kubebuilder:validation:XValidation:rule="[has(self.allowedInstanceTypes), has(self.excludedInstanceTypes)].filter(x, x).size() <= 1",message="set only one of allowedInstanceTypes and excludedInstanceTypes"
+// +kubebuilder:validation:XValidation:rule="[(has(self.allowedInstanceTypes) && size(self.allowedInstanceTypes) > 0), (has(self.excludedInstanceTypes) && size(self.excludedInstanceTypes) > 0)].filter(x, x).size() <= 1",message="set only one of allowedInstanceTypes and excludedInstanceTypes"
 // +kubebuilder:validation:XValidation:rule="[has(self.spotMaxPricePercentageOverLowestPrice), has(self.maxSpotPriceAsPercentageOfOptimalOnDemandPrice)].filter(x, x).size() <= 1",message="set only one of spotMaxPricePercentageOverLowestPrice and maxSpotPriceAsPercentageOfOptimalOnDemandPrice"
 type InstanceRequirements struct {
 	// VCPUCount is the range of vCPUs. Its min is required.

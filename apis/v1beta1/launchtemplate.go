@@ -143,6 +143,7 @@ type LaunchTemplate struct {
 	Spec LaunchTemplateSpec `json:"spec"`
 
 	// Status is the observed state of the template.
+	// +kubebuilder:default={"observedGeneration":-1}
 	// +optional
 	Status LaunchTemplateStatus `json:"status,omitzero"`
 }

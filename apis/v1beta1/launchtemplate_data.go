@@ -3,8 +3,8 @@ package v1beta1
 // LaunchTemplateData is the content of one version of a launch template.
 // +kubebuilder:validation:XValidation:rule="[has(self.instanceType), has(self.instanceRequirements)].filter(x, x).size() <= 1",message="set only one of instanceType and instanceRequirements"
 // +kubebuilder:validation:XValidation:rule="[has(self.userData), has(self.userDataSecretRef)].filter(x, x).size() <= 1",message="set only one of userData and userDataSecretRef"
-// +kubebuilder:validation:XValidation:rule="[has(self.securityGroupIDs), has(self.securityGroupIDRefs), has(self.securityGroupIDSelector)].filter(x, x).size() <= 1",message="set only one of securityGroupIDs, securityGroupIDRefs and securityGroupIDSelector"
-// +kubebuilder:validation:XValidation:rule="!has(self.networkInterfaces) || size(self.networkInterfaces) == 0 || !(has(self.securityGroupIDs) || has(self.securityGroupIDRefs) || has(self.securityGroupIDSelector))",message="with networkInterfaces, AWS takes security groups only from each interface: move securityGroupIDs to the interface's groups",fieldPath=".networkInterfaces"
+// +kubebuilder:validation:XValidation:rule="[(has(self.securityGroupIDs) && size(self.securityGroupIDs) > 0), (has(self.securityGroupIDRefs) && size(self.securityGroupIDRefs) > 0), has(self.securityGroupIDSelector)].filter(x, x).size() <= 1",message="set only one of securityGroupIDs, securityGroupIDRefs and securityGroupIDSelector"
+// +kubebuilder:validation:XValidation:rule="!has(self.networkInterfaces) || size(self.networkInterfaces) == 0 || !((has(self.securityGroupIDs) && size(self.securityGroupIDs) > 0) || (has(self.securityGroupIDRefs) && size(self.securityGroupIDRefs) > 0) || has(self.securityGroupIDSelector))",message="with networkInterfaces, AWS takes security groups only from each interface: move securityGroupIDs to the interface's groups",fieldPath=".networkInterfaces"
 type LaunchTemplateData struct {
 	// ImageID is an AMI's ID, or resolve:ssm: and the name or ARN of a parameter that holds
 	// one. AWS reads the parameter at each launch, so its changes make no new version.
@@ -46,7 +46,6 @@ type LaunchTemplateData struct {
 	IAMInstanceProfile *IAMInstanceProfile `json:"iamInstanceProfile,omitempty"`
 
 	// SecurityGroupIDs lists the security groups of a template that has no networkInterfaces.
-	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=64
 	// +kubebuilder:validation:items:MinLength=1
 	// +kubebuilder:validation:items:MaxLength=255
@@ -54,7 +53,6 @@ type LaunchTemplateData struct {
 	SecurityGroupIDs []string `json:"securityGroupIDs,omitempty"`
 
 	// SecurityGroupIDRefs names SecurityGroups to take securityGroupIDs from.
-	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=64
 	// +optional
 	SecurityGroupIDRefs []Reference `json:"securityGroupIDRefs,omitempty"`
@@ -117,6 +115,10 @@ type LaunchTemplateData struct {
 	// +optional
 	PrivateDNSNameOptions *PrivateDNSNameOptions `json:"privateDNSNameOptions,omitempty"`
 
+	// NetworkPerformanceOptions share bandwidth between the network and EBS.
+	// +optional
+	NetworkPerformanceOptions *NetworkPerformanceOptions `json:"networkPerformanceOptions,omitempty"`
+
 	// EnclaveOptions configure Nitro Enclaves.
 	// +optional
 	EnclaveOptions *EnclaveOptions `json:"enclaveOptions,omitempty"`
@@ -172,7 +174,7 @@ type UserDataSecretRef struct {
 }
 
 // An IAMInstanceProfile names an instance profile.
-// +kubebuilder:validation:XValidation:rule="[has(self.arn), has(self.arnRef), has(self.arnSelector), has(self.name)].filter(x, x).size() == 1",message="set exactly one of arn, arnRef, arnSelector and name"
+// +kubebuilder:validation:XValidation:rule="[has(self.arn), has(self.arnRef), has(self.arnSelector), has(self.name), has(self.nameRef), has(self.nameSelector)].filter(x, x).size() == 1",message="set exactly one of arn, arnRef, arnSelector, name, nameRef and nameSelector"
 type IAMInstanceProfile struct {
 	// ARN of the instance profile.
 	// +kubebuilder:validation:MinLength=1
@@ -193,6 +195,14 @@ type IAMInstanceProfile struct {
 	// +kubebuilder:validation:MaxLength=255
 	// +optional
 	Name *string `json:"name,omitempty"`
+
+	// NameRef names an InstanceProfile to take name from.
+	// +optional
+	NameRef *Reference `json:"nameRef,omitempty"`
+
+	// NameSelector selects an InstanceProfile to take name from.
+	// +optional
+	NameSelector *Selector `json:"nameSelector,omitempty"`
 }
 
 // A BlockDeviceMapping is one disk.
@@ -220,7 +230,8 @@ type BlockDeviceMapping struct {
 }
 
 // An EBSBlockDevice is an EBS volume that is made at launch.
-// +kubebuilder:validation:XValidation:rule="!has(self.kmsKeyID) || self.?encrypted.orValue(true)",message="kmsKeyID cannot be combined with encrypted: false",fieldPath=".kmsKeyID"
+// +kubebuilder:validation:XValidation:rule="[has(self.kmsKeyID), has(self.kmsKeyIDRef), has(self.kmsKeyIDSelector)].filter(x, x).size() <= 1",message="set only one of kmsKeyID, kmsKeyIDRef and kmsKeyIDSelector"
+// +kubebuilder:validation:XValidation:rule="!(has(self.kmsKeyID) || has(self.kmsKeyIDRef) || has(self.kmsKeyIDSelector)) || self.?encrypted.orValue(true)",message="kmsKeyID cannot be combined with encrypted: false",fieldPath=".kmsKeyID"
 type EBSBlockDevice struct {
 	// VolumeSize is the size in GiB.
 	// +kubebuilder:validation:Minimum=1
@@ -256,6 +267,14 @@ type EBSBlockDevice struct {
 	// +kubebuilder:validation:MaxLength=2048
 	// +optional
 	KMSKeyID *string `json:"kmsKeyID,omitempty"`
+
+	// KMSKeyIDRef names a KMS Key to take kmsKeyID from.
+	// +optional
+	KMSKeyIDRef *Reference `json:"kmsKeyIDRef,omitempty"`
+
+	// KMSKeyIDSelector selects a KMS Key to take kmsKeyID from.
+	// +optional
+	KMSKeyIDSelector *Selector `json:"kmsKeyIDSelector,omitempty"`
 
 	// SnapshotID is the snapshot that the volume is made from.
 	// +kubebuilder:validation:MinLength=1

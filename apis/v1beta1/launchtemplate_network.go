@@ -1,7 +1,7 @@
 package v1beta1
 
 // A NetworkInterface is an interface that is made at launch.
-// +kubebuilder:validation:XValidation:rule="[has(self.groups), has(self.groupRefs), has(self.groupSelector)].filter(x, x).size() <= 1",message="set only one of groups, groupRefs and groupSelector"
+// +kubebuilder:validation:XValidation:rule="[(has(self.groups) && size(self.groups) > 0), (has(self.groupRefs) && size(self.groupRefs) > 0), has(self.groupSelector)].filter(x, x).size() <= 1",message="set only one of groups, groupRefs and groupSelector"
 // +kubebuilder:validation:XValidation:rule="[has(self.subnetID), has(self.subnetIDRef), has(self.subnetIDSelector)].filter(x, x).size() <= 1",message="set only one of subnetID, subnetIDRef and subnetIDSelector"
 type NetworkInterface struct {
 	// DeviceIndex is the interface's place on its network card. The primary interface has 0.
@@ -28,7 +28,6 @@ type NetworkInterface struct {
 	Description *string `json:"description,omitempty"`
 
 	// Groups lists the IDs of the interface's security groups.
-	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=64
 	// +kubebuilder:validation:items:MinLength=1
 	// +kubebuilder:validation:items:MaxLength=255
@@ -36,7 +35,6 @@ type NetworkInterface struct {
 	Groups []string `json:"groups,omitempty"`
 
 	// GroupRefs names SecurityGroups to take groups from.
-	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=64
 	// +optional
 	GroupRefs []Reference `json:"groupRefs,omitempty"`
@@ -173,4 +171,13 @@ type PrivateDNSNameOptions struct {
 	// EnableResourceNameDNSAAAARecord answers AAAA queries for that name.
 	// +optional
 	EnableResourceNameDNSAAAARecord *bool `json:"enableResourceNameDNSAAAARecord,omitempty"`
+}
+
+// NetworkPerformanceOptions share bandwidth between the network and EBS.
+type NetworkPerformanceOptions struct {
+	// BandwidthWeighting raises the baseline bandwidth of the network (vpc-1) or of EBS
+	// (ebs-1) at the other's cost, on the instance types that support it.
+	// +kubebuilder:validation:Enum=default;vpc-1;ebs-1
+	// +optional
+	BandwidthWeighting string `json:"bandwidthWeighting,omitempty"`
 }

@@ -17,6 +17,8 @@ const (
 	ServiceLinkedRole
 	InstanceProfile
 	Topic
+	KMSKey
+	InstanceProfileName
 )
 
 // A source is one Kubernetes kind that holds a target's identifier.
@@ -58,6 +60,9 @@ var sources = map[Target][]source{
 	ServiceLinkedRole: both("iam", source{kind: "ServiceLinkedRole", plural: "servicelinkedroles", value: "arn"}),
 	InstanceProfile:   both("iam", source{kind: "InstanceProfile", plural: "instanceprofiles", value: "arn"}),
 	Topic:             both("sns", source{kind: "Topic", plural: "topics", value: "arn"}),
+	KMSKey:            both("kms", source{kind: "Key", plural: "keys", value: "arn"}),
+
+	InstanceProfileName: both("iam", source{kind: "InstanceProfile", plural: "instanceprofiles", value: externalName}),
 }
 
 // upjet places s in provider-upjet-aws, which has every kind in both scopes.

@@ -3,6 +3,7 @@ package reference
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -34,7 +35,7 @@ func TestClusterRoleGrantsExactlyTheTable(t *testing.T) {
 	}
 	for _, row := range sources {
 		for _, s := range row {
-			if s.group != v1beta1.Group {
+			if s.group != v1beta1.Group && !slices.Contains(read, s.crd()) {
 				read = append(read, s.crd())
 			}
 		}

@@ -228,7 +228,7 @@ func (c cluster) testEveryKind(t *testing.T) {
 	r := startResolver(t, c.Config, &tap{})
 	byKind := map[string]Target{
 		"Subnet": Subnet, "LaunchTemplate": LaunchTemplate, "SecurityGroup": SecurityGroup, "PlacementGroup": PlacementGroup,
-		"LBTargetGroup": TargetGroup, "TargetGroup": TargetGroup, "ELB": ClassicLoadBalancer, "Role": Role,
+		"LBTargetGroup": TargetGroup, "TargetGroup": TargetGroup, "ELB": ClassicLoadBalancer, "Role": Role, "Key": KMSKey,
 		"ServiceLinkedRole": ServiceLinkedRole, "InstanceProfile": InstanceProfile, "Topic": Topic,
 	}
 	for _, kind := range targets.All() {

@@ -33,7 +33,7 @@ var fullTemplates = []string{`{
   instanceMarketOptions: {marketType: spot, spotOptions: {maxPrice: "0.5", spotInstanceType: one-time, instanceInterruptionBehavior: terminate}},
   capacityReservationSpecification: {capacityReservationPreference: capacity-reservations-only, capacityReservationTarget: {capacityReservationID: cr-1}},
   privateDNSNameOptions: {hostnameType: resource-name, enableResourceNameDNSARecord: true, enableResourceNameDNSAAAARecord: false},
-  enclaveOptions: {enabled: false}, hibernationOptions: {configured: true}, maintenanceOptions: {autoRecovery: disabled},
+  networkPerformanceOptions: {bandwidthWeighting: ebs-1}, enclaveOptions: {enabled: false}, hibernationOptions: {configured: true}, maintenanceOptions: {autoRecovery: disabled},
   licenseSpecifications: [{licenseConfigurationARN: "arn:licence"}],
   ebsOptimized: true, disableAPIStop: false, disableAPITermination: false, instanceInitiatedShutdownBehavior: terminate
 }`, `{

@@ -35,6 +35,7 @@ var (
 	ServiceLinkedRole = upjet("iam", "ServiceLinkedRole", "arn")
 	InstanceProfile   = upjet("iam", "InstanceProfile", "arn")
 	Topic             = upjet("sns", "Topic", "arn")
+	Key               = upjet("kms", "Key", "arn")
 )
 
 // The kinds of crossplane-contrib/provider-aws, which are all cluster-scoped.
@@ -48,18 +49,19 @@ var (
 	ContribServiceLinkedRole = contrib("iam", "v1alpha1", "ServiceLinkedRole", "arn")
 	ContribInstanceProfile   = contrib("iam", "v1alpha1", "InstanceProfile", "arn")
 	ContribTopic             = contrib("sns", "v1beta1", "Topic", "arn")
+	ContribKey               = contrib("kms", "v1alpha1", "Key", "arn")
 )
 
 // Namespaced returns the namespaced kinds: one for each thing that can be referred to.
 func Namespaced() []Kind {
-	return []Kind{Subnet, LaunchTemplate, SecurityGroup, PlacementGroup, TargetGroup, ELB, Role, ServiceLinkedRole, InstanceProfile, Topic}
+	return []Kind{Subnet, LaunchTemplate, SecurityGroup, PlacementGroup, TargetGroup, ELB, Role, ServiceLinkedRole, InstanceProfile, Topic, Key}
 }
 
 // All returns every kind of both providers.
 func All() []Kind {
 	all := []Kind{
 		ContribSubnet, ContribLaunchTemplate, ContribSecurityGroup, ContribTargetGroup, ContribELB,
-		ContribRole, ContribServiceLinkedRole, ContribInstanceProfile, ContribTopic,
+		ContribRole, ContribServiceLinkedRole, ContribInstanceProfile, ContribTopic, ContribKey,
 	}
 	for _, k := range Namespaced() {
 		all = append(all, k, k.Cluster())

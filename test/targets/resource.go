@@ -1,6 +1,7 @@
 package targets
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -19,6 +20,8 @@ type Resource struct {
 
 	// Value is the AWS identifier. Without one, the resource is not ready.
 	Value string
+	// ExternalName is for a kind whose external name is not its Value.
+	ExternalName string
 	// Version is a launch template's latest version number.
 	Version int64
 }
@@ -39,10 +42,7 @@ func (r Resource) Apply(ctx context.Context, c client.Client) error {
 	u := r.Object()
 	u.SetLabels(r.Labels)
 	// As in the real providers, the external name does not wait for AWS.
-	meta.SetExternalName(u, r.Name)
-	if r.Value != "" {
-		meta.SetExternalName(u, r.Value)
-	}
+	meta.SetExternalName(u, cmp.Or(r.ExternalName, r.Value, r.Name))
 	owner := client.FieldOwner("targets")
 	if err := c.Apply(ctx, client.ApplyConfigurationFromUnstructured(u), owner, client.ForceOwnership); err != nil {
 		return fmt.Errorf("cannot apply %s %s: %w", r.Kind.Kind, r.Name, err)

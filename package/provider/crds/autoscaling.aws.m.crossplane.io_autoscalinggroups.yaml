@@ -113,7 +113,6 @@ spec:
                       minLength: 1
                       type: string
                     maxItems: 100
-                    minItems: 1
                     type: array
                   availabilityZoneImpairmentPolicy:
                     description: AvailabilityZoneImpairmentPolicy says what happens
@@ -141,7 +140,6 @@ spec:
                       minLength: 1
                       type: string
                     maxItems: 100
-                    minItems: 1
                     type: array
                   capacityRebalance:
                     description: |-
@@ -259,7 +257,8 @@ spec:
                           x-kubernetes-int-or-string: true
                         description: |-
                           Resources tells the autoscaler of resources that it cannot work out from the
-                          instance type, such as ephemeral-storage.
+                          instance type, such as ephemeral-storage. Left out, memory is derived from
+                          instanceRequirements of 2048 MiB or more.
                         maxProperties: 50
                         type: object
                         x-kubernetes-validations:
@@ -371,8 +370,9 @@ spec:
                   forceDelete:
                     description: |-
                       ForceDelete deletes the group together with its instances, ignoring
-                      scale-in protection and termination hooks. Without it, deletion shrinks the
-                      group to zero and waits until it is empty.
+                      scale-in protection and terminateHookAbandon: retain. AWS still waits for
+                      termination hooks. Without it, deletion shrinks the group to zero and waits
+                      until it is empty.
                     type: boolean
                   healthCheckGracePeriod:
                     description: |-
@@ -859,8 +859,9 @@ spec:
                               type: object
                           type: object
                         roleARN:
-                          description: RoleARN is the role that publishes to the target.
-                            AWS keeps it when it is removed.
+                          description: |-
+                            RoleARN is the role that publishes to an SNS or SQS target. It is not sent beside a
+                            Lambda target or none. AWS keeps it when it is removed.
                           maxLength: 1600
                           minLength: 1
                           type: string
@@ -1134,8 +1135,9 @@ spec:
                           the split can make AWS replace running instances.
                         properties:
                           distributionSegments:
-                            description: DistributionSegments prefer reserved capacity
-                              of several types.
+                            description: |-
+                              DistributionSegments prefer reserved capacity of several types. AWS takes one
+                              segment, in place of onDemandBaseCapacity and onDemandPercentageAboveBaseCapacity.
                             items:
                               description: A DistributionSegment orders capacity types.
                               properties:
@@ -1722,8 +1724,9 @@ spec:
                                   x-kubernetes-validations:
                                   - message: set only one of allowedInstanceTypes
                                       and excludedInstanceTypes
-                                    rule: '[has(self.allowedInstanceTypes), has(self.excludedInstanceTypes)].filter(x,
-                                      x).size() <= 1'
+                                    rule: '[(has(self.allowedInstanceTypes) && size(self.allowedInstanceTypes)
+                                      > 0), (has(self.excludedInstanceTypes) && size(self.excludedInstanceTypes)
+                                      > 0)].filter(x, x).size() <= 1'
                                   - message: set only one of spotMaxPricePercentageOverLowestPrice
                                       and maxSpotPriceAsPercentageOfOptimalOnDemandPrice
                                     rule: '[has(self.spotMaxPricePercentageOverLowestPrice),
@@ -2667,7 +2670,6 @@ spec:
                             - scalingAdjustment
                             type: object
                           maxItems: 20
-                          minItems: 1
                           type: array
                         targetTrackingConfiguration:
                           description: TargetTrackingConfiguration keeps a metric
@@ -2894,8 +2896,8 @@ spec:
                       - fieldPath: .stepAdjustments
                         message: stepAdjustments is required for policyType StepScaling,
                           and not allowed otherwise
-                        rule: has(self.stepAdjustments) == (self.?policyType.orValue('SimpleScaling')
-                          in ['StepScaling'])
+                        rule: (has(self.stepAdjustments) && size(self.stepAdjustments)
+                          > 0) == (self.?policyType.orValue('SimpleScaling') in ['StepScaling'])
                       - fieldPath: .targetTrackingConfiguration
                         message: targetTrackingConfiguration is required for policyType
                           TargetTrackingScaling, and not allowed otherwise
@@ -3422,7 +3424,6 @@ spec:
                       pattern: ^[^,\s]+$
                       type: string
                     maxItems: 320
-                    minItems: 1
                     type: array
                   vpcZoneIdentifierRefs:
                     description: VPCZoneIdentifierRefs names Subnets to take vpcZoneIdentifier
@@ -3473,7 +3474,6 @@ spec:
                       - name
                       type: object
                     maxItems: 320
-                    minItems: 1
                     type: array
                   vpcZoneIdentifierSelector:
                     description: VPCZoneIdentifierSelector selects Subnets to take
@@ -3619,13 +3619,18 @@ spec:
                     has(self.launchConfigurationName)].filter(x, x).size() <= 1'
                 - message: set only one of vpcZoneIdentifier, vpcZoneIdentifierRefs
                     and vpcZoneIdentifierSelector
-                  rule: '[has(self.vpcZoneIdentifier), has(self.vpcZoneIdentifierRefs),
-                    has(self.vpcZoneIdentifierSelector)].filter(x, x).size() <= 1'
+                  rule: '[(has(self.vpcZoneIdentifier) && size(self.vpcZoneIdentifier)
+                    > 0), (has(self.vpcZoneIdentifierRefs) && size(self.vpcZoneIdentifierRefs)
+                    > 0), has(self.vpcZoneIdentifierSelector)].filter(x, x).size()
+                    <= 1'
                 - message: 'set only one of vpcZoneIdentifier, availabilityZones and
                     availabilityZoneIDs: AWS takes the zones from the subnets'
-                  rule: '[has(self.vpcZoneIdentifier) || has(self.vpcZoneIdentifierRefs)
-                    || has(self.vpcZoneIdentifierSelector), has(self.availabilityZones),
-                    has(self.availabilityZoneIDs)].filter(x, x).size() <= 1'
+                  rule: '[(has(self.vpcZoneIdentifier) && size(self.vpcZoneIdentifier)
+                    > 0) || (has(self.vpcZoneIdentifierRefs) && size(self.vpcZoneIdentifierRefs)
+                    > 0) || has(self.vpcZoneIdentifierSelector), (has(self.availabilityZones)
+                    && size(self.availabilityZones) > 0), (has(self.availabilityZoneIDs)
+                    && size(self.availabilityZoneIDs) > 0)].filter(x, x).size() <=
+                    1'
                 - message: set only one of placementGroup, placementGroupRef and placementGroupSelector
                   rule: '[has(self.placementGroup), has(self.placementGroupRef), has(self.placementGroupSelector)].filter(x,
                     x).size() <= 1'
@@ -3636,12 +3641,16 @@ spec:
                     1'
                 - message: set only one of targetGroupARNs, targetGroupARNRefs and
                     targetGroupARNSelector
-                  rule: '[has(self.targetGroupARNs), has(self.targetGroupARNRefs),
-                    has(self.targetGroupARNSelector)].filter(x, x).size() <= 1'
+                  rule: '[(has(self.targetGroupARNs) && size(self.targetGroupARNs)
+                    > 0), (has(self.targetGroupARNRefs) && size(self.targetGroupARNRefs)
+                    > 0), has(self.targetGroupARNSelector)].filter(x, x).size() <=
+                    1'
                 - message: set only one of loadBalancerNames, loadBalancerNameRefs
                     and loadBalancerNameSelector
-                  rule: '[has(self.loadBalancerNames), has(self.loadBalancerNameRefs),
-                    has(self.loadBalancerNameSelector)].filter(x, x).size() <= 1'
+                  rule: '[(has(self.loadBalancerNames) && size(self.loadBalancerNames)
+                    > 0), (has(self.loadBalancerNameRefs) && size(self.loadBalancerNameRefs)
+                    > 0), has(self.loadBalancerNameSelector)].filter(x, x).size()
+                    <= 1'
                 - fieldPath: .tags
                   message: 'too many tags: AWS allows 50, and the provider''s owner
                     tag is one of them'
@@ -3686,7 +3695,6 @@ spec:
                       minLength: 1
                       type: string
                     maxItems: 100
-                    minItems: 1
                     type: array
                   availabilityZoneImpairmentPolicy:
                     description: AvailabilityZoneImpairmentPolicy says what happens
@@ -3714,7 +3722,6 @@ spec:
                       minLength: 1
                       type: string
                     maxItems: 100
-                    minItems: 1
                     type: array
                   capacityRebalance:
                     description: |-
@@ -3832,7 +3839,8 @@ spec:
                           x-kubernetes-int-or-string: true
                         description: |-
                           Resources tells the autoscaler of resources that it cannot work out from the
-                          instance type, such as ephemeral-storage.
+                          instance type, such as ephemeral-storage. Left out, memory is derived from
+                          instanceRequirements of 2048 MiB or more.
                         maxProperties: 50
                         type: object
                         x-kubernetes-validations:
@@ -4279,8 +4287,9 @@ spec:
                               type: object
                           type: object
                         roleARN:
-                          description: RoleARN is the role that publishes to the target.
-                            AWS keeps it when it is removed.
+                          description: |-
+                            RoleARN is the role that publishes to an SNS or SQS target. It is not sent beside a
+                            Lambda target or none. AWS keeps it when it is removed.
                           maxLength: 1600
                           minLength: 1
                           type: string
@@ -4544,8 +4553,9 @@ spec:
                           the split can make AWS replace running instances.
                         properties:
                           distributionSegments:
-                            description: DistributionSegments prefer reserved capacity
-                              of several types.
+                            description: |-
+                              DistributionSegments prefer reserved capacity of several types. AWS takes one
+                              segment, in place of onDemandBaseCapacity and onDemandPercentageAboveBaseCapacity.
                             items:
                               description: A DistributionSegment orders capacity types.
                               properties:
@@ -5132,8 +5142,9 @@ spec:
                                   x-kubernetes-validations:
                                   - message: set only one of allowedInstanceTypes
                                       and excludedInstanceTypes
-                                    rule: '[has(self.allowedInstanceTypes), has(self.excludedInstanceTypes)].filter(x,
-                                      x).size() <= 1'
+                                    rule: '[(has(self.allowedInstanceTypes) && size(self.allowedInstanceTypes)
+                                      > 0), (has(self.excludedInstanceTypes) && size(self.excludedInstanceTypes)
+                                      > 0)].filter(x, x).size() <= 1'
                                   - message: set only one of spotMaxPricePercentageOverLowestPrice
                                       and maxSpotPriceAsPercentageOfOptimalOnDemandPrice
                                     rule: '[has(self.spotMaxPricePercentageOverLowestPrice),
@@ -6057,7 +6068,6 @@ spec:
                             - scalingAdjustment
                             type: object
                           maxItems: 20
-                          minItems: 1
                           type: array
                         targetTrackingConfiguration:
                           description: TargetTrackingConfiguration keeps a metric
@@ -6284,8 +6294,8 @@ spec:
                       - fieldPath: .stepAdjustments
                         message: stepAdjustments is required for policyType StepScaling,
                           and not allowed otherwise
-                        rule: has(self.stepAdjustments) == (self.?policyType.orValue('SimpleScaling')
-                          in ['StepScaling'])
+                        rule: (has(self.stepAdjustments) && size(self.stepAdjustments)
+                          > 0) == (self.?policyType.orValue('SimpleScaling') in ['StepScaling'])
                       - fieldPath: .targetTrackingConfiguration
                         message: targetTrackingConfiguration is required for policyType
                           TargetTrackingScaling, and not allowed otherwise
@@ -6807,7 +6817,6 @@ spec:
                       pattern: ^[^,\s]+$
                       type: string
                     maxItems: 320
-                    minItems: 1
                     type: array
                   vpcZoneIdentifierRefs:
                     description: VPCZoneIdentifierRefs names Subnets to take vpcZoneIdentifier
@@ -6858,7 +6867,6 @@ spec:
                       - name
                       type: object
                     maxItems: 320
-                    minItems: 1
                     type: array
                   vpcZoneIdentifierSelector:
                     description: VPCZoneIdentifierSelector selects Subnets to take
@@ -6959,13 +6967,18 @@ spec:
                     has(self.launchConfigurationName)].filter(x, x).size() <= 1'
                 - message: set only one of vpcZoneIdentifier, vpcZoneIdentifierRefs
                     and vpcZoneIdentifierSelector
-                  rule: '[has(self.vpcZoneIdentifier), has(self.vpcZoneIdentifierRefs),
-                    has(self.vpcZoneIdentifierSelector)].filter(x, x).size() <= 1'
+                  rule: '[(has(self.vpcZoneIdentifier) && size(self.vpcZoneIdentifier)
+                    > 0), (has(self.vpcZoneIdentifierRefs) && size(self.vpcZoneIdentifierRefs)
+                    > 0), has(self.vpcZoneIdentifierSelector)].filter(x, x).size()
+                    <= 1'
                 - message: 'set only one of vpcZoneIdentifier, availabilityZones and
                     availabilityZoneIDs: AWS takes the zones from the subnets'
-                  rule: '[has(self.vpcZoneIdentifier) || has(self.vpcZoneIdentifierRefs)
-                    || has(self.vpcZoneIdentifierSelector), has(self.availabilityZones),
-                    has(self.availabilityZoneIDs)].filter(x, x).size() <= 1'
+                  rule: '[(has(self.vpcZoneIdentifier) && size(self.vpcZoneIdentifier)
+                    > 0) || (has(self.vpcZoneIdentifierRefs) && size(self.vpcZoneIdentifierRefs)
+                    > 0) || has(self.vpcZoneIdentifierSelector), (has(self.availabilityZones)
+                    && size(self.availabilityZones) > 0), (has(self.availabilityZoneIDs)
+                    && size(self.availabilityZoneIDs) > 0)].filter(x, x).size() <=
+                    1'
                 - message: set only one of placementGroup, placementGroupRef and placementGroupSelector
                   rule: '[has(self.placementGroup), has(self.placementGroupRef), has(self.placementGroupSelector)].filter(x,
                     x).size() <= 1'
@@ -6976,12 +6989,16 @@ spec:
                     1'
                 - message: set only one of targetGroupARNs, targetGroupARNRefs and
                     targetGroupARNSelector
-                  rule: '[has(self.targetGroupARNs), has(self.targetGroupARNRefs),
-                    has(self.targetGroupARNSelector)].filter(x, x).size() <= 1'
+                  rule: '[(has(self.targetGroupARNs) && size(self.targetGroupARNs)
+                    > 0), (has(self.targetGroupARNRefs) && size(self.targetGroupARNRefs)
+                    > 0), has(self.targetGroupARNSelector)].filter(x, x).size() <=
+                    1'
                 - message: set only one of loadBalancerNames, loadBalancerNameRefs
                     and loadBalancerNameSelector
-                  rule: '[has(self.loadBalancerNames), has(self.loadBalancerNameRefs),
-                    has(self.loadBalancerNameSelector)].filter(x, x).size() <= 1'
+                  rule: '[(has(self.loadBalancerNames) && size(self.loadBalancerNames)
+                    > 0), (has(self.loadBalancerNameRefs) && size(self.loadBalancerNameRefs)
+                    > 0), has(self.loadBalancerNameSelector)].filter(x, x).size()
+                    <= 1'
                 - fieldPath: .tags
                   message: 'too many tags: AWS allows 50, and the provider''s owner
                     tag is one of them'
@@ -7148,6 +7165,8 @@ spec:
                 || self.initProvider.scheduledActions.all(a, !has(a.maxSize) || a.maxSize
                 == self.forProvider.maxSize)))'
           status:
+            default:
+              observedGeneration: -1
             description: Status is the observed state of the group.
             properties:
               atProvider:

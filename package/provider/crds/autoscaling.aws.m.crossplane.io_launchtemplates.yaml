@@ -129,6 +129,102 @@ spec:
                                   maxLength: 2048
                                   minLength: 1
                                   type: string
+                                kmsKeyIDRef:
+                                  description: KMSKeyIDRef names a KMS Key to take
+                                    kmsKeyID from.
+                                  properties:
+                                    apiGroup:
+                                      description: |-
+                                        APIGroup of the referenced resource, such as ec2.aws.m.upbound.io. Without
+                                        it, every installed kind that this field can refer to is searched.
+                                      maxLength: 253
+                                      type: string
+                                    name:
+                                      description: Name of the referenced resource.
+                                      maxLength: 253
+                                      minLength: 1
+                                      type: string
+                                    namespace:
+                                      description: Namespace of the referenced resource.
+                                        Defaults to this resource's own.
+                                      maxLength: 63
+                                      type: string
+                                    policy:
+                                      description: |-
+                                        Policy for resolving this reference. Unless resolve is IfNotPresent, the
+                                        value follows the referenced resource.
+                                      properties:
+                                        resolution:
+                                          description: |-
+                                            Resolution is Required by default: a failure stops all writes. With
+                                            Optional, the last value stays, or the field is left out.
+                                          enum:
+                                          - Required
+                                          - Optional
+                                          type: string
+                                        resolve:
+                                          description: |-
+                                            Resolve is Always by default, unlike in other providers: the value follows
+                                            its target. IfNotPresent pins the first result until the reference is edited.
+                                          enum:
+                                          - Always
+                                          - IfNotPresent
+                                          type: string
+                                      type: object
+                                  required:
+                                  - name
+                                  type: object
+                                kmsKeyIDSelector:
+                                  description: KMSKeyIDSelector selects a KMS Key
+                                    to take kmsKeyID from.
+                                  properties:
+                                    apiGroup:
+                                      description: |-
+                                        APIGroup to search, such as ec2.aws.m.upbound.io. Without it, every
+                                        installed kind that this field can refer to is searched.
+                                      maxLength: 253
+                                      type: string
+                                    matchControllerRef:
+                                      description: |-
+                                        MatchControllerRef selects only resources that have the same controller,
+                                        usually a composite resource, as this one.
+                                      type: boolean
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: string
+                                      description: MatchLabels are the Kubernetes
+                                        labels (not AWS tags) that a resource must
+                                        have.
+                                      maxProperties: 64
+                                      type: object
+                                    namespace:
+                                      description: Namespace to search. Defaults to
+                                        this resource's own.
+                                      maxLength: 63
+                                      type: string
+                                    policy:
+                                      description: |-
+                                        Policy for resolving this selector. Unless resolve is IfNotPresent, the
+                                        value follows the matching resources.
+                                      properties:
+                                        resolution:
+                                          description: |-
+                                            Resolution is Required by default: a failure stops all writes. With
+                                            Optional, the last value stays, or the field is left out.
+                                          enum:
+                                          - Required
+                                          - Optional
+                                          type: string
+                                        resolve:
+                                          description: |-
+                                            Resolve is Always by default, unlike in other providers: the value follows
+                                            its target. IfNotPresent pins the first result until the reference is edited.
+                                          enum:
+                                          - Always
+                                          - IfNotPresent
+                                          type: string
+                                      type: object
+                                  type: object
                                 snapshotID:
                                   description: SnapshotID is the snapshot that the
                                     volume is made from.
@@ -162,10 +258,16 @@ spec:
                                   type: string
                               type: object
                               x-kubernetes-validations:
+                              - message: set only one of kmsKeyID, kmsKeyIDRef and
+                                  kmsKeyIDSelector
+                                rule: '[has(self.kmsKeyID), has(self.kmsKeyIDRef),
+                                  has(self.kmsKeyIDSelector)].filter(x, x).size()
+                                  <= 1'
                               - fieldPath: .kmsKeyID
                                 message: 'kmsKeyID cannot be combined with encrypted:
                                   false'
-                                rule: '!has(self.kmsKeyID) || self.?encrypted.orValue(true)'
+                                rule: '!(has(self.kmsKeyID) || has(self.kmsKeyIDRef)
+                                  || has(self.kmsKeyIDSelector)) || self.?encrypted.orValue(true)'
                             noDevice:
                               description: NoDevice leaves out a device of the image,
                                 when it is the empty string.
@@ -408,12 +510,108 @@ spec:
                             maxLength: 255
                             minLength: 1
                             type: string
+                          nameRef:
+                            description: NameRef names an InstanceProfile to take
+                              name from.
+                            properties:
+                              apiGroup:
+                                description: |-
+                                  APIGroup of the referenced resource, such as ec2.aws.m.upbound.io. Without
+                                  it, every installed kind that this field can refer to is searched.
+                                maxLength: 253
+                                type: string
+                              name:
+                                description: Name of the referenced resource.
+                                maxLength: 253
+                                minLength: 1
+                                type: string
+                              namespace:
+                                description: Namespace of the referenced resource.
+                                  Defaults to this resource's own.
+                                maxLength: 63
+                                type: string
+                              policy:
+                                description: |-
+                                  Policy for resolving this reference. Unless resolve is IfNotPresent, the
+                                  value follows the referenced resource.
+                                properties:
+                                  resolution:
+                                    description: |-
+                                      Resolution is Required by default: a failure stops all writes. With
+                                      Optional, the last value stays, or the field is left out.
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    description: |-
+                                      Resolve is Always by default, unlike in other providers: the value follows
+                                      its target. IfNotPresent pins the first result until the reference is edited.
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          nameSelector:
+                            description: NameSelector selects an InstanceProfile to
+                              take name from.
+                            properties:
+                              apiGroup:
+                                description: |-
+                                  APIGroup to search, such as ec2.aws.m.upbound.io. Without it, every
+                                  installed kind that this field can refer to is searched.
+                                maxLength: 253
+                                type: string
+                              matchControllerRef:
+                                description: |-
+                                  MatchControllerRef selects only resources that have the same controller,
+                                  usually a composite resource, as this one.
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                description: MatchLabels are the Kubernetes labels
+                                  (not AWS tags) that a resource must have.
+                                maxProperties: 64
+                                type: object
+                              namespace:
+                                description: Namespace to search. Defaults to this
+                                  resource's own.
+                                maxLength: 63
+                                type: string
+                              policy:
+                                description: |-
+                                  Policy for resolving this selector. Unless resolve is IfNotPresent, the
+                                  value follows the matching resources.
+                                properties:
+                                  resolution:
+                                    description: |-
+                                      Resolution is Required by default: a failure stops all writes. With
+                                      Optional, the last value stays, or the field is left out.
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    description: |-
+                                      Resolve is Always by default, unlike in other providers: the value follows
+                                      its target. IfNotPresent pins the first result until the reference is edited.
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                         type: object
                         x-kubernetes-validations:
-                        - message: set exactly one of arn, arnRef, arnSelector and
-                            name
+                        - message: set exactly one of arn, arnRef, arnSelector, name,
+                            nameRef and nameSelector
                           rule: '[has(self.arn), has(self.arnRef), has(self.arnSelector),
-                            has(self.name)].filter(x, x).size() == 1'
+                            has(self.name), has(self.nameRef), has(self.nameSelector)].filter(x,
+                            x).size() == 1'
                       imageID:
                         description: |-
                           ImageID is an AMI's ID, or resolve:ssm: and the name or ARN of a parameter that holds
@@ -835,8 +1033,9 @@ spec:
                         type: object
                         x-kubernetes-validations:
                         - message: set only one of allowedInstanceTypes and excludedInstanceTypes
-                          rule: '[has(self.allowedInstanceTypes), has(self.excludedInstanceTypes)].filter(x,
-                            x).size() <= 1'
+                          rule: '[(has(self.allowedInstanceTypes) && size(self.allowedInstanceTypes)
+                            > 0), (has(self.excludedInstanceTypes) && size(self.excludedInstanceTypes)
+                            > 0)].filter(x, x).size() <= 1'
                         - message: set only one of spotMaxPricePercentageOverLowestPrice
                             and maxSpotPriceAsPercentageOfOptimalOnDemandPrice
                           rule: '[has(self.spotMaxPricePercentageOverLowestPrice),
@@ -1063,7 +1262,6 @@ spec:
                                 - name
                                 type: object
                               maxItems: 64
-                              minItems: 1
                               type: array
                             groupSelector:
                               description: GroupSelector selects SecurityGroups to
@@ -1123,7 +1321,6 @@ spec:
                                 minLength: 1
                                 type: string
                               maxItems: 64
-                              minItems: 1
                               type: array
                             interfaceType:
                               description: InterfaceType is interface (AWS's default),
@@ -1282,7 +1479,8 @@ spec:
                           type: object
                           x-kubernetes-validations:
                           - message: set only one of groups, groupRefs and groupSelector
-                            rule: '[has(self.groups), has(self.groupRefs), has(self.groupSelector)].filter(x,
+                            rule: '[(has(self.groups) && size(self.groups) > 0), (has(self.groupRefs)
+                              && size(self.groupRefs) > 0), has(self.groupSelector)].filter(x,
                               x).size() <= 1'
                           - message: set only one of subnetID, subnetIDRef and subnetIDSelector
                             rule: '[has(self.subnetID), has(self.subnetIDRef), has(self.subnetIDSelector)].filter(x,
@@ -1294,6 +1492,20 @@ spec:
                             same network card
                           rule: self.all(a, self.exists_one(b, a.deviceIndex == b.deviceIndex
                             && a.?networkCardIndex.orValue(0) == b.?networkCardIndex.orValue(0)))
+                      networkPerformanceOptions:
+                        description: NetworkPerformanceOptions share bandwidth between
+                          the network and EBS.
+                        properties:
+                          bandwidthWeighting:
+                            description: |-
+                              BandwidthWeighting raises the baseline bandwidth of the network (vpc-1) or of EBS
+                              (ebs-1) at the other's cost, on the instance types that support it.
+                            enum:
+                            - default
+                            - vpc-1
+                            - ebs-1
+                            type: string
+                        type: object
                       placement:
                         description: Placement says where instances run.
                         properties:
@@ -1526,7 +1738,6 @@ spec:
                           - name
                           type: object
                         maxItems: 64
-                        minItems: 1
                         type: array
                       securityGroupIDSelector:
                         description: SecurityGroupIDSelector selects SecurityGroups
@@ -1586,7 +1797,6 @@ spec:
                           minLength: 1
                           type: string
                         maxItems: 64
-                        minItems: 1
                         type: array
                       tagSpecifications:
                         description: TagSpecifications tag what a launch creates.
@@ -1679,16 +1889,18 @@ spec:
                         x).size() <= 1'
                     - message: set only one of securityGroupIDs, securityGroupIDRefs
                         and securityGroupIDSelector
-                      rule: '[has(self.securityGroupIDs), has(self.securityGroupIDRefs),
-                        has(self.securityGroupIDSelector)].filter(x, x).size() <=
-                        1'
+                      rule: '[(has(self.securityGroupIDs) && size(self.securityGroupIDs)
+                        > 0), (has(self.securityGroupIDRefs) && size(self.securityGroupIDRefs)
+                        > 0), has(self.securityGroupIDSelector)].filter(x, x).size()
+                        <= 1'
                     - fieldPath: .networkInterfaces
                       message: 'with networkInterfaces, AWS takes security groups
                         only from each interface: move securityGroupIDs to the interface''s
                         groups'
                       rule: '!has(self.networkInterfaces) || size(self.networkInterfaces)
-                        == 0 || !(has(self.securityGroupIDs) || has(self.securityGroupIDRefs)
-                        || has(self.securityGroupIDSelector))'
+                        == 0 || !((has(self.securityGroupIDs) && size(self.securityGroupIDs)
+                        > 0) || (has(self.securityGroupIDRefs) && size(self.securityGroupIDRefs)
+                        > 0) || has(self.securityGroupIDSelector))'
                   region:
                     description: Region is the AWS region of the template. It cannot
                       be changed.
@@ -1784,6 +1996,102 @@ spec:
                                   maxLength: 2048
                                   minLength: 1
                                   type: string
+                                kmsKeyIDRef:
+                                  description: KMSKeyIDRef names a KMS Key to take
+                                    kmsKeyID from.
+                                  properties:
+                                    apiGroup:
+                                      description: |-
+                                        APIGroup of the referenced resource, such as ec2.aws.m.upbound.io. Without
+                                        it, every installed kind that this field can refer to is searched.
+                                      maxLength: 253
+                                      type: string
+                                    name:
+                                      description: Name of the referenced resource.
+                                      maxLength: 253
+                                      minLength: 1
+                                      type: string
+                                    namespace:
+                                      description: Namespace of the referenced resource.
+                                        Defaults to this resource's own.
+                                      maxLength: 63
+                                      type: string
+                                    policy:
+                                      description: |-
+                                        Policy for resolving this reference. Unless resolve is IfNotPresent, the
+                                        value follows the referenced resource.
+                                      properties:
+                                        resolution:
+                                          description: |-
+                                            Resolution is Required by default: a failure stops all writes. With
+                                            Optional, the last value stays, or the field is left out.
+                                          enum:
+                                          - Required
+                                          - Optional
+                                          type: string
+                                        resolve:
+                                          description: |-
+                                            Resolve is Always by default, unlike in other providers: the value follows
+                                            its target. IfNotPresent pins the first result until the reference is edited.
+                                          enum:
+                                          - Always
+                                          - IfNotPresent
+                                          type: string
+                                      type: object
+                                  required:
+                                  - name
+                                  type: object
+                                kmsKeyIDSelector:
+                                  description: KMSKeyIDSelector selects a KMS Key
+                                    to take kmsKeyID from.
+                                  properties:
+                                    apiGroup:
+                                      description: |-
+                                        APIGroup to search, such as ec2.aws.m.upbound.io. Without it, every
+                                        installed kind that this field can refer to is searched.
+                                      maxLength: 253
+                                      type: string
+                                    matchControllerRef:
+                                      description: |-
+                                        MatchControllerRef selects only resources that have the same controller,
+                                        usually a composite resource, as this one.
+                                      type: boolean
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: string
+                                      description: MatchLabels are the Kubernetes
+                                        labels (not AWS tags) that a resource must
+                                        have.
+                                      maxProperties: 64
+                                      type: object
+                                    namespace:
+                                      description: Namespace to search. Defaults to
+                                        this resource's own.
+                                      maxLength: 63
+                                      type: string
+                                    policy:
+                                      description: |-
+                                        Policy for resolving this selector. Unless resolve is IfNotPresent, the
+                                        value follows the matching resources.
+                                      properties:
+                                        resolution:
+                                          description: |-
+                                            Resolution is Required by default: a failure stops all writes. With
+                                            Optional, the last value stays, or the field is left out.
+                                          enum:
+                                          - Required
+                                          - Optional
+                                          type: string
+                                        resolve:
+                                          description: |-
+                                            Resolve is Always by default, unlike in other providers: the value follows
+                                            its target. IfNotPresent pins the first result until the reference is edited.
+                                          enum:
+                                          - Always
+                                          - IfNotPresent
+                                          type: string
+                                      type: object
+                                  type: object
                                 snapshotID:
                                   description: SnapshotID is the snapshot that the
                                     volume is made from.
@@ -1817,10 +2125,16 @@ spec:
                                   type: string
                               type: object
                               x-kubernetes-validations:
+                              - message: set only one of kmsKeyID, kmsKeyIDRef and
+                                  kmsKeyIDSelector
+                                rule: '[has(self.kmsKeyID), has(self.kmsKeyIDRef),
+                                  has(self.kmsKeyIDSelector)].filter(x, x).size()
+                                  <= 1'
                               - fieldPath: .kmsKeyID
                                 message: 'kmsKeyID cannot be combined with encrypted:
                                   false'
-                                rule: '!has(self.kmsKeyID) || self.?encrypted.orValue(true)'
+                                rule: '!(has(self.kmsKeyID) || has(self.kmsKeyIDRef)
+                                  || has(self.kmsKeyIDSelector)) || self.?encrypted.orValue(true)'
                             noDevice:
                               description: NoDevice leaves out a device of the image,
                                 when it is the empty string.
@@ -2063,12 +2377,108 @@ spec:
                             maxLength: 255
                             minLength: 1
                             type: string
+                          nameRef:
+                            description: NameRef names an InstanceProfile to take
+                              name from.
+                            properties:
+                              apiGroup:
+                                description: |-
+                                  APIGroup of the referenced resource, such as ec2.aws.m.upbound.io. Without
+                                  it, every installed kind that this field can refer to is searched.
+                                maxLength: 253
+                                type: string
+                              name:
+                                description: Name of the referenced resource.
+                                maxLength: 253
+                                minLength: 1
+                                type: string
+                              namespace:
+                                description: Namespace of the referenced resource.
+                                  Defaults to this resource's own.
+                                maxLength: 63
+                                type: string
+                              policy:
+                                description: |-
+                                  Policy for resolving this reference. Unless resolve is IfNotPresent, the
+                                  value follows the referenced resource.
+                                properties:
+                                  resolution:
+                                    description: |-
+                                      Resolution is Required by default: a failure stops all writes. With
+                                      Optional, the last value stays, or the field is left out.
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    description: |-
+                                      Resolve is Always by default, unlike in other providers: the value follows
+                                      its target. IfNotPresent pins the first result until the reference is edited.
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          nameSelector:
+                            description: NameSelector selects an InstanceProfile to
+                              take name from.
+                            properties:
+                              apiGroup:
+                                description: |-
+                                  APIGroup to search, such as ec2.aws.m.upbound.io. Without it, every
+                                  installed kind that this field can refer to is searched.
+                                maxLength: 253
+                                type: string
+                              matchControllerRef:
+                                description: |-
+                                  MatchControllerRef selects only resources that have the same controller,
+                                  usually a composite resource, as this one.
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                description: MatchLabels are the Kubernetes labels
+                                  (not AWS tags) that a resource must have.
+                                maxProperties: 64
+                                type: object
+                              namespace:
+                                description: Namespace to search. Defaults to this
+                                  resource's own.
+                                maxLength: 63
+                                type: string
+                              policy:
+                                description: |-
+                                  Policy for resolving this selector. Unless resolve is IfNotPresent, the
+                                  value follows the matching resources.
+                                properties:
+                                  resolution:
+                                    description: |-
+                                      Resolution is Required by default: a failure stops all writes. With
+                                      Optional, the last value stays, or the field is left out.
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    description: |-
+                                      Resolve is Always by default, unlike in other providers: the value follows
+                                      its target. IfNotPresent pins the first result until the reference is edited.
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                         type: object
                         x-kubernetes-validations:
-                        - message: set exactly one of arn, arnRef, arnSelector and
-                            name
+                        - message: set exactly one of arn, arnRef, arnSelector, name,
+                            nameRef and nameSelector
                           rule: '[has(self.arn), has(self.arnRef), has(self.arnSelector),
-                            has(self.name)].filter(x, x).size() == 1'
+                            has(self.name), has(self.nameRef), has(self.nameSelector)].filter(x,
+                            x).size() == 1'
                       imageID:
                         description: |-
                           ImageID is an AMI's ID, or resolve:ssm: and the name or ARN of a parameter that holds
@@ -2490,8 +2900,9 @@ spec:
                         type: object
                         x-kubernetes-validations:
                         - message: set only one of allowedInstanceTypes and excludedInstanceTypes
-                          rule: '[has(self.allowedInstanceTypes), has(self.excludedInstanceTypes)].filter(x,
-                            x).size() <= 1'
+                          rule: '[(has(self.allowedInstanceTypes) && size(self.allowedInstanceTypes)
+                            > 0), (has(self.excludedInstanceTypes) && size(self.excludedInstanceTypes)
+                            > 0)].filter(x, x).size() <= 1'
                         - message: set only one of spotMaxPricePercentageOverLowestPrice
                             and maxSpotPriceAsPercentageOfOptimalOnDemandPrice
                           rule: '[has(self.spotMaxPricePercentageOverLowestPrice),
@@ -2718,7 +3129,6 @@ spec:
                                 - name
                                 type: object
                               maxItems: 64
-                              minItems: 1
                               type: array
                             groupSelector:
                               description: GroupSelector selects SecurityGroups to
@@ -2778,7 +3188,6 @@ spec:
                                 minLength: 1
                                 type: string
                               maxItems: 64
-                              minItems: 1
                               type: array
                             interfaceType:
                               description: InterfaceType is interface (AWS's default),
@@ -2937,7 +3346,8 @@ spec:
                           type: object
                           x-kubernetes-validations:
                           - message: set only one of groups, groupRefs and groupSelector
-                            rule: '[has(self.groups), has(self.groupRefs), has(self.groupSelector)].filter(x,
+                            rule: '[(has(self.groups) && size(self.groups) > 0), (has(self.groupRefs)
+                              && size(self.groupRefs) > 0), has(self.groupSelector)].filter(x,
                               x).size() <= 1'
                           - message: set only one of subnetID, subnetIDRef and subnetIDSelector
                             rule: '[has(self.subnetID), has(self.subnetIDRef), has(self.subnetIDSelector)].filter(x,
@@ -2949,6 +3359,20 @@ spec:
                             same network card
                           rule: self.all(a, self.exists_one(b, a.deviceIndex == b.deviceIndex
                             && a.?networkCardIndex.orValue(0) == b.?networkCardIndex.orValue(0)))
+                      networkPerformanceOptions:
+                        description: NetworkPerformanceOptions share bandwidth between
+                          the network and EBS.
+                        properties:
+                          bandwidthWeighting:
+                            description: |-
+                              BandwidthWeighting raises the baseline bandwidth of the network (vpc-1) or of EBS
+                              (ebs-1) at the other's cost, on the instance types that support it.
+                            enum:
+                            - default
+                            - vpc-1
+                            - ebs-1
+                            type: string
+                        type: object
                       placement:
                         description: Placement says where instances run.
                         properties:
@@ -3181,7 +3605,6 @@ spec:
                           - name
                           type: object
                         maxItems: 64
-                        minItems: 1
                         type: array
                       securityGroupIDSelector:
                         description: SecurityGroupIDSelector selects SecurityGroups
@@ -3241,7 +3664,6 @@ spec:
                           minLength: 1
                           type: string
                         maxItems: 64
-                        minItems: 1
                         type: array
                       tagSpecifications:
                         description: TagSpecifications tag what a launch creates.
@@ -3334,16 +3756,18 @@ spec:
                         x).size() <= 1'
                     - message: set only one of securityGroupIDs, securityGroupIDRefs
                         and securityGroupIDSelector
-                      rule: '[has(self.securityGroupIDs), has(self.securityGroupIDRefs),
-                        has(self.securityGroupIDSelector)].filter(x, x).size() <=
-                        1'
+                      rule: '[(has(self.securityGroupIDs) && size(self.securityGroupIDs)
+                        > 0), (has(self.securityGroupIDRefs) && size(self.securityGroupIDRefs)
+                        > 0), has(self.securityGroupIDSelector)].filter(x, x).size()
+                        <= 1'
                     - fieldPath: .networkInterfaces
                       message: 'with networkInterfaces, AWS takes security groups
                         only from each interface: move securityGroupIDs to the interface''s
                         groups'
                       rule: '!has(self.networkInterfaces) || size(self.networkInterfaces)
-                        == 0 || !(has(self.securityGroupIDs) || has(self.securityGroupIDRefs)
-                        || has(self.securityGroupIDSelector))'
+                        == 0 || !((has(self.securityGroupIDs) && size(self.securityGroupIDs)
+                        > 0) || (has(self.securityGroupIDRefs) && size(self.securityGroupIDRefs)
+                        > 0) || has(self.securityGroupIDSelector))'
                   tags:
                     description: |-
                       Tags of the template itself, which make no new version. Tags that others
@@ -3444,6 +3868,8 @@ spec:
               rule: '!self.managementPolicies.exists(p, p == ''*'' || p == ''Create'')
                 || has(self.forProvider.launchTemplateData) || self.?initProvider.?launchTemplateData.hasValue()'
           status:
+            default:
+              observedGeneration: -1
             description: Status is the observed state of the template.
             properties:
               atProvider:

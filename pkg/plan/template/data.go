@@ -122,7 +122,12 @@ func referenced(d *v1beta1.LaunchTemplateData) []string {
 	note("userData", d.UserDataSecretRef != nil)
 	note("securityGroupIDs", len(d.SecurityGroupIDRefs) > 0 || d.SecurityGroupIDSelector != nil)
 	note("iamInstanceProfile.arn", profile.ARNRef != nil || profile.ARNSelector != nil)
+	note("iamInstanceProfile.name", profile.NameRef != nil || profile.NameSelector != nil)
 	note("placement.groupName", placement.GroupNameRef != nil || placement.GroupNameSelector != nil)
+	for _, device := range d.BlockDeviceMappings {
+		ebs := plan.OrZero(device.EBS)
+		note("blockDeviceMappings["+device.DeviceName+"].ebs.kmsKeyID", ebs.KMSKeyIDRef != nil || ebs.KMSKeyIDSelector != nil)
+	}
 	for _, n := range d.NetworkInterfaces {
 		key := keyOf(reflect.ValueOf(types.LaunchTemplateInstanceNetworkInterfaceSpecificationRequest{DeviceIndex: &n.DeviceIndex, NetworkCardIndex: n.NetworkCardIndex}))
 		note("networkInterfaces["+key+"].groups", len(n.GroupRefs) > 0 || n.GroupSelector != nil)

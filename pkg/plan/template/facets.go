@@ -30,7 +30,7 @@ var facets = []templateFacet{{
 	plan: (*planner).ownerTag,
 	facetInfo: facetInfo{
 		Name:    "owner",
-		Actions: []string{"ec2:DescribeLaunchTemplates", "ec2:DescribeTags", "ec2:CreateLaunchTemplate", "ec2:DeleteLaunchTemplate", "ec2:CreateTags"},
+		Actions: []string{"ec2:DescribeLaunchTemplates", "ec2:CreateLaunchTemplate", "ec2:DeleteLaunchTemplate", "ec2:CreateTags"},
 	},
 }, {
 	plan: (*planner).tags,
@@ -56,7 +56,14 @@ var facets = []templateFacet{{
 func dataReferences(b facet.TemplateBlock) []reference.Field {
 	all := []reference.Field{reference.Many(b.Path+"securityGroupIDs", reference.SecurityGroup, &b.SecurityGroupIDs, b.SecurityGroupIDRefs, b.SecurityGroupIDSelector)}
 	if i := b.IAMInstanceProfile; i != nil {
-		all = append(all, reference.One(b.Path+"iamInstanceProfile.arn", reference.InstanceProfile, &i.ARN, i.ARNRef, i.ARNSelector))
+		all = append(all,
+			reference.One(b.Path+"iamInstanceProfile.arn", reference.InstanceProfile, &i.ARN, i.ARNRef, i.ARNSelector),
+			reference.One(b.Path+"iamInstanceProfile.name", reference.InstanceProfileName, &i.Name, i.NameRef, i.NameSelector))
+	}
+	for i, device := range b.BlockDeviceMappings {
+		if e := device.EBS; e != nil {
+			all = append(all, reference.One(fmt.Sprintf("%sblockDeviceMappings[%d].ebs.kmsKeyID", b.Path, i), reference.KMSKey, &e.KMSKeyID, e.KMSKeyIDRef, e.KMSKeyIDSelector))
+		}
 	}
 	if p := b.Placement; p != nil {
 		all = append(all, reference.One(b.Path+"placement.groupName", reference.PlacementGroup, &p.GroupName, p.GroupNameRef, p.GroupNameSelector))

@@ -44,6 +44,10 @@ type Input struct {
 	// tag is no difference.
 	ReadOnly bool
 
+	// DataUnresolved is true if a broken reference or Secret leaves a gap in the
+	// spec's launchTemplateData. No version can then be planned.
+	DataUnresolved bool
+
 	// Now is the time, and Lag how long AWS may take to list what it accepted.
 	Now time.Time
 	Lag time.Duration

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
@@ -30,6 +31,11 @@ func Stale(in Input) bool {
 
 // version makes a new version if the latest one differs from the spec.
 func (p *planner) version() {
+	if p.DataUnresolved {
+		p.Outdated = true
+		p.keepData()
+		return
+	}
 	want, init := p.Spec.ForProvider.LaunchTemplateData, p.Spec.InitProvider.LaunchTemplateData
 	declared, next := request(want), carried(p.Latest.LaunchTemplateData)
 	wasConflicting := groupsBesideInterfaces(next)
@@ -60,6 +66,23 @@ func (p *planner) version() {
 	}
 	s.Changes = m.Changes
 	p.add(s)
+}
+
+// keepData leaves what the record says of the template's data as it is.
+func (p *planner) keepData() {
+	applied := p.ledger.Applied
+	for _, name := range applied.Fields {
+		if strings.HasPrefix(name, dataField) {
+			p.ledger.Next.Add(plan.Key{Name: name})
+		}
+	}
+	for list, names := range applied.Keys {
+		for _, name := range names {
+			if strings.HasPrefix(list, dataField) {
+				p.ledger.Next.Add(plan.Key{List: list, Name: name})
+			}
+		}
+	}
 }
 
 func (p *planner) createVersion(declared, next *data, d plan.Delta) step {
