@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -21,31 +22,6 @@ import (
 
 // subjectName is the name of the group and of the template, in Kubernetes and in AWS.
 const subjectName = "nodes"
-
-type (
-	faultKind string
-	channel   string
-)
-
-const (
-	throttle    faultKind = "throttle"
-	serverError faultKind = "500"
-	lostReply   faultKind = "reply lost"
-	conflict    faultKind = "conflict"
-	crashBefore faultKind = "crash before"
-	crashAfter  faultKind = "crash after"
-
-	awsRead   channel = "AWS read"
-	awsWrite  channel = "AWS write"
-	kubeWrite channel = "Kubernetes write"
-)
-
-// A fault lets After calls pass, and then strikes Times.
-type fault struct {
-	Kind         faultKind
-	On           channel
-	After, Times int
-}
 
 // A cloud stands before the simulator. It takes one call at a time, strikes it
 // with faults, and judges each of the provider's writes as it arrives.
@@ -72,6 +48,16 @@ type cloud struct {
 	// that nothing sent by one that crashed can arrive later.
 	life    int
 	crashed bool
+
+	// keys counts the changes of credentials, and abroad is true while they are another account's.
+	keys   int
+	abroad bool
+
+	// lied is true once AWS has shown a false absence, and readFailed once a fault has struck a read.
+	lied, readFailed bool
+
+	// rolledOut is what the group's RolledOut condition last said, or "" if it has none.
+	rolledOut string
 
 	calls, reads, sweeps int
 	lastWrite            time.Time
@@ -120,8 +106,6 @@ func (c *cloud) locked(f func()) {
 	f()
 }
 
-func (c *cloud) accessKey() string { return fmt.Sprintf("AKIAPROVIDER%08d", c.life) }
-
 func (c *cloud) note(format string, args ...any) {
 	line := fmt.Sprintf(format, args...)
 	if c.repeats[line]++; c.repeats[line] <= 4 {
@@ -136,22 +120,6 @@ func (c *cloud) violated(err error) {
 	}
 }
 
-// strike returns the fault for the next call on a channel, if there is one.
-func (c *cloud) strike(on channel) (kind faultKind) {
-	for i := range c.faults {
-		switch f := &c.faults[i]; {
-		case f.On != on || f.Times == 0:
-		case f.After > 0:
-			f.After--
-		case kind == "":
-			f.Times--
-			kind = f.Kind
-		}
-	}
-	c.crashed = c.crashed || kind == crashBefore || kind == crashAfter
-	return kind
-}
-
 func (c *cloud) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if r.ParseForm() != nil {
 		return // The client left.
@@ -162,7 +130,7 @@ func (c *cloud) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case strings.Contains(authorization, harness.OutsiderKey):
 		c.sim.ServeHTTP(w, r)
-	case c.crashed || !strings.Contains(authorization, c.accessKey()):
+	case c.crashed || !strings.Contains(authorization, c.keyPrefix()):
 		w.WriteHeader(http.StatusForbidden)
 	default:
 		c.serveProvider(w, r)
@@ -171,21 +139,19 @@ func (c *cloud) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (c *cloud) serveProvider(w http.ResponseWriter, r *http.Request) {
 	operation, on := r.Form.Get("Action"), awsWrite
-	if strings.HasPrefix(operation, "Describe") {
+	if strings.HasPrefix(operation, "Describe") || operation == "GetCallerIdentity" {
 		on = awsRead
 		if c.reads++; c.round.StaleEvery > 0 && c.reads%c.round.StaleEvery == 0 {
 			defer c.sim.Inject(awssim.Fault{Stale: c.round.StaleBy})()
 		}
 	}
 	kind := c.strike(on)
-	switch kind {
-	case throttle:
-		defer c.sim.Inject(awssim.Fault{Code: "Throttling"})()
-	case serverError, crashBefore:
-		defer c.sim.Inject(awssim.Fault{Status: http.StatusInternalServerError})()
-	case lostReply, crashAfter:
-		defer c.sim.Inject(awssim.Fault{Code: "RequestTimeout", Status: http.StatusGatewayTimeout, AfterApply: true})()
+	if effect, ok := effects[kind]; ok {
+		defer c.sim.Inject(effect)()
 	}
+	defer c.sim.Inject(awssim.Fault{Code: "ValidationError", Message: "Refused.", Match: func(call awssim.Call) bool {
+		return call.Write && c.subjectOf(call).refuses()
+	}})()
 
 	versions := c.versions()
 	c.sim.ResetCalls()
@@ -203,14 +169,27 @@ func (c *cloud) serveProvider(w http.ResponseWriter, r *http.Request) {
 		c.lastWrite = time.Now()
 		c.judgeWrite(call, c.versions() > versions)
 	}
+	maps.Copy(w.Header(), reply.Header())
 	w.WriteHeader(reply.Code)
 	_, _ = w.Write(reply.Body.Bytes()) // The client may have left.
 }
 
-func (c *cloud) judgeWrite(call awssim.Call, newVersion bool) {
-	s := c.group
+func (c *cloud) subjectOf(call awssim.Call) *subject {
 	if call.Service == awssim.ServiceEC2 {
-		s = c.template
+		return c.template
+	}
+	return c.group
+}
+
+func (c *cloud) judgeWrite(call awssim.Call, newVersion bool) {
+	s := c.subjectOf(call)
+	if call.Account != awssim.DefaultAccount {
+		c.violated(fmt.Errorf("invariant 6: %s in another account", call.Operation))
+		return
+	}
+	// A provider that was told that the name is free may try it.
+	if s.origin.foreign() && c.lied && creates(call) && !call.Applied {
+		return
 	}
 	c.violated(s.check(call))
 	switch {
@@ -266,7 +245,15 @@ func (c *cloud) report() string {
 }
 
 // edit adds a version of a spec to its history.
-func (c *cloud) edit(s *subject, w wish) {
+func (c *cloud) edit(s *subject, w wish, refused bool) {
+	if refused {
+		live, template := c.live()
+		if s == c.template {
+			live = template
+		}
+		w = w.refusedOver(live)
+		c.note("AWS refuses the next edit")
+	}
 	var old wish
 	if len(s.wishes) > 0 {
 		old = s.latest()

@@ -12,6 +12,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	. "github.com/onsi/gomega"
+	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -19,6 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/engine"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/harness"
 )
 
@@ -61,6 +63,9 @@ type managed struct {
 	// generation is that of the user's last edit, and reported the newest that the provider wrote a status for.
 	generation, reported int64
 	status               facts
+
+	// finalizerRemoved is true from the finalizer's removal until it is seen again.
+	finalizerRemoved bool
 }
 
 // A player plays a scenario against the real controllers.
@@ -70,6 +75,8 @@ type player struct {
 	world     *harness.World
 	resources [2]*managed
 	targets   map[string]bool
+
+	slowDelete bool
 
 	// writing counts the writes to the API server that are under way.
 	writing       int
@@ -91,6 +98,9 @@ func newPlayer(t *testing.T, s scenario) *player {
 		{subject: p.template, plural: "launchtemplates", empty: func() object { return &v1beta1.LaunchTemplate{ObjectMeta: id} }},
 	}
 	p.world.Expect(p.furnish()).To(Succeed())
+	if p.slowDelete = s.SlowDelete; p.slowDelete {
+		p.holdDeletes(t)
+	}
 	p.start()
 	return p
 }
@@ -102,6 +112,7 @@ func (p *player) start() {
 	p.locked(func() {
 		p.life++
 		p.crashed, key = false, p.accessKey()
+		p.registerKey()
 		for _, m := range p.resources {
 			m.saw(m.generation)
 		}
@@ -140,12 +151,14 @@ func (p *player) play(r round) {
 		p.take(st)
 	}
 	if r.Steps[len(r.Steps)-1].Delete {
+		p.comeHome()
 		p.awaitDeletion()
 		return
 	}
 	// The last edit meets the faults too.
 	p.allow(20)
-	p.locked(p.calm)
+	p.calm()
+	p.comeHome()
 	p.awaitRest()
 	p.locked(p.settle)
 }
@@ -159,14 +172,18 @@ func (p *player) take(st step) {
 			p.meddle(*st.Outsider)
 		}
 	})
+	p.suffer(st.Mishap)
 	if st.Group != nil {
 		spec := withIDs(*st.Group, p.templateIDs)
 		p.world.Expect(provide(p.ctx, p.world.Kube.Client, p.world.Namespace, p.targets, st.Referring.refer(&spec))).To(Succeed())
-		apply(p, p.resources[0], groupWish(*st.Group), &spec.ManagedResourceSpec, &spec)
+		apply(p, p.resources[0], groupWish(*st.Group), st.Refused, &spec.ManagedResourceSpec, &spec)
 	}
 	if st.Template != nil {
 		spec := st.Template.DeepCopy()
-		apply(p, p.resources[1], templateWish(*st.Template), &spec.ManagedResourceSpec, spec)
+		apply(p, p.resources[1], templateWish(*st.Template), st.Refused, &spec.ManagedResourceSpec, spec)
+	}
+	if st.Reverts {
+		p.awaitRevert()
 	}
 	if st.Delete {
 		p.delete()
@@ -190,7 +207,7 @@ func (p *player) allow(calls int) {
 }
 
 // apply replaces a resource's spec, or creates the resource.
-func apply[Spec any](p *player, m *managed, w wish, common *xpv2.ManagedResourceSpec, spec *Spec) {
+func apply[Spec any](p *player, m *managed, w wish, refused bool, common *xpv2.ManagedResourceSpec, spec *Spec) {
 	common.ProviderConfigReference = &xpv2.ProviderConfigReference{Kind: "ProviderConfig", Name: "default"}
 	members := recast[map[string]json.RawMessage](spec)
 	members["managementPolicies"] = recast[json.RawMessage](w.policies) // Go would drop an empty list, which means paused.
@@ -198,7 +215,7 @@ func apply[Spec any](p *player, m *managed, w wish, common *xpv2.ManagedResource
 	gvk, err := kube.GroupVersionKindFor(o)
 	p.world.Expect(err).NotTo(HaveOccurred())
 
-	p.locked(func() { p.edit(m.subject, w) })
+	p.locked(func() { p.edit(m.subject, w, refused) })
 	text := recast[json.RawMessage](members)
 	if m.generation == 0 {
 		annotations := map[string]string{}
@@ -257,8 +274,10 @@ func (p *player) awaitSilence() {
 	var since time.Time
 	var sweeps int
 	p.await(func() (err error) {
+		rolledOut := p.get(p.resources[0]).GetCondition(v1beta1.TypeRolledOut).Status
 		p.locked(func() {
 			p.advance()
+			p.rolledOut = string(rolledOut)
 			if err = p.converged(); err == nil && (p.lastWrite.After(since) || p.writing > 0 || p.lastKubeWrite.After(since)) {
 				err = errors.New("invariant 1: the provider keeps writing")
 			}
@@ -298,19 +317,35 @@ func (p *player) admitted() error {
 			return fmt.Errorf("invariant 5: the %s's spec was written", m.noun)
 		case exists && w.may(xpv2.ManagementActionUpdate) && (synced.Status == corev1.ConditionTrue) == m.origin.foreign():
 			return fmt.Errorf("invariant 1: the %s has Synced=%s: %s", m.noun, synced.Status, synced.Message)
+		case !exists || !w.may(xpv2.ManagementActionUpdate) || m.origin.foreign():
+		case len(o.GetFinalizers()) == 0:
+			return fmt.Errorf("invariant 4: the %s has no finalizer", m.noun)
+		case o.GetCondition(engine.TypeReconciling).Reason == "Updating":
+			return fmt.Errorf("invariant 7: the %s is at rest, but says: %s", m.noun, o.GetCondition(engine.TypeReconciling).Message)
+		default:
+			m.finalizerRemoved = false
 		}
 	}
 	return nil
 }
 
 func (p *player) delete() {
+	var deletes errgroup.Group
 	for _, m := range p.resources {
+		unguarded := m.finalizerRemoved && len(p.get(m).GetFinalizers()) == 0
 		p.locked(func() {
-			m.deleting = true
+			m.deleting, m.unguarded = true, unguarded
 			p.note("the user deletes the %s", m.noun)
 		})
-		p.world.Expect(p.world.Kube.Client.Delete(p.ctx, m.empty())).To(Succeed())
+		deletes.Go(func() error { return p.world.Kube.Client.Delete(p.ctx, m.empty()) })
 	}
+	p.world.Expect(deletes.Wait()).To(Succeed())
+}
+
+func (p *player) get(m *managed) object {
+	o := m.empty()
+	p.world.Expect(p.world.Kube.Client.Get(p.ctx, client.ObjectKeyFromObject(o), o)).To(Succeed())
+	return o
 }
 
 // awaitDeletion leaves the faults on. A paused resource rightly stays.
@@ -328,6 +363,9 @@ func (p *player) awaitDeletion() {
 		}
 		return nil
 	})
+	if p.slowDelete {
+		p.awaitCleanUp()
+	}
 	p.world.Stop()
 	p.locked(func() {
 		p.advance()

@@ -23,6 +23,10 @@ type wish struct {
 
 	// rolled is what takes a new refresh or template version to change.
 	rolled string
+
+	// refused is true if AWS refused every write for this version. void then has what it declared in vain.
+	refused bool
+	void    map[string]bool
 }
 
 func groupWish(s groupSpec) wish {
@@ -73,9 +77,21 @@ type subject struct {
 	unfinished, stamped bool
 	deleting            bool
 
+	// unguarded is true if the resource was deleted before the provider could put a removed finalizer back.
+	unguarded bool
+
 	// rolledAt is seen as it was at the last refresh or version, and spare counts
 	// those that are due for other reasons than an edit.
 	rolledAt, spare int
+
+	// homed is true once the provider has been at rest with the resource in its account.
+	homed bool
+
+	// forgot is true if the record was stripped or restored since AWS was last judged. A
+	// restored one may list what the wishes before recalled declared.
+	forgot   bool
+	recalled int
+	backup   backup
 }
 
 func (s *subject) latest() wish { return s.wishes[len(s.wishes)-1] }
@@ -142,6 +158,9 @@ func (s *subject) settle(live facts) {
 	}
 	if s.enforced(live != nil) {
 		s.since, s.judged, s.before, s.outside = len(s.wishes)-1, true, live, map[string][]string{}
+		if s.homed = true; w.may(xpv2.ManagementActionUpdate) {
+			s.forgot, s.recalled = false, 0
+		}
 	}
 }
 
@@ -162,7 +181,7 @@ func (s *subject) allowed(path string, live facts) (rule string, allowed []strin
 	var declared, initial []string
 	released := false
 	for _, w := range wishes {
-		if w.declared.has(path) {
+		if w.declared.has(path) && !w.void[unitOf(path)] {
 			declared = append(declared, w.declared[path])
 		}
 		if s.before == nil {
@@ -177,6 +196,8 @@ func (s *subject) allowed(path string, live facts) (rule string, allowed []strin
 	switch {
 	case path == "desiredCapacity":
 		return "invariant 3, size", slices.Concat(was, declared, outside, s.bounds())
+	case s.forgot && (declared != nil || s.before == nil || slices.ContainsFunc(s.wishes[:s.recalled], func(w wish) bool { return w.declared.has(path) })):
+		return "invariant 3, perhaps forgotten or wrongly recalled", slices.Concat([]string{""}, was, declared, outside, s.initials(path))
 	case hasConflicts(path) && (declared == nil || released), !strings.HasPrefix(path, "data.") && s.shaken(path):
 		return "invariant 3, part of something that changed", slices.Concat([]string{""}, was, declared, outside, s.initials(path))
 	case declared == nil && outside != nil && s.before != nil:

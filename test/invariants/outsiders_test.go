@@ -40,11 +40,15 @@ func errOf[T any](_ T, err error) error { return err }
 func (c *cloud) furnish() error {
 	data := &ec2types.RequestLaunchTemplateData{ImageId: new("ami-00000001"), InstanceType: ec2types.InstanceTypeM5Large}
 	var errs []error
-	for _, name := range strings.Fields(values["launchTemplateName"]) {
+	for n, name := range strings.Fields(values["launchTemplateName"]) {
+		// Versions 1 and 3 have equal data.
+		version := func(v int) *ec2types.RequestLaunchTemplateData {
+			return &ec2types.RequestLaunchTemplateData{ImageId: new(fmt.Sprintf("ami-%07d%d", n, v%2)), InstanceType: data.InstanceType}
+		}
 		if _, exists := c.region.Template(name); !exists {
-			errs = append(errs, errOf(c.ec2.CreateLaunchTemplate(c.ctx, &ec2.CreateLaunchTemplateInput{LaunchTemplateName: &name, LaunchTemplateData: data})))
-			for range 2 {
-				errs = append(errs, errOf(c.ec2.CreateLaunchTemplateVersion(c.ctx, &ec2.CreateLaunchTemplateVersionInput{LaunchTemplateName: &name, LaunchTemplateData: data})))
+			errs = append(errs, errOf(c.ec2.CreateLaunchTemplate(c.ctx, &ec2.CreateLaunchTemplateInput{LaunchTemplateName: &name, LaunchTemplateData: version(1)})))
+			for v := 2; v <= 3; v++ {
+				errs = append(errs, errOf(c.ec2.CreateLaunchTemplateVersion(c.ctx, &ec2.CreateLaunchTemplateVersionInput{LaunchTemplateName: &name, LaunchTemplateData: version(v)})))
 			}
 		}
 		t, _ := c.region.Template(name)

@@ -2,6 +2,7 @@ package invariants
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"testing"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/engine"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/enginetest"
 )
 
@@ -21,19 +23,23 @@ import (
 const maxReconciles = 60
 
 // TestPlanner runs the engine on the simulator's clock and with no API server, so a
-// failure repeats and shrinks. Policies, references and stale reads are left to TestControllers.
+// failure repeats and shrinks. Policies, references and finalizers are left to TestControllers.
 func TestPlanner(t *testing.T) {
 	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
-		s := scenarios.Draw(t, "scenario")
-		if s.Group.foreign() {
-			s.Group = absent
-		}
-		c := newCloud(t.Context(), s)
-		if err := errors.Join(newRunner(c).play(s), errors.Join(c.violations...)); err != nil {
-			t.Fatalf("%v\n\n%s", err, c.report())
+		if report, err := playPlanner(t.Context(), scenarios.Draw(t, "scenario")); err != nil {
+			t.Fatalf("%v\n\n%s", err, report)
 		}
 	})
+}
+
+func playPlanner(ctx context.Context, s scenario) (report string, err error) {
+	if s.Group.foreign() {
+		s.Group = absent
+	}
+	c := newCloud(ctx, s)
+	err = newRunner(c).play(s)
+	return c.report(), errors.Join(append(c.violations, err)...)
 }
 
 // A runner plays a scenario against the engine.
@@ -41,6 +47,9 @@ type runner struct {
 	*cloud
 
 	driver *enginetest.GroupDriver
+
+	// gone is true once the engine has let go of the deleted resource.
+	gone bool
 }
 
 func newRunner(c *cloud) *runner {
@@ -48,12 +57,18 @@ func newRunner(c *cloud) *runner {
 	if c.owner = "team/" + subjectName; c.group.origin.named() {
 		meta.SetExternalName(g, subjectName)
 	}
-	r := &runner{cloud: c, driver: enginetest.New(c.ctx, engine.Group(nil), g, inProcess(c, c.accessKey()), c.sim, timing)}
+	r := &runner{cloud: c}
+	r.connect(g)
+	return r
+}
+
+// connect starts an engine with the current credentials.
+func (r *runner) connect(g *v1beta1.AutoScalingGroup) {
+	r.driver = enginetest.New(r.ctx, engine.Group(nil), g, inProcess(r.cloud, r.accessKey()), r.sim, timing)
 	r.driver.Crashed = func() (crashed bool) {
-		c.locked(func() { crashed = c.crashed })
+		r.locked(func() { crashed = r.crashed })
 		return crashed
 	}
-	return r
 }
 
 func (r *runner) play(s scenario) error {
@@ -61,8 +76,10 @@ func (r *runner) play(s scenario) error {
 		return err
 	}
 	for _, round := range s.Rounds {
+		r.round = round
+		r.note("a round starts: one read in %d is stale by %s", round.StaleEvery, round.StaleBy)
 		for _, st := range round.Steps {
-			r.locked(func() { r.take(st) })
+			r.take(st)
 			for range (st.Calls + 2) / 3 {
 				if _, err := r.reconcile(); err != nil {
 					return err
@@ -70,7 +87,9 @@ func (r *runner) play(s scenario) error {
 				r.sim.Advance(300 * time.Millisecond)
 			}
 		}
-		r.locked(r.calm)
+		if r.calm(); r.abroad {
+			r.suffer(rotateKey)
+		}
 		if err := r.converge(); err != nil {
 			return err
 		}
@@ -80,9 +99,10 @@ func (r *runner) play(s scenario) error {
 
 func (r *runner) take(st step) {
 	// A throttle would only make the limiter sleep.
-	if f := st.Fault; f != nil && f.On == awsWrite && f.Kind != throttle {
+	if f := st.Fault; f != nil && f.On != kubeWrite && f.Kind != throttle {
 		r.faults = append(r.faults, *f)
 	}
+	r.suffer(st.Mishap)
 	g := r.driver.Resource
 	switch {
 	case st.Group != nil:
@@ -90,13 +110,28 @@ func (r *runner) take(st step) {
 		w.policies = xpv2.ManagementPolicies{xpv2.ManagementActionAll}
 		g.Spec, g.Generation = withIDs(*st.Group, r.templateIDs), g.Generation+1
 		g.Spec.ManagementPolicies = w.policies
-		r.edit(r.group, w)
+		r.edit(r.group, w, st.Refused)
 		r.group.saw(w.generation)
 	case st.Outsider != nil:
 		r.meddle(*st.Outsider)
 	}
 	if r.group.deleting = st.Delete; st.Delete {
-		g.DeletionTimestamp = new(metav1.NewTime(r.sim.Now()))
+		r.note("the user deletes the group")
+		g.DeletionTimestamp, g.Generation = new(metav1.NewTime(r.sim.Now())), g.Generation+1
+	}
+}
+
+func (r *runner) suffer(m mishap) {
+	switch g := r.driver.Resource; m {
+	case stripRecord, backUpRecord, restoreRecord:
+		record := r.group.tamper(m, g.Annotations[plan.RecordAnnotation])
+		if meta.RemoveAnnotations(g, plan.RecordAnnotation); record != "" {
+			meta.AddAnnotations(g, map[string]string{plan.RecordAnnotation: record})
+		}
+		r.note("%s: %s", m, record)
+	case rotateKey, switchAccount:
+		r.newKey(m)
+		r.connect(g)
 	}
 }
 
@@ -104,33 +139,41 @@ func (r *runner) converge() error {
 	idle := 0
 	var verdict error
 	for range maxReconciles {
-		wrote, err := r.reconcile()
+		out, err := r.reconcile()
 		if err != nil {
 			return err
 		}
-		r.locked(func() {
-			r.advance()
-			if verdict = r.leaks(); !r.group.deleting {
-				verdict = r.converged()
-			}
-		})
-		if idle++; wrote || verdict != nil {
+		r.advance()
+		if verdict = r.leaks(); !r.group.deleting {
+			verdict = r.converged()
+		}
+		if verdict == nil && !r.gone && (r.group.deleting || out.Verdict != engine.UpToDate) {
+			verdict = fmt.Errorf("invariant 1: the verdict stays %s: %w", out.Verdict, cmp.Or(out.Err, errors.New("no error")))
+		}
+		if idle++; verdict != nil {
 			idle = 0
 		}
 		if idle == 2 {
-			r.locked(r.settle)
+			r.settle()
 			return nil
 		}
 	}
-	return cmp.Or(verdict, fmt.Errorf("invariant 1: still writing after %d reconciles", maxReconciles))
+	return verdict
 }
 
-// reconcile returns an error only if the engine could not plan. No read fails here, so it always should.
-func (r *runner) reconcile() (wrote bool, err error) {
-	out := r.driver.Reconcile()
-	r.locked(func() { r.crashed = false })
-	if out.Verdict == engine.Failed || out.Verdict == engine.Blocked {
-		return false, out.Err
+// reconcile returns an error only if the engine could not plan although every read worked.
+func (r *runner) reconcile() (out engine.GroupOutcome, err error) {
+	if r.gone {
+		return out, nil
 	}
-	return out.Verdict == engine.Applied, nil
+	out = r.driver.Reconcile()
+	r.locked(func() {
+		r.note("verdict %s %v", out.Verdict, out.Err)
+		if out.Verdict == engine.Failed && !r.readFailed && !r.lied && r.round.StaleEvery == 0 {
+			err = fmt.Errorf("invariant 1: cannot plan: %w", out.Err)
+		}
+		r.gone, r.crashed, r.readFailed = out.Verdict == engine.Gone && !r.crashed, false, false
+		r.rolledOut = string(r.driver.Resource.GetCondition(v1beta1.TypeRolledOut).Status)
+	})
+	return out, err
 }

@@ -1,6 +1,7 @@
 package invariants
 
 import (
+	"cmp"
 	"time"
 
 	"pgregory.net/rapid"
@@ -28,6 +29,9 @@ type scenario struct {
 	Shape           shape
 	Group, Template origin
 	Rounds          []round
+
+	// SlowDelete has the API server hold each DELETE, so that the finalizer can be stored meanwhile.
+	SlowDelete bool `json:",omitempty"`
 }
 
 type round struct {
@@ -45,7 +49,11 @@ type step struct {
 	Group    *groupSpec    `json:",omitempty"`
 	Template *templateSpec `json:",omitempty"`
 	Outsider *outsider     `json:",omitempty"`
+	Mishap   mishap        `json:",omitempty"`
 	Delete   bool          `json:",omitempty"`
+
+	// AWS refuses every write for a Refused edit. The next step Reverts it.
+	Refused, Reverts bool `json:",omitempty"`
 
 	// Referring says how Group names other resources.
 	Referring referring `json:",omitempty"`
@@ -74,18 +82,22 @@ var scenarios = rapid.Custom(func(t *rapid.T) scenario {
 	}
 
 	rounds := oneOf(d, 1, 2, 2, 3, 3, 3, 4, 4)
+	races := rounds == 1 && !d.oneIn(3)
+	s.SlowDelete = races && d.oneIn(2)
 	for n := range rounds {
 		var r round
 		if d.oneIn(2) {
 			r.StaleEvery, r.StaleBy = 1+d.below(2), oneOf(d, timing.Lag/4, timing.Lag*9/10)
 		}
 		steps := 1 + d.below(6)
+		replace(races, &steps, 1)
 		for i := range steps + 1 {
 			st := step{Calls: oneOf(d, 0, 1, 2, 3, 5, 8, 13)}
-			switch kind := d.below(8); {
+			switch kind := d.below(10); {
 			case n == 0 && i == 0:
 				applyGroup(&st)
 				st.Template = new(template)
+				replace(s.SlowDelete, &st.Calls, 0)
 			case n == rounds-1 && i == steps:
 				if st.Delete = true; group.ForProvider.DeletionProtection != nil {
 					group = *group.DeepCopy()
@@ -99,13 +111,22 @@ var scenarios = rapid.Custom(func(t *rapid.T) scenario {
 					template = d.editTemplate(template)
 					st.Template = new(template)
 				}
-			default:
+			case kind < 8:
 				st.Outsider = d.outsider(i == 0)
+			default:
+				st.Mishap = oneOf(d, stripRecord, restoreRecord, restoreRecord, removeFinalizer, rotateKey, switchAccount, switchAccount)
 			}
-			if d.oneIn(2) {
+			if st.Mishap == "" && !st.Delete && d.oneIn(5) {
+				st.Mishap = backUpRecord
+			}
+			// Once the API server has let a resource go, only the provider's memory can find what it made.
+			if d.oneIn(2) && !s.SlowDelete {
 				st.Fault = d.fault()
 			}
 			r.Steps = append(r.Steps, st)
+		}
+		if d.oneIn(2) {
+			r.Steps[d.below(len(r.Steps))].Fault = d.lie(n == rounds-1)
 		}
 		s.Rounds = append(s.Rounds, r)
 	}
@@ -119,8 +140,48 @@ var scenarios = rapid.Custom(func(t *rapid.T) scenario {
 		}
 	}
 	d.widen(templates)
+	d.addRefusals(&s)
 	return s
 })
+
+// addRefusals starts some rounds with an edit that AWS refuses, and its revert. The round
+// before ends with another party's entries, for the refused edit to meet.
+func (d dice) addRefusals(s *scenario) {
+	var last step
+	for n := range s.Rounds {
+		r := &s.Rounds[n]
+		if n > 0 && d.oneIn(3) {
+			theirs := d.outsider(false)
+			s.Rounds[n-1].Steps = append(s.Rounds[n-1].Steps, step{Outsider: theirs})
+
+			group, template := d.editGroup(*last.Group, s.Shape), last.Template.DeepCopy()
+			for i, field := range slotsOf(&theirs.Settings) {
+				if !field.IsZero() {
+					d.fill(slotsOf(&group.ForProvider.GroupSettings)[i])
+				}
+			}
+			d.mendGroup(&group, s.Shape)
+			group.ManagementPolicies = last.Group.ManagementPolicies
+			d.fillSome(2, append(slotsOf(template.ForProvider.LaunchTemplateData, "keyName", "monitoring"), slotsOf(&template.ForProvider.TemplateSettings, "tags")...))
+			dropTwins(template)
+
+			// These come first, because the oracle needs the provider to be at rest.
+			r.Steps = append([]step{
+				{Group: &group, Template: template, Referring: last.Referring, Refused: true, Calls: oneOf(d, 5, 13)},
+				{Group: last.Group, Template: last.Template, Referring: last.Referring, Reverts: true},
+			}, r.Steps...)
+			if o := r.Steps[2].Outsider; o != nil && (o.Deed == untag || o.Deed == refresh) {
+				r.Steps[2].Outsider = nil
+			}
+		}
+		for _, st := range r.Steps {
+			if st.Group != nil {
+				last.Group, last.Referring = st.Group, st.Referring
+			}
+			last.Template = cmp.Or(st.Template, last.Template)
+		}
+	}
+}
 
 // outsider draws another party's deed. Some are fair only while the provider is
 // at rest: AWS offers no way to tell them from the provider's own lost calls.
@@ -151,22 +212,4 @@ func (d dice) outsider(atRest bool) *outsider {
 	}
 	o.Settings = s
 	return o
-}
-
-func (d dice) fault() *fault {
-	f := &fault{After: d.below(3), Times: 1}
-	f.Kind = oneOf(d, throttle, serverError, lostReply, lostReply, conflict, crashBefore, crashAfter, crashAfter)
-	switch f.Kind {
-	case conflict:
-		f.On = kubeWrite
-	case throttle:
-		f.On = oneOf(d, awsWrite, awsRead)
-	default:
-		f.On = oneOf(d, awsWrite, awsWrite, kubeWrite, awsRead)
-	}
-	// The SDK makes three attempts, so it takes three for the provider to see an error.
-	if (f.Kind == serverError || f.Kind == lostReply) && d.oneIn(2) {
-		f.Times = 3
-	}
-	return f
 }

@@ -14,8 +14,10 @@ import (
 
 // calm ends the faults.
 func (c *cloud) calm() {
-	c.round, c.faults = round{}, nil
-	c.note("faults stop")
+	c.locked(func() {
+		c.round, c.faults = round{}, nil
+		c.note("faults stop")
+	})
 }
 
 // advance tends the group and moves the clock, so that refreshes get past their waits.
@@ -49,23 +51,43 @@ func (c *cloud) groupSettled() error {
 		return errors.New("invariant 1: the group lacks our owner tag")
 	}
 
-	// Instances that were all on one plain template must follow it to the next.
-	rolls := s.judged && c.uniform && !slices.ContainsFunc(s.wishes[s.since:], func(w wish) bool { return !w.refreshes || !w.declared.has("launch") })
-	if outdated := outdatedInstances(g.AutoScalingGroup); rolls && strings.HasPrefix(s.latest().declared["launch"], "template") && outdated > 0 {
+	outdated := c.outdatedInstances(g.AutoScalingGroup)
+	if outdated == 0 || !strings.HasPrefix(s.latest().declared["launch"], "template") || !s.latest().refreshes {
+		return nil
+	}
+	if c.rolledOut != "False" {
+		return fmt.Errorf("invariant 7: RolledOut is %q with %d outdated instances", c.rolledOut, outdated)
+	}
+	// Instances that were all on one plain template must follow it to the next. Without
+	// its record, the provider may report them instead.
+	if s.judged && c.uniform && !s.forgot && !slices.ContainsFunc(s.wishes[s.since:], func(w wish) bool { return !w.refreshes || !w.declared.has("launch") }) {
 		return fmt.Errorf("invariant 1: %d instances were not refreshed", outdated)
 	}
 	return nil
 }
 
-func outdatedInstances(g types.AutoScalingGroup) (n int) {
+// outdatedInstances counts those that do not run the group's plain template. Versions with equal data are the same.
+func (c *cloud) outdatedInstances(g types.AutoScalingGroup) (n int) {
 	for _, i := range g.Instances {
-		have, want := i.LaunchTemplate, g.LaunchTemplate
-		current := have != nil && want != nil && *have.LaunchTemplateId == *want.LaunchTemplateId && *have.Version == aws.ToString(want.Version)
-		if !current && !strings.HasPrefix(string(i.LifecycleState), "Terminat") {
+		if c.image(i.LaunchTemplate) != c.image(g.LaunchTemplate) && !strings.HasPrefix(string(i.LifecycleState), "Terminat") {
 			n++
 		}
 	}
 	return n
+}
+
+// image tells apart the versions that groups launch from here, which differ in nothing else.
+func (c *cloud) image(spec *types.LaunchTemplateSpecification) string {
+	if spec == nil {
+		return ""
+	}
+	t, _ := c.region.Template(*spec.LaunchTemplateId)
+	for _, v := range t.Versions {
+		if fmt.Sprint(*v.VersionNumber) == aws.ToString(spec.Version) {
+			return *v.LaunchTemplateData.ImageId
+		}
+	}
+	return aws.ToString(spec.Version)
 }
 
 // settle makes what AWS holds the start of the next round.
@@ -73,7 +95,7 @@ func (c *cloud) settle() {
 	group, template := c.live()
 	if c.group.settle(group); c.group.enforced(group != nil) {
 		g, _ := c.region.Group(subjectName)
-		c.uniform = g.LaunchTemplate != nil && outdatedInstances(g.AutoScalingGroup) == 0
+		c.uniform = g.LaunchTemplate != nil && c.outdatedInstances(g.AutoScalingGroup) == 0
 	}
 	if len(c.template.wishes) > 0 {
 		c.template.settle(template)
@@ -86,7 +108,7 @@ func (c *cloud) leaks() error {
 	group, template := c.live()
 	var errs []error
 	for s, live := range map[*subject]facts{c.group: group, c.template: template} {
-		if live != nil && (s.creates > 0 || s.stamped) && s.latest().may(xpv2.ManagementActionDelete) {
+		if live != nil && (s.creates > 0 || s.stamped) && !s.unguarded && s.latest().may(xpv2.ManagementActionDelete) {
 			errs = append(errs, fmt.Errorf("invariant 4: the %s was leaked", s.noun))
 		}
 	}
