@@ -30,7 +30,7 @@ dev: tools ## Run the demo and leave its stack running
 
 # The race detector is the one thing that needs cgo.
 .PHONY: test
-test: tools tools-moto ## Run the tests with the race detector (PACKAGES=./... ARGS=)
+test: tools tools-moto tools-prometheus ## Run the tests with the race detector (PACKAGES=./... ARGS=)
 	CGO_ENABLED=1 go test -race -count=1 -timeout 60m $(PACKAGES) $(ARGS)
 
 .PHONY: lint
@@ -74,12 +74,15 @@ fuzz: tools ## Run every fuzz target briefly (FUZZ_TIME=15s)
 test-aws: ## Run the contract tests on YOUR OWN AWS account; no other target does
 	CONTRACT_ON_REAL_AWS=yes go test -tags realaws -count=1 -timeout 60m ./test/contract/...
 
-.PHONY: tools tools-moto tools-lint
+.PHONY: tools tools-moto tools-prometheus tools-lint
 tools: ## Link kube-apiserver, etcd and kubectl into .cache/bin
 	@hack/tools.sh kubernetes
 
 tools-moto:
 	@hack/tools.sh moto
+
+tools-prometheus:
+	@hack/tools.sh prometheus
 
 tools-lint:
 	@hack/tools.sh golangci-lint

@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
 # Links the programs that tests and checks run into .cache/bin, fetching any that are missing.
-# Usage: hack/tools.sh kubernetes|moto|golangci-lint
+# Usage: hack/tools.sh kubernetes|moto|prometheus|golangci-lint
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 KUBERNETES_VERSION=1.34.3
 MOTO_VERSION=5.1.22
+PROMETHEUS_VERSION=2.34.0
 GOLANGCI_LINT_VERSION=2.12.2
 SETUP_ENVTEST_VERSION=v0.25.3
 
@@ -75,6 +76,13 @@ moto() {
   echo "The tests that run on moto will be skipped." >&2
 }
 
+prometheus() {
+  holds "$bin" prometheus && return
+  type -P prometheus >/dev/null && return
+  conda prometheus "prometheus=$PROMETHEUS_VERSION" && link "$cache/conda/prometheus/bin" prometheus && return
+  echo "Cannot fetch Prometheus: install it, or micromamba. The tests that run the alerts will be skipped." >&2
+}
+
 golangci_lint() {
   [[ $("$bin/golangci-lint" version --short 2>/dev/null) == "$GOLANGCI_LINT_VERSION" ]] && return
   rm -f "$bin/golangci-lint"
@@ -87,9 +95,10 @@ golangci_lint() {
 case ${1:-} in
   kubernetes) kubernetes ;;
   moto) moto ;;
+  prometheus) prometheus ;;
   golangci-lint) golangci_lint ;;
   *)
-    echo "Usage: $0 kubernetes|moto|golangci-lint" >&2
+    echo "Usage: $0 kubernetes|moto|prometheus|golangci-lint" >&2
     exit 2
     ;;
 esac

@@ -37,3 +37,16 @@ spec:
           annotations:
             summary: The provider keeps repairing {{ $labels.kind }} field {{ $labels.field }}.
             description: Another party writes this field too. For desiredCapacity, set scalingMode to External.
+        - alert: AutoScalingRolloutFailed
+          expr: max by (reason) (provider_aws_autoscaling_rollout_groups{reason=~"Failed|RecordUnreadable"}) > 0
+          labels: {severity: warning}
+          annotations:
+            summary: "{{ $value }} groups have a rollout that stopped as {{ $labels.reason }}."
+            description: Later waves wait for them. The ROLLOUT column of kubectl get asg -A finds them, and their RolledOut condition says why.
+        - alert: AutoScalingRolloutStuck
+          # AWS itself fails a refresh that is blocked for an hour.
+          expr: max(provider_aws_autoscaling_rollout_progress_age_seconds) > 7200
+          labels: {severity: warning}
+          annotations:
+            summary: A rollout has made no progress for {{ $value | humanizeDuration }}.
+            description: The ROLLOUT column of kubectl get asg -A finds it. Look at its RolledOut and Synced conditions, its hooks and its suspended processes.

@@ -89,7 +89,7 @@ func stalledBy(mg Resource) *xpv2.Condition {
 		return c.Status == corev1.ConditionFalse && c.ObservedGeneration == mg.GetGeneration() && !meta.WasDeleted(mg)
 	}
 	switch {
-	case current(rolledOut) && slices.Contains([]xpv2.ConditionReason{"Failed", "Aborted", "RecordUnreadable"}, rolledOut.Reason):
+	case current(rolledOut) && slices.Contains([]xpv2.ConditionReason{v1beta1.ReasonFailed, v1beta1.ReasonAborted, v1beta1.ReasonRecordUnreadable}, rolledOut.Reason):
 		return &rolledOut
 	case synced.Status == corev1.ConditionFalse && !passes(synced.Message):
 		return &synced
@@ -107,14 +107,14 @@ func workUnderWay(mg Resource) *xpv2.Condition {
 	synced, ready := mg.GetCondition(xpv2.TypeSynced), mg.GetCondition(xpv2.TypeReady)
 	rolledOut, capacity := mg.GetCondition(v1beta1.TypeRolledOut), mg.GetCondition(v1beta1.TypeAtCapacity)
 	maxSize, drift := mg.GetCondition(v1beta1.TypeMaxSizeApplied), mg.GetResourceStatus().Drift
-	paused := rolledOut.Reason == "Paused"
+	paused := rolledOut.Reason == v1beta1.ReasonPaused
 
 	switch {
 	case synced.Status == corev1.ConditionFalse:
 		return &xpv2.Condition{Reason: "Retrying", Message: synced.Message}
 	case meta.WasDeleted(mg):
 		return &xpv2.Condition{Reason: xpv2.ReasonDeleting, Message: mg.GetCondition(v1beta1.TypeDeletionBlocked).Message}
-	case rolledOut.Status == corev1.ConditionFalse && !paused && rolledOut.Reason != "OutdatedInstances":
+	case rolledOut.Status == corev1.ConditionFalse && !paused && rolledOut.Reason != v1beta1.ReasonOutdatedInstances:
 		return &rolledOut
 	case ready.Status != corev1.ConditionTrue:
 		return &xpv2.Condition{Reason: cmp.Or(ready.Reason, xpv2.ReasonCreating), Message: cmp.Or(capacity.Message, ready.Message)}

@@ -38,8 +38,9 @@ func TestAlertsAndTheManualNameRealMetrics(t *testing.T) {
 	w.Expect(err).NotTo(HaveOccurred())
 	labels := map[string][]string{}
 	for _, f := range families {
-		for _, l := range f.GetMetric()[0].GetLabel() {
-			if strings.HasPrefix(f.GetName(), clients.MetricPrefix) {
+		if strings.HasPrefix(f.GetName(), clients.MetricPrefix) {
+			labels[f.GetName()] = []string{}
+			for _, l := range f.GetMetric()[0].GetLabel() {
 				labels[f.GetName()] = append(labels[f.GetName()], l.GetName())
 			}
 		}
@@ -62,12 +63,12 @@ func TestAlertsAndTheManualNameRealMetrics(t *testing.T) {
 	}
 	w.Expect(yaml.Unmarshal(read("cluster/monitoring/rules.yaml"), &file)).To(Succeed())
 	w.Expect(file.Spec.Groups).To(ConsistOf(HaveField("Rules", Not(BeEmpty()))))
-	manual := string(read("docs/performance.md"))
+	manual := string(read("docs/monitoring.md"))
 	for _, rule := range file.Spec.Groups[0].Rules {
 		// Each rule is an aggregate of one metric.
-		parts := regexp.MustCompile(`^\w+ by \(([\w, ]+)\) \((?:\w+\()?(\w+)(?:\{(\w+)=)?`).FindStringSubmatch(rule.Expr)
+		parts := regexp.MustCompile(`^\w+(?: by \(([\w, ]+)\) )?\((?:\w+\()?(\w+)(?:\{(\w+)=)?`).FindStringSubmatch(rule.Expr)
 		w.Expect(parts).NotTo(BeNil(), rule.Alert)
-		kept, metric, selected := strings.Split(parts[1], ", "), parts[2], strings.Fields(parts[3])
+		kept, metric, selected := strings.Fields(strings.ReplaceAll(parts[1], ",", "")), parts[2], strings.Fields(parts[3])
 		w.Expect(labels).To(HaveKeyWithValue(metric, And(ContainElements(kept), ContainElements(selected))), rule.Alert)
 		for _, used := range regexp.MustCompile(`\$labels\.(\w+)`).FindAllStringSubmatch(rule.Annotations["summary"], -1) {
 			w.Expect(kept).To(ContainElement(used[1]), rule.Alert)

@@ -17,17 +17,18 @@ import (
 
 // These are the rows of the table in docs/gitops.md.
 var (
-	justApplied   = health{"", status.InProgressStatus, "Progressing", "Progressing"}
-	editUnread    = health{"", status.InProgressStatus, "Progressing", "Healthy"}
-	creating      = health{"Reconciling", status.InProgressStatus, "Progressing", "Progressing"}
-	rollingOut    = health{"Reconciling", status.InProgressStatus, "Progressing", "Healthy"}
-	retrying      = health{"Reconciling", status.InProgressStatus, "Progressing", "Degraded"}
-	stalled       = health{"Stalled", status.FailedStatus, "Degraded", "Degraded"}
-	rolloutPaused = health{"", status.CurrentStatus, "Suspended", "Healthy"}
-	paused        = health{"", status.CurrentStatus, "Suspended", "Degraded"}
-	pausedEdit    = health{"", status.InProgressStatus, "Suspended", "Degraded"}
-	settled       = health{"", status.CurrentStatus, "Healthy", "Healthy"}
-	deleting      = health{"Reconciling", status.TerminatingStatus, "Progressing", "Progressing"}
+	justApplied    = health{"", status.InProgressStatus, "Progressing", "Progressing"}
+	editUnread     = health{"", status.InProgressStatus, "Progressing", "Healthy"}
+	creating       = health{"Reconciling", status.InProgressStatus, "Progressing", "Progressing"}
+	rollingOut     = health{"Reconciling", status.InProgressStatus, "Progressing", "Healthy"}
+	retrying       = health{"Reconciling", status.InProgressStatus, "Progressing", "Degraded"}
+	stalled        = health{"Stalled", status.FailedStatus, "Degraded", "Degraded"}
+	followerFailed = health{"Stalled", status.FailedStatus, "Degraded", "Healthy"}
+	rolloutPaused  = health{"", status.CurrentStatus, "Suspended", "Healthy"}
+	paused         = health{"", status.CurrentStatus, "Suspended", "Degraded"}
+	pausedEdit     = health{"", status.InProgressStatus, "Suspended", "Degraded"}
+	settled        = health{"", status.CurrentStatus, "Healthy", "Healthy"}
+	deleting       = health{"Reconciling", status.TerminatingStatus, "Progressing", "Progressing"}
 )
 
 // A subject is one resource whose health a test follows.

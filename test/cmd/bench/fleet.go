@@ -97,16 +97,20 @@ spec:
 		return 0, err
 	}
 	log.Printf("Applied in %.1f s", time.Since(start).Seconds())
-	err = b.until(ctx, "all groups are Ready", func(ctx context.Context) (bool, error) {
+	err = b.awaitReady(ctx, f.groups)
+	return time.Since(start), err
+}
+
+func (b *rig) awaitReady(ctx context.Context, n int) error {
+	return b.until(ctx, "all groups are Ready", func(ctx context.Context) (bool, error) {
 		groups, err := b.groups(ctx)
 		for i := range groups {
 			if g := &groups[i]; g.GetCondition(xpv2.TypeReady).Status != corev1.ConditionTrue || g.GetCondition(xpv2.TypeSynced).Status != corev1.ConditionTrue {
 				return false, nil
 			}
 		}
-		return len(groups) == f.groups, err
+		return len(groups) == n, err
 	})
-	return time.Since(start), err
 }
 
 func (b *rig) groups(ctx context.Context) ([]v1beta1.AutoScalingGroup, error) {

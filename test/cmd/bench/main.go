@@ -35,7 +35,7 @@ var fleets = map[string]fleet{
 }
 
 type cli struct {
-	Parts    []string      `default:"50,500,5000,page,instances,shared,crowd" enum:"50,500,5000,page,instances,shared,crowd" help:"What to measure: fleets of so many empty groups, 100 and 500 groups of 100 instances, a rate limit shared with an autoscaler, and a cluster crowded with other objects."`
+	Parts    []string      `default:"50,500,5000,page,instances,shared,crowd,waves" enum:"50,500,5000,page,instances,shared,crowd,waves" help:"What to measure: fleets of so many empty groups, 100 and 500 groups of 100 instances, a rate limit shared with an autoscaler, a cluster crowded with other objects, and a rollout in waves."`
 	Polls    int           `default:"2"     help:"How many polls a settled fleet is measured over."`
 	Latency  time.Duration `default:"100ms" help:"How long the simulator takes to answer."`
 	Timeout  time.Duration `default:"15m"   help:"When to give up on one part."`
@@ -99,13 +99,13 @@ func (c *cli) measure(ctx context.Context, part, binary string, r *report) (err 
 	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
 	log.Printf("Part %s", part)
-	var bucket awssim.Bucket
+	aws := awssim.Options{Latency: c.Latency, RefreshDuration: refreshDuration, CountOnly: true}
 	if part == "shared" {
-		bucket = sharedBucket
+		aws.Throttle = sharedBucket
 	}
 	b := &rig{cli: c, binary: binary}
 	defer func() { err = errors.Join(err, b.close()) }()
-	if err := b.open(ctx, bucket); err != nil {
+	if err := b.open(ctx, aws); err != nil {
 		return err
 	}
 	switch part {
@@ -113,6 +113,8 @@ func (c *cli) measure(ctx context.Context, part, binary string, r *report) (err 
 		r.shared, err = b.measureSharing(ctx)
 	case "crowd":
 		r.crowd, err = b.measureCrowd(ctx)
+	case "waves":
+		r.waves, err = b.measureWaves(ctx)
 	default:
 		var f figures
 		if f, err = b.measureFleet(ctx, fleets[part]); err == nil {

@@ -11,6 +11,7 @@ type report struct {
 	fleets []figures
 	shared *sharingFigures
 	crowd  *crowdFigures
+	waves  *waveFigures
 }
 
 var rows = []struct {
@@ -66,6 +67,16 @@ func (r report) String() string {
 		}
 		compare("Resident memory", c.empty.resident, c.crowded.resident)
 		compare("Of that, heap and stacks", c.empty.anonymous, c.crowded.anonymous)
+	}
+	if w := r.waves; w != nil {
+		fmt.Fprintf(&out, "\n| A new image for %d groups in waves of %v, with refreshes of %s | |\n| --- | --- |\n", w.groups, waveSizes, seconds(refreshDuration, 0))
+		fmt.Fprintf(&out, "| The template's edit to its RolledOut | %s |\n", seconds(w.total, 1))
+		for i, gap := range w.gaps {
+			fmt.Fprintf(&out, "| Gap between waves %d and %d | %s |\n", i+1, i+2, seconds(gap, 1))
+		}
+		fmt.Fprintf(&out, "| AWS calls | %d |\n| Of those, writes | %d |\n", w.awsCalls, w.awsWrites)
+		fmt.Fprintf(&out, "| Of those, about a group of the last wave during the first | %d |\n", w.waitingCalls)
+		fmt.Fprintf(&out, "| Kubernetes writes | %d |\n| Provider CPU | %s |\n", w.kubeWrites, seconds(w.cpu, 1))
 	}
 	return out.String()
 }

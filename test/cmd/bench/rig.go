@@ -43,8 +43,8 @@ type rig struct {
 	stopCache context.CancelFunc
 }
 
-func (b *rig) open(ctx context.Context, bucket awssim.Bucket) error {
-	b.sim = awssim.New(awssim.Options{Latency: b.Latency, Throttle: bucket, CountOnly: true})
+func (b *rig) open(ctx context.Context, aws awssim.Options) error {
+	b.sim = awssim.New(aws)
 	b.outsider = httptest.NewServer(b.sim)
 	b.endpoint = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		b.calls.Add(1)
