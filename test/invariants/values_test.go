@@ -97,5 +97,5 @@ var values = map[string]string{
 	"coreCount": "1 2", "threadsPerCore": "1 2", "amdSEVSNP": "enabled disabled", "nestedVirtualization": "enabled disabled", "cpuCredits": "standard unlimited",
 	"marketType": "spot", "maxPrice": "0.5 1", "spotInstanceType": "one-time persistent", "instanceInterruptionBehavior": "terminate stop",
 	"TemplateCapacityReservation.capacityReservationPreference": "capacity-reservations-only open none",
-	"capacityReservationID": "cr-a cr-b", "capacityReservationResourceGroupARN": "arn:reservations-a arn:reservations-b",
+	"bandwidthWeighting": "default vpc-1 ebs-1", "capacityReservationID": "cr-a cr-b", "capacityReservationResourceGroupARN": "arn:reservations-a arn:reservations-b",
 }

@@ -37,7 +37,7 @@ func TestAWarningComesBeforeAnEditThatTerminatesInstances(t *testing.T) {
 			w.Sim.Inject(awssim.Fault{Match: awssim.Operation(update), Hook: func(awssim.Call) {
 				select {
 				case <-warned:
-				case <-w.Ctx.Done():
+				case <-t.Context().Done():
 				}
 			}})
 			w.ApplyGroup("g", fourInstances, c.after, "forProvider: {defaultCooldown: 7}")
