@@ -6,6 +6,7 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/cli-utils/pkg/kstatus/status"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -60,7 +61,9 @@ func (s subject) becomes(want health, fragments ...string) {
 func (s subject) neverHealthyDuring(edit, wait func()) {
 	list := &unstructured.UnstructuredList{}
 	list.SetGroupVersionKind(v1beta1.SchemeGroupVersion.WithKind(s.kind + "List"))
-	versions, err := s.Kube.Client.Watch(s.Ctx, list, client.InNamespace(s.Namespace), client.MatchingFields{"metadata.name": s.name})
+	// Asking for the newest version times out while no resource of the kind changes.
+	fromCache := &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "0"}}
+	versions, err := s.Kube.Client.Watch(s.Ctx, list, fromCache, client.InNamespace(s.Namespace), client.MatchingFields{"metadata.name": s.name})
 	s.Expect(err).NotTo(HaveOccurred())
 	defer versions.Stop()
 
