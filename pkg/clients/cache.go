@@ -16,6 +16,9 @@ var ErrPending = errors.New("waiting for AWS to be read")
 // hurryFor is how long something that does not change is watched at the fast pace.
 const hurryFor = 10 * time.Minute
 
+// maxInterval keeps sums of intervals far from overflowing.
+const maxInterval = 365 * 24 * time.Hour
+
 // A Fetch describes a batch of names. One that AWS does not list is left out of the map.
 type Fetch[T any] func(ctx context.Context, names []string) (map[string]*T, error)
 
@@ -103,7 +106,7 @@ func newCache[T any](a *Account, o sweepOptions, fetch Fetch[T]) *Cache[T] {
 func (c *Cache[T]) Get(t wake.Target, name string, every time.Duration) (*T, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	e := c.watch(t, name, every*time.Duration(c.polls))
+	e := c.watch(t, name, min(every, maxInterval)*time.Duration(c.polls))
 	if e.valid {
 		return e.value, e.err
 	}

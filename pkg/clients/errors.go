@@ -36,7 +36,16 @@ func Throttled(err error) bool {
 func Rejected(err error) bool {
 	r, ok := errors.AsType[*smithyhttp.ResponseError](err)
 	return ok && r.Response != nil && r.Response.Response != nil && r.HTTPStatusCode()/100 == http.StatusBadRequest/100 &&
-		!Throttled(err) && !strings.Contains(Code(err), "AlreadyExists")
+		Code(err) != "" && !Throttled(err) && !NameTaken(err)
+}
+
+// NameTaken says whether AWS refused to create something because it exists.
+func NameTaken(err error) bool { return strings.Contains(Code(err), "AlreadyExists") }
+
+// MayTakePart says whether AWS might accept a part of a request that it refused. One
+// value can be invalid, forbidden by IAM, or have to wait for a refresh.
+func MayTakePart(err error) bool {
+	return Rejected(err) && !credentials.Refused(err) && !wholeGroupBusy(err) || Code(err) == "ServiceLinkedRoleFailure"
 }
 
 // Transient says whether an error may pass by itself: a throttle, a fault in AWS or the network.
@@ -47,13 +56,18 @@ func Transient(err error) bool {
 
 // Invalid says whether AWS refused a value in the request, or that it is too much.
 func Invalid(err error) bool {
-	return (Code(err) == "ValidationError" || Code(err) == "LimitExceeded") && !mentions(err, "pending delete")
+	return (Code(err) == "ValidationError" || Code(err) == "LimitExceeded") && !wholeGroupBusy(err)
 }
 
 // Busy says whether a write must wait for something that AWS is doing.
 func Busy(err error) bool {
 	return slices.Contains([]string{"InstanceRefreshInProgress", "ScalingActivityInProgress", "ResourceInUse", "ResourceContention"}, Code(err)) ||
-		mentions(err, "active instance refresh") || mentions(err, "pending delete")
+		mentions(err, "active instance refresh") || wholeGroupBusy(err)
+}
+
+// wholeGroupBusy says whether AWS would refuse any request of this sort for now.
+func wholeGroupBusy(err error) bool {
+	return mentions(err, "pending delete") || mentions(err, "too many load balancers")
 }
 
 // groupMissing says whether a call about a group's children found no such group.

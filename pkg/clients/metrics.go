@@ -2,7 +2,6 @@ package clients
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"github.com/aws/smithy-go/middleware"
@@ -78,7 +77,7 @@ func (p *Pool) meter(service, region string) func(*middleware.Stack) error {
 		case Throttled(err):
 			result = "throttled"
 			throttles.Inc()
-		case Rejected(err) || strings.Contains(Code(err), "AlreadyExists"):
+		case Rejected(err) || NameTaken(err):
 			result = "rejected"
 		}
 		p.metrics.calls.WithLabelValues(service, middleware.GetOperationName(ctx), region, result).Inc()

@@ -11,6 +11,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/sts"
+	"github.com/aws/smithy-go/middleware"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/wake"
@@ -40,6 +42,8 @@ type Account struct {
 	stop   context.CancelFunc
 	timing Timing
 	users  int
+
+	identity identity
 
 	mu     sync.Mutex
 	caches []cache
@@ -132,9 +136,13 @@ func (p *Pool) forget(t wake.Target) {
 func (p *Pool) newAccount(id credentials.Identity) *Account {
 	a := &Account{timing: p.timing}
 	a.ctx, a.stop = context.WithCancel(p.ctx)
-	a.AutoScaling = autoscaling.NewFromConfig(id.Config, autoscaling.WithAPIOptions(p.meter("autoscaling", id.Config.Region)))
+	options := func(service string) []func(*middleware.Stack) error {
+		return []func(*middleware.Stack) error{p.meter(service, id.Config.Region), checkReplies, checkPages}
+	}
+	a.identity.sts = sts.NewFromConfig(id.Config, sts.WithAPIOptions(checkReplies))
+	a.AutoScaling = autoscaling.NewFromConfig(id.Config, autoscaling.WithAPIOptions(options("autoscaling")...))
 	a.watchGroups()
-	a.EC2 = newEC2Client(ec2.NewFromConfig(id.Config, ec2.WithAPIOptions(p.meter("ec2", id.Config.Region))))
+	a.EC2 = newEC2Client(ec2.NewFromConfig(id.Config, ec2.WithAPIOptions(options("ec2")...)))
 	a.watchTemplates()
 	return a
 }

@@ -2,6 +2,7 @@ package clients
 
 import (
 	"context"
+	"fmt"
 	"reflect"
 	"slices"
 	"time"
@@ -11,7 +12,7 @@ const (
 	// fetchTimeout bounds one batch, with its pages and the SDK's retries.
 	fetchTimeout = time.Minute
 
-	// toleratedFailures is how many passing faults a sweep hides. Reporting the
+	// toleratedFailures is how many transient faults a sweep hides. Reporting the
 	// first would rewrite the status of a whole fleet twice for one throttle.
 	toleratedFailures = 2
 )
@@ -24,7 +25,7 @@ type read[T any] struct {
 	waiters    []chan<- error
 }
 
-// run makes sure that the sweeper runs and looks at the entries again. The lock must be held.
+// run makes sure that the sweeper runs and checks the entries again. The lock must be held.
 func (c *Cache[T]) run() {
 	if !c.running {
 		c.running = true
@@ -61,17 +62,23 @@ func (c *Cache[T]) sweep(ctx context.Context) {
 	}
 }
 
-func (c *Cache[T]) read(ctx context.Context, batch []read[T]) (map[string]*T, error) {
+func (c *Cache[T]) read(ctx context.Context, batch []read[T]) (values map[string]*T, err error) {
+	defer func() {
+		// A tenant's AWS account must not be able to stop the provider for all tenants.
+		if cause := recover(); cause != nil {
+			values, err = nil, fmt.Errorf("the provider cannot read what AWS sent: %v", cause)
+		}
+	}()
 	names := make([]string, len(batch))
 	for i, r := range batch {
 		names[i] = r.name
 	}
 	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()
-	return c.fetch(ctx, names)
+	return c.fetch(trackingPages(ctx), names)
 }
 
-// take returns the batch to read now or, if there is none, when to look again.
+// take returns the batch to read now or, if there is none, when to check again.
 func (c *Cache[T]) take(now time.Time) (batch []read[T], next time.Time, watching bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -157,7 +164,7 @@ func (c *Cache[T]) store(batch []read[T], begun time.Time, values map[string]*T,
 	}
 }
 
-// update stores the result of a read, and says whether watchers should look at it.
+// update stores the result of a read, and says whether to wake the watchers.
 func (e *entry[T]) update(value *T, err error, now time.Time) bool {
 	changed := !e.valid
 	e.asked = time.Time{}

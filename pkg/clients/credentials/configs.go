@@ -27,6 +27,18 @@ func (n configName) String() string {
 	return v1beta1.ProviderConfigKind + " " + n.Namespace + "/" + n.Name
 }
 
+type missingConfigError configName
+
+func (e missingConfigError) Error() string {
+	return fmt.Sprintf("%s not found: create it in API group %s, or name another", configName(e), v1beta1.Group)
+}
+
+// Missing says whether Resolve failed because the provider config or its Secret does not exist.
+func Missing(err error) bool {
+	_, noConfig := errors.AsType[missingConfigError](err)
+	return noConfig || kerrors.IsNotFound(err)
+}
+
 // configs reads provider configs from the manager's cache, and wakes their users.
 type configs struct {
 	cache cache.Cache
@@ -63,7 +75,7 @@ func (c *configs) get(ctx context.Context, t wake.Target, mg resource.ModernMana
 	}
 	err := c.cache.Get(ctx, client.ObjectKey(name), obj)
 	if kerrors.IsNotFound(err) {
-		return name, nil, fmt.Errorf("%s not found: create it in API group %s, or name another", name, v1beta1.Group)
+		return name, nil, missingConfigError(name)
 	}
 	if err != nil {
 		return name, nil, fmt.Errorf("cannot get %s: %w", name, err)

@@ -118,12 +118,18 @@ func (s *session) renew(region string) {
 // rejections are how Auto Scaling and EC2 say that they do not accept the credentials at all.
 var rejections = []string{"ExpiredToken", "InvalidClientTokenId", "RequestExpired", "AuthFailure"}
 
+// Refused says whether AWS does not accept the credentials that a call was signed with.
+func Refused(err error) bool {
+	e, ok := errors.AsType[smithy.APIError](err)
+	return ok && slices.Contains(rejections, e.ErrorCode())
+}
+
 // watchCalls is an SDK option that discards credentials which AWS ends before their time.
 func (s *session) watchCalls(stack *middleware.Stack) error {
 	return stack.Initialize.Add(middleware.InitializeMiddlewareFunc("DiscardRejectedCredentials",
 		func(ctx context.Context, in middleware.InitializeInput, next middleware.InitializeHandler) (middleware.InitializeOutput, middleware.Metadata, error) {
 			out, metadata, err := next.HandleInitialize(ctx, in)
-			if e, ok := errors.AsType[smithy.APIError](err); ok && slices.Contains(rejections, e.ErrorCode()) {
+			if Refused(err) {
 				s.discard()
 			}
 			return out, metadata, err
