@@ -21,7 +21,7 @@ func NewLedger(applied Record) *Ledger {
 	return &Ledger{Applied: applied, Next: applied.withoutKeys()}
 }
 
-// Absent releases k because AWS no longer shows what was applied.
+// Absent releases k because AWS does not show what was applied.
 func (l *Ledger) Absent(k Key) { l.Next.Absent = append(l.Next.Absent, k) }
 
 // A Delta collects the changes that one call will make.
@@ -78,24 +78,28 @@ type Field[T any] struct {
 // Plan returns the value that AWS should hold, and whether that is a change.
 func (f Field[T]) Plan(l *Ledger, d *Delta) (value *T, changed bool) {
 	key, want, have := Key{Name: f.Name}, f.Declared, f.Observed
-	switch {
-	case f.Declared != nil:
-		l.Next.Add(key)
-	case f.Initial == nil && f.Default != nil && l.Applied.Has(key):
+	if want == nil {
+		if f.Initial != nil || f.Default == nil || !l.Applied.Has(key) {
+			return f.Observed, false
+		}
 		want = f.Default
-	default:
-		return f.Observed, false
 	}
 	if have == nil {
 		have = f.Default
 	}
-	if equality.Semantic.DeepEqual(want, have) {
-		if f.Declared == nil {
-			l.Absent(key)
-		}
+	switch settled := equality.Semantic.DeepEqual(want, have); {
+	case f.Declared != nil && settled:
+		l.Confirm(key)
 		return want, false
-	}
-	if f.Declared == nil {
+	case f.Declared != nil:
+		l.Claim(key, f.Name, Digest(have))
+	case settled:
+		l.Absent(key)
+		return want, false
+	case !l.Owns(key, Digest(have)):
+		l.Absent(key)
+		return f.Observed, false
+	default:
 		d.ReleaseAfter(l, key)
 	}
 	d.Note(f.Name, Show(want), Show(f.Observed))
@@ -151,12 +155,16 @@ func (e Entries[T]) Plan(l *Ledger) (put, remove []Edit[T]) {
 		}
 		seen[key] = true
 		have := e.observed(key)
-		if declared {
-			l.Next.Add(Key{List: e.Name, Name: key})
-		} else if !e.AfterCreate || !l.Applied.Creating || have != nil {
+		if !declared && (!e.AfterCreate || !l.Applied.Creating || have != nil) {
 			continue
 		}
-		if !e.Settled(want, have) {
+		settled := e.Settled(want, have)
+		if declared && settled {
+			l.Confirm(Key{List: e.Name, Name: key})
+		} else if declared {
+			l.Claim(Key{List: e.Name, Name: key}, e.Path(key), Digest(have))
+		}
+		if !settled {
 			edit := Edit[T]{Entry: want, Have: have}
 			edit.Note(e.Path(key), Show(&want), Show(have))
 			put = append(put, edit)
@@ -165,7 +173,7 @@ func (e Entries[T]) Plan(l *Ledger) (put, remove []Edit[T]) {
 	for _, key := range l.Applied.Keys[e.Name] {
 		switch have := e.observed(key); {
 		case seen[key]:
-		case have == nil:
+		case have == nil || !l.Owns(Key{List: e.Name, Name: key}, Digest(have)):
 			l.Absent(Key{List: e.Name, Name: key})
 		default:
 			edit := Edit[T]{Entry: *have}

@@ -46,6 +46,31 @@ func (p Plan[W]) Drift() []Change {
 	return slices.CompactFunc(all, func(a, b Change) bool { return a.Path == b.Path })
 }
 
+// Hold takes out the steps whose changes must all wait, and the steps that need those.
+// A step of which only some changes must wait is replaced by its parts, if it has any.
+func (p *Plan[W]) Hold(wait func(Change) bool) {
+	var (
+		kept    []Step[W]
+		actions []string
+		sift    func(steps []Step[W])
+	)
+	sift = func(steps []Step[W]) {
+		for _, s := range steps {
+			some, all := slices.ContainsFunc(s.Changes, wait), !slices.ContainsFunc(s.Changes, func(c Change) bool { return !wait(c) })
+			switch {
+			case some && all || s.NeedsAny(actions):
+				p.Held, actions = append(p.Held, s.Changes...), append(actions, s.Action)
+			case some && len(s.Parts) > 0:
+				sift(s.Parts)
+			default:
+				kept = append(kept, s)
+			}
+		}
+	}
+	sift(p.Steps)
+	p.Steps = kept
+}
+
 // A Step is one AWS call and the changes that it makes.
 type Step[W any] struct {
 	// Action completes "cannot ...", as in "attach target groups".
@@ -74,8 +99,8 @@ type Step[W any] struct {
 	// Source names the separate read that the step rests on, if there is one.
 	Source string
 
-	// Parts make the same changes one by one. They run if AWS rejects Call as
-	// invalid, so that one bad value does not hold back the others.
+	// Parts make the same changes one by one. They run if AWS refuses Call, so
+	// that one bad value does not hold back the others.
 	Parts []Step[W]
 
 	// FinishesCreate marks a step that belongs to creation, although AWS's create
@@ -91,6 +116,11 @@ type Step[W any] struct {
 	// Before, Succeeded and Rejected edit the record: before the call, after AWS
 	// accepted it, and after AWS certainly did not apply it.
 	Before, Succeeded, Rejected func(*Record)
+}
+
+// NeedsAny says whether the step needs one of the actions.
+func (s Step[W]) NeedsAny(actions []string) bool {
+	return slices.ContainsFunc(s.Needs, func(action string) bool { return slices.Contains(actions, action) })
 }
 
 // Call binds an SDK method expression to its input.

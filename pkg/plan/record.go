@@ -3,6 +3,7 @@ package plan
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
@@ -21,6 +22,12 @@ type Record struct {
 	// Name is the AWS resource that the record is about.
 	Name string `json:"name,omitempty"`
 
+	// ID tells that resource from an earlier or later one of the same name.
+	ID string `json:"id,omitempty"`
+
+	// Account is the AWS account that the resource is in, or that a create was sent to.
+	Account string `json:"account,omitempty"`
+
 	// Named is true if the provider, not the user, set the external name.
 	Named bool `json:"named,omitempty"`
 
@@ -35,6 +42,17 @@ type Record struct {
 
 	// Keys lists the enforced entries of each keyed list, sorted.
 	Keys map[string][]string `json:"keys,omitempty"`
+
+	// Unconfirmed marks the fields and entries above that AWS has not been seen to take
+	// from us. Each has a digest of what AWS held before the call, or "refused".
+	Unconfirmed map[string]string `json:"unconfirmed,omitempty"`
+
+	// Proposed lists the unconfirmed keys that a plan would change. It is never stored.
+	Proposed []Proposal `json:"-"`
+
+	// Recreated is the record for the resource that a create may have made in this one's
+	// place. It takes over once AWS shows another ID, so a false absence loses nothing.
+	Recreated *Record `json:"recreated,omitempty"`
 
 	// Absent lists what a plan dropped because AWS does not show it. It is never
 	// stored: it lets those keys be kept while the read could be stale.
@@ -80,7 +98,7 @@ func ParseRecord(annotation string) (Record, error) {
 
 // String returns the annotation's value.
 func (r Record) String() string {
-	r.Version = recordVersion
+	r.Version, r.Unconfirmed = recordVersion, r.listedUnconfirmed()
 	b, _ := json.Marshal(r) // Strings, numbers and booleans always encode.
 	return string(b)
 }
@@ -88,7 +106,7 @@ func (r Record) String() string {
 // Clone returns a deep copy.
 func (r Record) Clone() Record {
 	out := r.withoutKeys()
-	out.Fields = slices.Clone(r.Fields)
+	out.Fields, out.Proposed = slices.Clone(r.Fields), r.Proposed
 	for list, names := range r.Keys {
 		out.set(list, slices.Clone(names))
 	}
@@ -96,7 +114,7 @@ func (r Record) Clone() Record {
 }
 
 func (r Record) withoutKeys() Record {
-	r.Fields, r.Keys, r.Absent = nil, nil, nil
+	r.Fields, r.Keys, r.Absent, r.Proposed, r.Unconfirmed = nil, nil, nil, nil, maps.Clone(r.Unconfirmed)
 	return r
 }
 
