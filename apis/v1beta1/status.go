@@ -7,6 +7,9 @@ const (
 	// TypeAtCapacity is True while healthy capacity meets the desired capacity.
 	TypeAtCapacity xpv2.ConditionType = "AtCapacity"
 
+	// TypeChangesHeld is True while a change waits for something that is under way.
+	TypeChangesHeld xpv2.ConditionType = "ChangesHeld"
+
 	// TypeDeletionBlocked is True while something stops a deletion.
 	TypeDeletionBlocked xpv2.ConditionType = "DeletionBlocked"
 
@@ -20,8 +23,16 @@ const (
 	TypeRecordReadable xpv2.ConditionType = "RecordReadable"
 )
 
+// AnnotationMoveToAccount names an AWS account that a resource may move to. What it has
+// in its present account is left there.
+const AnnotationMoveToAccount = Group + "/move-to-account"
+
 // ResourceStatus is what all managed kinds add to Crossplane's status.
 type ResourceStatus struct {
+	// AccountID is the AWS account that the resource is in. Nothing is written to another.
+	// +optional
+	AccountID string `json:"accountID,omitempty"`
+
 	// Drift lists what differs between the spec and AWS, also when the management
 	// policies forbid repairing it. It holds 50 entries at most.
 	// +optional

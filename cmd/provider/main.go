@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"regexp"
 	"time"
 
 	"github.com/alecthomas/kong"
@@ -30,6 +31,7 @@ type cli struct {
 	MaxReconcileRate int           `default:"500" help:"The most reconciles a second. Most only read caches: --max-aws-rate is what spares AWS."`
 	MaxAWSRate       float64       `default:"25"  help:"The most calls a second to an AWS service, for each set of credentials and region. Throttling lowers it for a while." name:"max-aws-rate"`
 	DefaultEndpoint  string        `help:"The AWS endpoint of every provider config that sets none, tenants' included." placeholder:"URL"`
+	ClusterID        string        `help:"A name for this cluster that goes into every owner tag, so that two clusters cannot manage one group." name:"cluster-id" placeholder:"NAME"`
 
 	LeaderElection          bool   `env:"LEADER_ELECTION" help:"Let only one replica work at a time." short:"l"`
 	LeaderElectionNamespace string `default:"crossplane-system" env:"POD_NAMESPACE" help:"The namespace of the leader's Lease."`
@@ -41,6 +43,9 @@ type cli struct {
 	Debug   bool             `help:"Log each reconcile." short:"d"`
 	Version kong.VersionFlag `help:"Print the version."`
 }
+
+// validClusterID allows only what AWS takes in a tag.
+var validClusterID = regexp.MustCompile(`^[A-Za-z0-9._:/-]{1,100}$`)
 
 func main() {
 	ctx := kong.Parse(&cli{}, kong.Name("provider"), kong.Description("A Crossplane provider for EC2 Auto Scaling groups."), kong.Vars{"version": version.String()})
@@ -58,6 +63,8 @@ func (c *cli) Validate() error {
 		return errors.New("--max-reconcile-rate must be at least 1")
 	case !(c.MaxAWSRate > 0):
 		return errors.New("--max-aws-rate must be more than 0")
+	case c.ClusterID != "" && !validClusterID.MatchString(c.ClusterID):
+		return errors.New("--cluster-id must be at most 100 letters, digits or ._:/-")
 	}
 	if u, err := url.Parse(c.DefaultEndpoint); c.DefaultEndpoint != "" && (err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https") {
 		return errors.New("--default-endpoint must be an http or https URL")
@@ -102,6 +109,7 @@ func (c *cli) Run() error {
 		MaxReconcileRate: c.MaxReconcileRate,
 		MaxAWSRate:       c.MaxAWSRate,
 		DefaultEndpoint:  c.DefaultEndpoint,
+		ClusterID:        c.ClusterID,
 		Metrics:          metrics.Registry,
 	})
 	if err != nil {

@@ -7,13 +7,13 @@ import (
 	"slices"
 	"time"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/reader"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/group"
 )
 
 // maxRepeats is how often AWS may accept the same plan before that is an error.
@@ -23,8 +23,12 @@ const maxRepeats = 4
 type applying[R Resource, O, W any] struct {
 	planning[R, O, W]
 
-	done []plan.Change
-	errs []error
+	cause cause
+	errs  []error
+
+	// done holds the changes that were made, and rolled the paths of those that a rollout makes.
+	done   []plan.Change
+	rolled []string
 
 	// failed holds the actions of the steps that failed.
 	failed []string
@@ -39,11 +43,13 @@ type applying[R Resource, O, W any] struct {
 func (e *Engine[R, O, W]) Apply(ctx context.Context, out Outcome[O, W]) Outcome[O, W] {
 	a := &applying[R, O, W]{planning: planning[R, O, W]{Engine: e, Outcome: out}}
 	a.Conditions, a.Events = slices.Clone(out.Conditions), nil
+	a.cause = a.findCause()
 	if err := a.runSteps(ctx); err != nil {
 		a.errs = append(a.errs, err)
 	}
 	a.readAgain()
 	a.reportChanges()
+	a.Memory.repairs.add(a.done, a.cause == causeDrift, a.Clock.Now())
 	a.Err = a.scheduleRetry()
 	switch out.Verdict {
 	case Create:
@@ -62,8 +68,8 @@ func (a *applying[R, O, W]) runSteps(ctx context.Context) error {
 		return err
 	}
 	for _, s := range a.Steps {
-		if slices.ContainsFunc(s.Needs, func(action string) bool { return slices.Contains(a.failed, action) }) {
-			continue
+		if !s.NeedsAny(a.failed) {
+			a.Events = append(a.Events, disruptionWarnings(s)...)
 		}
 		if err := a.runStep(ctx, s); err != nil {
 			return err
@@ -73,6 +79,10 @@ func (a *applying[R, O, W]) runSteps(ctx context.Context) error {
 }
 
 func (a *applying[R, O, W]) runStep(ctx context.Context, s plan.Step[W]) error {
+	if s.NeedsAny(a.failed) {
+		a.refused(s)
+		return nil
+	}
 	if s.Before != nil {
 		if err := a.saveRecord(ctx, s.Before); err != nil {
 			return err
@@ -90,13 +100,16 @@ func (a *applying[R, O, W]) runStep(ctx context.Context, s plan.Step[W]) error {
 	switch {
 	case err == nil:
 		a.succeeded(s)
-	case clients.Invalid(err) && len(s.Parts) > 0:
+	case clients.MayTakePart(err) && len(s.Parts) > 0:
 		for _, part := range s.Parts {
 			if err := a.runStep(ctx, part); err != nil {
 				return err
 			}
 		}
 	default:
+		if clients.Rejected(err) || s.Operation == "" {
+			a.refused(s)
+		}
 		a.failed = append(a.failed, s.Action)
 		a.errs = append(a.errs, fmt.Errorf("cannot %s%s: %w", s.Action, inBrackets(s.Changes), err))
 	}
@@ -106,13 +119,21 @@ func (a *applying[R, O, W]) runStep(ctx context.Context, s plan.Step[W]) error {
 func (a *applying[R, O, W]) succeeded(s plan.Step[W]) {
 	a.editRecord(s.Succeeded)
 	if a.Exists && !a.deleting {
+		a.editRecord(func(r *plan.Record) { r.Accepted(s.Changes) })
 		a.done = append(a.done, s.Changes...)
 	}
-	if s.Warning != "" {
-		a.Events = append(a.Events, event.Warning(reasonDisruptive, errors.New(s.Warning)))
+	if s.Source == group.SourceRefreshes {
+		a.rolled = append(a.rolled, paths(s.Changes)...)
 	}
 	if s.Deletes {
-		a.Memory.mayAppearUntil = time.Time{}
+		a.Memory.mayAppearUntil, a.Memory.presence.ending = time.Time{}, true
+	}
+}
+
+// refused notes that what AWS holds for the step's fields is still not ours.
+func (a *applying[R, O, W]) refused(s plan.Step[W]) {
+	if a.Exists && !a.deleting {
+		a.editRecord(func(r *plan.Record) { r.Refused(s.Changes) })
 	}
 }
 
@@ -170,12 +191,22 @@ func (a *applying[R, O, W]) scheduleRetry() error {
 }
 
 func (a *applying[R, O, W]) concludeCreate() {
-	if !a.Exists && !clients.Rejected(a.Err) {
-		a.Memory.mayAppearUntil = a.Clock.Now().Add(a.Timing.Lag)
+	switch {
+	case a.Exists:
+	case !clients.Rejected(a.Err):
+		a.Memory.mayAppearUntil, a.Memory.sentCreate = a.Clock.Now().Add(a.Timing.Lag), true
+		a.Memory.presence = presence{listed: a.Memory.presence.listed}
+	case a.firstAccount:
+		a.editRecord(func(r *plan.Record) { r.Account = "" }) // Correcting the credentials is then no move.
 	}
-	if a.Err == nil {
-		a.own()
+	if a.Err != nil {
+		return
 	}
+	if created := a.Record.Recreated; !a.Exists && created != nil && a.Record.ID == "" {
+		// With no ID to compare, only this reply shows that the old record is outdated.
+		a.Record, a.recordUnreadable = *created, false
+	}
+	a.own()
 }
 
 func (a *applying[R, O, W]) concludeDelete() {

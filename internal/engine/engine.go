@@ -42,6 +42,10 @@ type RecordStore interface {
 	SaveRecord(ctx context.Context, r plan.Record) error
 }
 
+// Namesakes returns the other resources of the kind and namespace that have an AWS name.
+// They include those that were orphaned a short while ago, and must not be modified.
+type Namesakes func(ctx context.Context, awsName string) ([]Resource, error)
+
 // Env is what an engine works with. Plan needs neither Store, TryLock nor Log.
 type Env struct {
 	Reader   *reader.Reader
@@ -49,6 +53,12 @@ type Env struct {
 	Store    RecordStore
 	Clock    clock.PassiveClock
 	Timing   clients.Timing
+
+	// Namesakes may be nil, and then nothing is handed over.
+	Namesakes Namesakes
+
+	// ClusterID, if set, becomes part of the owner tag.
+	ClusterID string
 
 	// Memory is what the resource's earlier reconciles left.
 	Memory *Memory
@@ -74,6 +84,12 @@ type Kind[R Resource, O, W any] struct {
 	Observation func(R) *O
 
 	writer func(*clients.Account) W
+
+	// secondOpinion asks another AWS operation than the sweep's whether the AWS resource exists.
+	secondOpinion func(a *clients.Account, ctx context.Context, name string) (bool, error)
+
+	// beforeHarm lists the sources that must be fresh before a step ends instances.
+	beforeHarm []string
 
 	// plan reads AWS, fills in the observation and conditions, and plans: creation if
 	// the AWS resource is missing, deletion if the resource is deleted, else an update.
@@ -104,9 +120,15 @@ func New[R Resource, O, W any](kind Kind[R, O, W], mg R, env Env) *Engine[R, O, 
 	policy := managed.NewManagementPoliciesResolver(true, mg.GetManagementPolicies())
 	return &Engine[R, O, W]{
 		Env: env, kind: kind, resource: mg,
-		name: cmp.Or(meta.GetExternalName(mg), mg.GetName()), owner: plan.Owner(mg.GetNamespace(), mg.GetName()),
+		name: AWSName(mg), owner: ownerTag(mg, env.ClusterID),
 		mayCreate: policy.ShouldCreate(), mayUpdate: policy.ShouldUpdate(), mayDelete: policy.ShouldDelete(),
 		deleting: meta.WasDeleted(mg),
 		settled:  !env.Clock.Now().Before(env.Memory.settledAt),
 	}
 }
+
+// AWSName returns what a resource is called in AWS.
+func AWSName(mg Resource) string { return cmp.Or(meta.GetExternalName(mg), mg.GetName()) }
+
+// observeOnly says whether the management policies forbid every write.
+func (e *Engine[R, O, W]) observeOnly() bool { return !e.mayCreate && !e.mayUpdate && !e.mayDelete }

@@ -41,6 +41,9 @@ func Group(peers Peers) GroupKind {
 		Region:      func(g *v1beta1.AutoScalingGroup) string { return g.Spec.ForProvider.Region },
 		Observation: func(g *v1beta1.AutoScalingGroup) *v1beta1.AutoScalingGroupObservation { return &g.Status.AtProvider },
 		writer:      func(a *clients.Account) group.Writer { return a.AutoScaling },
+
+		secondOpinion: (*clients.Account).GroupHasTags,
+		beforeHarm:    []string{group.SourceHooks},
 		plan: func(ctx context.Context, p *planning[*v1beta1.AutoScalingGroup, v1beta1.AutoScalingGroupObservation, group.Writer]) (groupPlan, error) {
 			return (&groupPlanning{planning: p, peers: peers}).planGroup(ctx)
 		},
@@ -61,16 +64,25 @@ func (p *groupPlanning) planGroup(ctx context.Context) (groupPlan, error) {
 	if err != nil {
 		return groupPlan{}, fmt.Errorf("cannot describe the group: %w", err)
 	}
+	if p.Record.Owned && p.knownAccount() == "" {
+		p.AccountID = accountOf(p.Observation.ARN) // The first release kept the account only there.
+	}
 	if g == nil {
+		if err := p.notFound(ctx); err != nil {
+			return groupPlan{}, err
+		}
 		p.showNoGroup()
 		return p.planCreate(ctx)
 	}
-	if g.Status != "" && !p.deleting && (p.mayCreate || p.mayUpdate) {
+	if err := p.foundIn(g.ARN); err != nil {
+		return groupPlan{}, err
+	}
+	if p.ending = g.Status != ""; p.ending && !p.deleting && (p.mayCreate || p.mayUpdate) {
 		p.showNoGroup()
 		p.hurryIf(reader.Own, true)
 		return groupPlan{}, blockedError{"NameInUse", fmt.Errorf("AWS is deleting group %q; it cannot be updated, and its name is taken until it is gone", p.name)}
 	}
-	if err := p.claim("group", group.OwnerOf(g), p.Observation.ARN == g.ARN); err != nil {
+	if err := p.claim(ctx, found{noun: "group", id: plan.Digest(g.ARN), tag: group.OwnerOf(g), inStatus: p.Observation.ARN == g.ARN}); err != nil {
 		p.showNoGroup()
 		return groupPlan{}, err
 	}
@@ -78,7 +90,9 @@ func (p *groupPlanning) planGroup(ctx context.Context) (groupPlan, error) {
 	p.showGroup(g)
 	if p.deleting {
 		p.hurryIf(reader.Own, true)
-		return group.Delete(p.input(), p.mayUpdate).Plan, nil
+		in := p.input()
+		result, err := p.planWithReads(ctx, &in, func(in group.Input) group.Result { return group.Delete(in, p.mayUpdate) })
+		return result.Plan, err
 	}
 	p.showCapacity(ctx)
 	return p.planUpdate(ctx)
@@ -96,38 +110,52 @@ func (p *groupPlanning) planCreate(ctx context.Context) (groupPlan, error) {
 	if err != nil {
 		return groupPlan{}, blockedError{"CannotCreateExternalResource", fmt.Errorf("cannot create the group: %w", err)}
 	}
+	p.warnings = result.Warnings
 	return result.Plan, nil
 }
 
-// planUpdate plans, reads the facets that the plan asks for, and plans again. A facet
-// that cannot be read is reported, and holds back only what depends on it.
 func (p *groupPlanning) planUpdate(ctx context.Context) (groupPlan, error) {
 	in, references := p.input(), enforcedReferences
 	if p.Record.Creating {
-		references, in.Have[group.SourceInitProvider] = allReferences, true
+		references = allReferences
 	}
-	if err := p.resolve(ctx, references(&in)); err != nil {
+	var err error
+	if in.Unresolved, err = p.resolveSome(ctx, references(&in)); err != nil {
 		return groupPlan{}, err
+	}
+	if p.Record.Creating {
+		in.Have[group.SourceInitProvider] = len(in.Unresolved) == 0
 	}
 	if err := p.addRolloutInput(ctx, &in); err != nil {
 		return groupPlan{}, err
 	}
+	result, err := p.planWithReads(ctx, &in, group.Update)
+	if err != nil {
+		return groupPlan{}, err
+	}
+	p.warnings = result.Warnings
+	p.showHeld(result.Waiting)
+	p.showPlan(in, result)
+	return result.Plan, nil
+}
 
+// planWithReads plans, reads the facets that the plan asks for, and plans again. A facet
+// that cannot be read is reported, and holds back only what depends on it.
+func (p *groupPlanning) planWithReads(ctx context.Context, in *group.Input, planner func(group.Input) group.Result) (group.Result, error) {
 	var errs []error
 	for {
-		result := group.Update(in)
+		result := planner(*in)
 		unread := slices.DeleteFunc(slices.Clone(result.Wants), func(source string) bool { _, tried := in.Have[source]; return tried })
 		if len(unread) == 0 {
-			p.showPlan(in, result)
 			p.Err = Join(errs...)
-			return result.Plan, nil
+			return result, nil
 		}
 		for _, source := range unread {
-			errs = append(errs, p.read(ctx, source, &in))
+			errs = append(errs, p.read(ctx, source, in))
 		}
 		// Only now, so that all of these reads are queued together.
 		if errors.Is(errors.Join(errs...), clients.ErrPending) {
-			return groupPlan{}, clients.ErrPending
+			return group.Result{}, clients.ErrPending
 		}
 	}
 }
@@ -157,6 +185,10 @@ func (p *groupPlanning) input() group.Input {
 		Group: p.Observation, Have: map[string]bool{},
 	}
 	in.Group.InstanceRecords = p.instances
+	if p.retagging {
+		// The planner sets our owner tag where there is none.
+		in.Group.Tags = slices.DeleteFunc(slices.Clone(in.Group.Tags), func(t v1beta1.ObservedTag) bool { return t.Key == plan.OwnerTag })
+	}
 	if p.Exists && !p.mayUpdate {
 		// Without the Update policy, a missing owner tag is no drift and no refresh is owed.
 		in.Owner, in.Adopting, in.Spec.ForProvider.InstanceRefresh = "", false, nil

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/facet"
@@ -45,12 +46,15 @@ func referencesOf[Input, Block any](facets []facet.Facet[Input, Block], b Block)
 }
 
 // resolveInitialKeys finds out which entries of keyed lists initProvider holds, before
-// one is removed. A failure is no error: it only holds back that removal.
+// one is removed. A failure holds back only that removal.
 func (p *groupPlanning) resolveInitialKeys(ctx context.Context, in *group.Input) bool {
 	keyed := slices.DeleteFunc(slices.Clone(groupFacets), func(f groupFacet) bool { return !f.Keys })
 
 	// The resolver watches only what it was last asked for, so the enforced references go along.
 	unresolved := p.input()
 	_, err := p.Resolver.Resolve(ctx, append(enforcedReferences(&unresolved), referencesOf(keyed, initialBlock(in))...), p.References)
+	if err != nil && len(in.Unresolved) == 0 && p.mayUpdate {
+		p.needsPerson(reasonUnresolved, fmt.Errorf("%w; an entry that left forProvider stays in AWS until this is mended or removed, because it may have moved to initProvider", err))
+	}
 	return err == nil
 }

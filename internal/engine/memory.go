@@ -2,11 +2,14 @@ package engine
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
 // A Memory is what is kept of a resource between reconciles. Losing it costs at most
@@ -20,14 +23,22 @@ type Memory struct {
 	// settledAt is when any write must have shown up, a previous process's included.
 	settledAt time.Time
 
-	attempt attempt
+	// sentCreate is true once a create may have reached AWS.
+	sentCreate bool
+
+	presence presence
+	attempt  attempt
+	repairs  repairs
+
+	// secretDigest stands for the Secret that AWS last matched, and warnings for those last given.
+	secretDigest, warnings string
 }
 
 // inputs change when a person acts, which ends any back-off.
 type inputs struct {
-	generation int64
-	request    string
-	account    *clients.Account
+	generation  int64
+	annotations string
+	account     *clients.Account
 }
 
 // An attempt is the last plan that was run. It paces running the same plan
@@ -43,10 +54,42 @@ type attempt struct {
 // lag is how long AWS may take to list what it has accepted.
 func NewMemory(mg Resource, now time.Time, lag time.Duration) *Memory {
 	m := &Memory{settledAt: now.Add(lag)}
-	if meta.ExternalCreateIncomplete(mg) {
+	ended := slices.MaxFunc([]time.Time{meta.GetExternalCreateSucceeded(mg), meta.GetExternalCreateFailed(mg)}, time.Time.Compare)
+	switch {
+	case meta.ExternalCreateIncomplete(mg) || ended.After(now):
 		m.mayAppearUntil = m.settledAt
-	} else if ended := slices.MaxFunc([]time.Time{meta.GetExternalCreateSucceeded(mg), meta.GetExternalCreateFailed(mg)}, time.Time.Compare); !ended.IsZero() {
+	case !ended.IsZero():
 		m.mayAppearUntil = ended.Add(lag + time.Second) // The annotations hold whole seconds.
 	}
 	return m
+}
+
+// SentCreate says whether a create of this process may have reached AWS.
+func (m *Memory) SentCreate() bool { return m.sentCreate }
+
+// noticeUserAction ends any back-off and discards what was read, after an edit, a
+// request by annotation or a change of credentials.
+func (e *Engine[R, O, W]) noticeUserAction() {
+	before, now := e.Memory.inputs, inputs{generation: e.resource.GetGeneration(), annotations: requests(e.resource), account: e.Reader.Account}
+	if now == before {
+		return
+	}
+	e.Memory.inputs, e.Memory.attempt, e.Memory.repairs = now, attempt{}, nil
+	if now.account != before.account {
+		e.Memory.presence = presence{}
+	}
+	if before.account != nil {
+		e.Reader.InvalidateAll(e.name)
+	}
+}
+
+// requests digests the annotations by which a person asks for something.
+func requests(mg Resource) string {
+	asked := map[string]string{}
+	for key, value := range mg.GetAnnotations() {
+		if key == meta.AnnotationKeyReconcileRequestedAt || strings.HasPrefix(key, v1beta1.Group+"/") && key != plan.RecordAnnotation {
+			asked[key] = value
+		}
+	}
+	return plan.Digest(asked)
 }

@@ -57,6 +57,7 @@ type Outcome[O, W any] struct {
 
 	// These make up the status.
 	Observation O
+	AccountID   string
 	Conditions  []xpv2.Condition
 	Drift       []v1beta1.Drift
 	References  []v1beta1.ResolvedReference
@@ -87,6 +88,15 @@ type Outcome[O, W any] struct {
 	// adopting is true until a resource that we did not create has our owner tag.
 	adopting bool
 
+	// retagging is true if the AWS resource's owner tag is to be replaced with ours.
+	retagging bool
+
+	// firstAccount is true if the planned create is what binds the resource to its account.
+	firstAccount bool
+
+	// secretDigest stands for what the spec took from a Secret.
+	secretDigest string
+
 	// recordUnreadable is true if the stored record must be left as it is.
 	recordUnreadable bool
 }
@@ -96,7 +106,7 @@ func (k Kind[R, O, W]) Write(out Outcome[O, W], mg R) {
 	*k.Observation(mg) = out.Observation
 	status := mg.GetManagedStatus()
 	status.Conditions, status.ObservedGeneration = slices.Clone(out.Conditions), mg.GetGeneration()
-	*mg.GetResourceStatus() = v1beta1.ResourceStatus{Drift: out.Drift, References: out.References}
+	*mg.GetResourceStatus() = v1beta1.ResourceStatus{AccountID: out.AccountID, Drift: out.Drift, References: out.References}
 	if out.ExternalName != "" && meta.GetExternalName(mg) == "" {
 		meta.SetExternalName(mg, out.ExternalName)
 	}

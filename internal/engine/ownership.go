@@ -1,13 +1,13 @@
 package engine
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
-	corev1 "k8s.io/api/core/v1"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
@@ -15,52 +15,88 @@ import (
 // errNotOurs wraps the error for an AWS resource that must not be written.
 var errNotOurs = errors.New("not managed")
 
-func (p *planning[R, O, W]) readRecord() {
-	record, err := plan.ParseRecord(p.resource.GetAnnotations()[plan.RecordAnnotation])
-	if record.Name != p.name {
-		record = plan.Record{Name: p.name} // The external name changed, so the record is about another AWS resource.
-	}
-	record.Named = record.Named && meta.GetExternalName(p.resource) != ""
-	p.Record, p.recordUnreadable = record, err != nil
-	if err == nil {
-		p.removeCondition(v1beta1.TypeRecordReadable)
-		return
-	}
-	p.setCondition(v1beta1.TypeRecordReadable, corev1.ConditionFalse, "Unreadable", fmt.Sprintf(
-		"cannot read the annotation %s: %v; until it is restored or removed, nothing is removed from AWS or reset", plan.RecordAnnotation, err))
+// A found is an AWS resource that has our name.
+type found struct {
+	// noun words it in errors.
+	noun string
+
+	// id tells it from an earlier or later one of the same name.
+	id string
+
+	// tag is its owner tag.
+	tag *string
+
+	// inStatus is true if the status shows this very one.
+	inStatus bool
 }
 
-// claim decides whether an AWS resource that exists may be managed. tag is its owner
-// tag, and inStatus is true if the status has this very resource's ID.
-func (p *planning[R, O, W]) claim(noun string, tag *string, inStatus bool) error {
-	if !p.mayCreate && !p.mayUpdate && !p.mayDelete {
+// ownerTag returns a resource's value of the owner tag.
+func ownerTag(mg Resource, clusterID string) string {
+	if clusterID == "" {
+		return plan.Owner(mg.GetNamespace(), mg.GetName())
+	}
+	return plan.Owner(mg.GetNamespace(), mg.GetName()+"@"+clusterID)
+}
+
+// OwnsSomething says whether deleting a resource could leave something of its own behind in AWS.
+func OwnsSomething(mg Resource) bool {
+	record, _ := plan.ParseRecord(mg.GetAnnotations()[plan.RecordAnnotation]) // The status tells too.
+	return record.Owned || mg.GetResourceStatus().AccountID != ""
+}
+
+// claim decides whether an AWS resource that exists may be managed.
+func (p *planning[R, O, W]) claim(ctx context.Context, f found) error {
+	if p.observeOnly() {
 		return nil // Anyone's resource may be observed.
 	}
-	adopting, err := plan.Claim{
-		Noun: noun, Name: p.name, Owner: p.owner, Tag: tag,
-		UserNamed: meta.GetExternalName(p.resource) != "" && !p.Record.Named,
-		Known:     inStatus && p.Record.Owned,
-	}.Decide()
-	if err != nil {
-		return fmt.Errorf("%w: %w", errNotOurs, err)
+	if err := p.correctRecord(f); err != nil {
+		return err
 	}
-	if adopting && p.deleting && p.mayUpdate {
+	adopting, err := p.decideOwner(ctx, f)
+	switch {
+	case err != nil:
+		return err
+	case adopting && p.deleting && p.mayUpdate:
 		// An adoption that never set our tag must not delete the AWS resource. But a
 		// record means that we tried to set the tag, and a stale read could be hiding it.
-		if _, recorded := p.resource.GetAnnotations()[plan.RecordAnnotation]; recorded && !p.settled {
+		if p.recorded && !p.settled {
 			p.requeueBy(p.Memory.settledAt)
 			return clients.ErrPending
 		}
 		return errNotOurs
-	}
-	p.adopting, p.NeedsFinalizer = adopting, !p.deleting
-	switch {
+	case p.deleting:
+		return p.findSuccessor(ctx, f)
 	case adopting:
-		p.Record = plan.Record{Name: p.name}
-	case !p.deleting:
+		p.Record = plan.Record{Name: p.name, Account: p.Record.Account}
+	default:
+		p.Record.ID, p.Record.Account, p.AccountID = f.id, p.account, p.account
 		p.own()
 	}
+	p.adopting, p.NeedsFinalizer = adopting, true
 	return nil
+}
+
+// decideOwner says whether the AWS resource is being adopted, and fails if it is not ours.
+func (p *planning[R, O, W]) decideOwner(ctx context.Context, f found) (adopting bool, err error) {
+	// Without a record, a status that has an account shows that it was ours, not only observed.
+	known := p.Record.Owned && (f.inStatus || p.Record.ID == f.id) || !p.recorded && f.inStatus && p.AccountID != ""
+	if tag := plan.OrZero(f.tag); f.tag != nil && tag != p.owner {
+		if tag == ownerTag(p.resource, "") && (known || p.Record.Owned) {
+			p.retagging = true // It was tagged before this cluster had an ID.
+			return false, nil
+		}
+		if p.retagging, err = p.inherits(ctx, tag); p.retagging || err != nil {
+			return true, err
+		}
+	}
+	adopting, err = plan.Claim{
+		Noun: f.noun, Name: p.name, Owner: p.owner, Tag: f.tag,
+		UserNamed: meta.GetExternalName(p.resource) != "" && !p.Record.Named, Known: known,
+	}.Decide()
+	if err != nil {
+		return false, fmt.Errorf("%w: %w", errNotOurs, err)
+	}
+	return adopting, nil
 }
 
 // own notes that the AWS resource is ours. Only now is the external name set: set
@@ -68,26 +104,6 @@ func (p *planning[R, O, W]) claim(noun string, tag *string, inStatus bool) error
 func (p *planning[R, O, W]) own() {
 	record := p.Record
 	record.Owned, record.Named = true, record.Named || meta.GetExternalName(p.resource) == ""
-	p.ExternalName = p.name
+	p.ExternalName, p.AccountID = p.name, cmp.Or(p.AccountID, record.Account)
 	p.setRecord(record)
-}
-
-// takeRecord makes the plan's record the one to store. A plan that the management
-// policies do not let run applies nothing, and so records nothing.
-func (p *planning[R, O, W]) takeRecord() {
-	switch {
-	case !p.planned || p.deleting:
-	case !p.Exists && len(p.Steps) > 0:
-		p.recordUnreadable = false // What it was about is gone.
-		p.setRecord(p.next)
-	case p.Exists && (p.mayUpdate || p.mayCreate && p.Record.Creating):
-		if len(p.next.Absent) > 0 && !p.settled {
-			// What we applied a moment ago may not be listed yet, so it stays recorded.
-			for _, k := range p.next.Absent {
-				p.next.Add(k)
-			}
-			p.requeueBy(p.Memory.settledAt)
-		}
-		p.setRecord(p.next)
-	}
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/words"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
 )
 
 // maxDrift is how many differences a status lists.
@@ -30,6 +29,21 @@ type planning[R Resource, O, W any] struct {
 	// planned is true if there is a plan, even an empty one. next is its record.
 	planned bool
 	next    plan.Record
+
+	// recorded is true if the resource has a record that can be read.
+	recorded bool
+
+	// listed or unlisted is true once AWS was read. ending is true if it is deleting the resource.
+	listed, unlisted, ending bool
+
+	// account is the AWS account that the credentials are for, if that is known.
+	account string
+
+	// successor names the resource that is taking over what this one would delete.
+	successor string
+
+	// warnings tell of accepted settings that will not work as the user may expect.
+	warnings []string
 
 	// disowned is true if AWS lists a resource of this name that is not ours to delete.
 	disowned bool
@@ -55,13 +69,19 @@ func (e *Engine[R, O, W]) Plan(ctx context.Context) Outcome[O, W] {
 	return p.Outcome
 }
 
-func (e *Engine[R, O, W]) plan(ctx context.Context) *planning[R, O, W] {
-	mg := e.resource
-	p := &planning[R, O, W]{Engine: e, Outcome: Outcome[O, W]{
+// begin returns a planning whose outcome is the stored status.
+func (e *Engine[R, O, W]) begin() *planning[R, O, W] {
+	mg, status := e.resource, e.resource.GetResourceStatus()
+	return &planning[R, O, W]{Engine: e, Outcome: Outcome[O, W]{
 		Observation: *e.kind.Observation(mg), Conditions: slices.Clone(mg.GetManagedStatus().Conditions),
-		Drift: mg.GetResourceStatus().Drift, References: mg.GetResourceStatus().References,
+		AccountID: status.AccountID, Drift: status.Drift, References: status.References,
 	}}
+}
+
+func (e *Engine[R, O, W]) plan(ctx context.Context) *planning[R, O, W] {
+	p := e.begin()
 	p.readRecord()
+	p.removeCondition(v1beta1.TypeChangesHeld)
 	result, err := e.kind.plan(ctx, p)
 
 	blocked, isBlocked := errors.AsType[blockedError](err)
@@ -86,6 +106,12 @@ func (e *Engine[R, O, W]) plan(ctx context.Context) *planning[R, O, W] {
 
 // accept turns the kind's plan into steps, drift and a verdict.
 func (p *planning[R, O, W]) accept(result plan.Plan[W]) {
+	switch {
+	case p.successor != "":
+		result = p.awaitSuccessor()
+	case p.Exists && !p.deleting:
+		p.holdFights(&result)
+	}
 	p.planned, p.next, p.Steps, p.Drift = true, result.Record, p.allowed(result.Steps), nil
 	if p.deleting {
 		p.showDeletion(result.Blockers)
@@ -198,13 +224,11 @@ func (p *planning[R, O, W]) showMissing() {
 	}
 }
 
-// resolve resolves references, and shows them in the status. Its error stops all writes.
-func (p *planning[R, O, W]) resolve(ctx context.Context, fields []reference.Field) error {
-	var err error
-	if p.References, err = p.Resolver.Resolve(ctx, fields, p.References); err != nil {
-		return blockedError{"CannotResolveResourceReferences", err}
+// showHeld says what the changes that are held back wait for.
+func (p *planning[R, O, W]) showHeld(reasons []string) {
+	if len(reasons) > 0 && p.mayUpdate {
+		p.setCondition(v1beta1.TypeChangesHeld, corev1.ConditionTrue, "Waiting", words.List(reasons, "; ", 5))
 	}
-	return nil
 }
 
 // hurryIf has a source read at the fast pace if it is expected to change soon.

@@ -2,14 +2,17 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/harm"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/reader"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
 // Prepare returns an outcome that is safe to act on now. A cached read is enough to
@@ -17,16 +20,24 @@ import (
 // takes the write lock, reads AWS again and plans again.
 func (e *Engine[R, O, W]) Prepare(ctx context.Context) Outcome[O, W] {
 	e.noticeUserAction()
-	var fresh []string
+	var (
+		fresh         []string
+		absenceProven bool
+	)
 	for {
 		p := e.plan(ctx)
+		p.remember()
+		if p.absenceNeedsProof() && !absenceProven {
+			if doubt := p.doubtAbsence(ctx); doubt != nil {
+				return *doubt
+			}
+			fresh, absenceProven = append(fresh, reader.Own), true
+			continue
+		}
 		if !p.planned {
 			return p.Outcome
 		}
-		e.Reader.ForgetUnused()
-		if len(p.Steps) == 0 {
-			e.Memory.attempt = attempt{}
-		}
+		p.rememberPlan()
 
 		stale := slices.DeleteFunc(p.sourcesToConfirm(), func(source string) bool { return slices.Contains(fresh, source) })
 		switch {
@@ -36,6 +47,7 @@ func (e *Engine[R, O, W]) Prepare(ctx context.Context) Outcome[O, W] {
 			p.awaitRetry()
 		case len(stale) == 0:
 			p.takeRecord()
+			p.giveWarnings()
 		case !e.TryLock(e.name):
 			p.Verdict = Pending
 			p.requeueIn(e.Timing.Poll)
@@ -51,17 +63,24 @@ func (e *Engine[R, O, W]) Prepare(ctx context.Context) Outcome[O, W] {
 	}
 }
 
-// noticeUserAction ends any back-off and discards what was read, after an edit, a
-// reconcile request or a change of credentials.
-func (e *Engine[R, O, W]) noticeUserAction() {
-	request, _ := meta.GetReconcileRequest(e.resource)
-	before, now := e.Memory.inputs, inputs{generation: e.resource.GetGeneration(), request: request, account: e.Reader.Account}
-	if now == before {
-		return
+// rememberPlan lets go of the reads and back-offs that the plan no longer needs.
+func (p *planning[R, O, W]) rememberPlan() {
+	p.Reader.ForgetUnused()
+	p.Memory.repairs.observe(p.Drift, p.Clock.Now(), p.Timing)
+	if len(p.Steps) == 0 {
+		p.Memory.attempt, p.Memory.secretDigest = attempt{}, p.secretDigest
 	}
-	e.Memory.inputs, e.Memory.attempt = now, attempt{}
-	if before.account != nil {
-		e.Reader.InvalidateAll(e.name)
+}
+
+// giveWarnings turns the plan's warnings into events, unless they are those last given.
+func (p *planning[R, O, W]) giveWarnings() {
+	if len(p.warnings) == 0 {
+		p.Memory.warnings = ""
+	} else if d := plan.Digest(p.warnings); d != p.Memory.warnings {
+		p.Memory.warnings = d
+		for _, w := range p.warnings {
+			p.Events = append(p.Events, event.Warning("RiskySetting", errors.New(w)))
+		}
 	}
 }
 
@@ -71,6 +90,9 @@ func (p *planning[R, O, W]) sourcesToConfirm() []string {
 	var sources []string
 	for _, s := range p.Steps {
 		sources = append(sources, reader.Own, s.Source)
+		if s.Harm != harm.None {
+			sources = append(sources, p.kind.beforeHarm...)
+		}
 	}
 	switch {
 	case p.Verdict == Gone && (p.disowned || !p.Memory.mayAppearUntil.IsZero()):
@@ -87,13 +109,12 @@ func (p *planning[R, O, W]) sourcesToConfirm() []string {
 // refresh reads sources again. The resource's own is always read, and last, because
 // it holds the live size, which others change at any moment.
 func (e *Engine[R, O, W]) refresh(ctx context.Context, sources []string) error {
-	others := slices.DeleteFunc(slices.Clone(sources), func(source string) bool { return source == reader.Own })
-	for _, source := range append(others, reader.Own) {
-		if err := e.Reader.Refresh(ctx, source); err != nil {
-			return err
+	for _, source := range sources {
+		if source != reader.Own {
+			_ = e.Reader.Refresh(ctx, source) // The next plan reports the failure, and holds back only what needs the source.
 		}
 	}
-	return nil
+	return e.Reader.Refresh(ctx, reader.Own)
 }
 
 // mayStillAppear says whether a missing AWS resource may only be missing from a stale
@@ -104,7 +125,7 @@ func (p *planning[R, O, W]) mayStillAppear() bool {
 	}
 	// A create of unknown outcome may be sent again at once, but only unchanged.
 	// A different one would replace the record of what the first applied.
-	sameCreate := !p.deleting && !p.Record.Owned && p.next.String() == p.Record.String()
+	sameCreate := !p.deleting && !p.Record.Owned && p.createRecord().String() == p.Record.String()
 	return !sameCreate
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/words"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/group"
 )
 
 // ReasonUpdated is the reason of the event that names what was changed. It is Crossplane's own.
@@ -32,7 +33,7 @@ func (a *applying[R, O, W]) logWrite(s plan.Step[W], err error) {
 	}
 	log := a.Log.WithValues(
 		"kind", a.kind.Name, "resource", a.resource.GetNamespace()+"/"+a.resource.GetName(), "externalName", a.name, "region", a.kind.Region(a.resource),
-		"operation", s.Operation, "paths", paths(s.Changes), "requestID", s.RequestID())
+		"generation", a.resource.GetGeneration(), "cause", string(a.cause), "operation", s.Operation, "paths", paths(s.Changes), "requestID", s.RequestID())
 	switch {
 	case err == nil:
 		log.Info("AWS write", "result", "success")
@@ -50,25 +51,55 @@ func (a *applying[R, O, W]) reportChanges() {
 	if len(a.done) == 0 {
 		return
 	}
-	drifted := a.wasAtRest()
 	lines := make([]string, len(a.done))
 	for i, c := range a.done {
 		if lines[i] = c.Path; len(c.Observed)+len(c.Desired) <= maxEventValues {
 			lines[i] = fmt.Sprintf("%s from %s to %s", c.Path, c.Observed, c.Desired)
 		}
-		if drifted {
+		if a.cause == causeDrift && !slices.Contains(a.rolled, c.Path) {
 			a.Repaired = append(a.Repaired, topField(c.Path))
 		}
 	}
-	a.Events = append(a.Events, event.Normal(ReasonUpdated, "Changed "+words.List(lines, "; ", maxDrift)))
+	message := "Changed " + words.List(lines, "; ", maxDrift)
+	if len(a.Repaired) > 0 {
+		message += ", which another party had changed in AWS"
+	}
+	a.Events = append(a.Events, event.Normal(ReasonUpdated, message))
 }
 
-// wasAtRest says whether AWS matched this very spec before, so that a difference is drift.
+// A cause is why a reconcile writes to AWS.
+type cause string
+
+const (
+	causeCreate cause = "create"
+	causeDelete cause = "delete"
+	causeDrift  cause = "drift"
+
+	// causeSpec covers an edit, an annotation, and a change of what the spec refers to.
+	causeSpec cause = "spec"
+)
+
+func (a *applying[R, O, W]) findCause() cause {
+	switch {
+	case a.deleting:
+		return causeDelete
+	case !a.Exists || a.Record.Creating:
+		return causeCreate
+	case a.wasAtRest() && slices.ContainsFunc(a.Steps, func(s plan.Step[W]) bool { return s.Source != group.SourceRefreshes }):
+		return causeDrift
+	default:
+		return causeSpec
+	}
+}
+
+// wasAtRest says whether AWS matched this very spec before, with the same values from
+// other resources. A difference is then drift.
 func (a *applying[R, O, W]) wasAtRest() bool {
-	mg := a.resource
+	mg, status := a.resource, a.resource.GetResourceStatus()
 	synced := mg.GetCondition(xpv2.TypeSynced)
-	return synced.Status == corev1.ConditionTrue && synced.ObservedGeneration == mg.GetGeneration() &&
-		len(mg.GetResourceStatus().Drift) == 0 && !a.Record.Creating && !a.adopting
+	sameSecret := a.Memory.secretDigest == "" || a.Memory.secretDigest == a.secretDigest
+	return synced.Status == corev1.ConditionTrue && synced.ObservedGeneration == mg.GetGeneration() && len(status.Drift) == 0 &&
+		slices.Equal(status.References, a.References) && sameSecret && !a.adopting && !a.retagging
 }
 
 // topField returns the field of forProvider that a path lies in.

@@ -3,7 +3,9 @@ package engine
 import (
 	"context"
 	"fmt"
+	"slices"
 
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 
@@ -49,6 +51,8 @@ func Template(cluster TemplateResolver) TemplateKind {
 		Region:      func(t *v1beta1.LaunchTemplate) string { return t.Spec.ForProvider.Region },
 		Observation: func(t *v1beta1.LaunchTemplate) *v1beta1.LaunchTemplateObservation { return &t.Status.AtProvider },
 		writer:      func(a *clients.Account) template.Writer { return a.EC2 },
+
+		secondOpinion: (*clients.Account).TemplateHasVersions,
 		plan: func(ctx context.Context, p *planning[*v1beta1.LaunchTemplate, v1beta1.LaunchTemplateObservation, template.Writer]) (templatePlan, error) {
 			return (&templatePlanning{planning: p, cluster: cluster}).planTemplate(ctx)
 		},
@@ -67,10 +71,17 @@ func (p *templatePlanning) planTemplate(ctx context.Context) (templatePlan, erro
 		return templatePlan{}, fmt.Errorf("cannot describe the launch template: %w", err)
 	}
 	if t == nil {
+		if err := p.notFound(ctx); err != nil {
+			return templatePlan{}, err
+		}
 		p.showMissing()
 		return p.planCreate(ctx)
 	}
-	if err := p.claim("launch template", template.OwnerOf(&t.LaunchTemplate), p.Observation.ID == plan.OrZero(t.LaunchTemplateId)); err != nil {
+	if err := p.foundIn(plan.OrZero(t.CreatedBy)); err != nil {
+		return templatePlan{}, err
+	}
+	id := plan.OrZero(t.LaunchTemplateId)
+	if err := p.claim(ctx, found{noun: "launch template", id: id, tag: template.OwnerOf(&t.LaunchTemplate), inStatus: p.Observation.ID == id}); err != nil {
 		p.showMissing()
 		return templatePlan{}, err
 	}
@@ -78,6 +89,10 @@ func (p *templatePlanning) planTemplate(ctx context.Context) (templatePlan, erro
 	p.Exists = true
 	in := p.input()
 	in.Template, in.Latest = t.LaunchTemplate, plan.OrZero(t.Latest)
+	if p.retagging {
+		// The planner sets our owner tag where there is none.
+		in.Template.Tags = slices.DeleteFunc(slices.Clone(t.Tags), func(t types.Tag) bool { return plan.OrZero(t.Key) == plan.OwnerTag })
+	}
 	if p.deleting {
 		users, err := p.cluster.Users(ctx, in)
 		return template.Delete(in, users).Plan, err

@@ -41,7 +41,7 @@ func (p *templatePlanning) readUserData(ctx context.Context, at string, d *v1bet
 		// Nodes that are launched without their user data never join the cluster.
 		return unusable(fmt.Errorf("%s: key %q of Secret %s is missing or empty", path, ref.Key, name))
 	}
-	d.UserData = new(string(secret[ref.Key]))
+	d.UserData, p.secretDigest = new(string(secret[ref.Key])), plan.Digest(secret[ref.Key])
 	return checkUserData(path, d)
 }
 

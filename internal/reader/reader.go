@@ -31,6 +31,9 @@ type Reader struct {
 	Wait bool
 
 	sources map[string]source
+
+	// failures holds the error of each source that Refresh could not read.
+	failures map[string]error
 }
 
 // A source is one name in one cache.
@@ -61,6 +64,9 @@ func Get[T any](ctx context.Context, r *Reader, sourceName string, c *clients.Ca
 		cache: c, name: name, served: !errors.Is(err, clients.ErrPending),
 		request: func() { _, _ = c.Get(r.Target, name, r.Every) }, // The read wakes the target with its result.
 	}
+	if failure := r.failures[sourceName]; failure != nil {
+		return nil, failure
+	}
 	return value, err
 }
 
@@ -70,10 +76,16 @@ func (r *Reader) Has(sourceName string) bool {
 	return ok
 }
 
-// Refresh waits for a read of a source that begins after this call.
+// Refresh waits for a read of a source that begins after this call. If that fails, so
+// does every later Get of the source: what the cache still holds is too old to act on.
 func (r *Reader) Refresh(ctx context.Context, sourceName string) error {
 	s := r.sources[sourceName]
-	return s.cache.Refresh(ctx, s.name)
+	err := s.cache.Refresh(ctx, s.name)
+	if r.failures == nil {
+		r.failures = map[string]error{}
+	}
+	r.failures[sourceName] = err
+	return err
 }
 
 // Invalidate discards a source that a write has changed, and has it read again.

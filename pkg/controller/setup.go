@@ -45,6 +45,10 @@ type Options struct {
 	// DefaultEndpoint is used by provider configs that set none. Empty means AWS's own.
 	DefaultEndpoint string
 
+	// ClusterID, if set, becomes part of every owner tag, so that no other cluster takes a
+	// resource of the same namespace and name for its own.
+	ClusterID string
+
 	// Metrics is where the provider's metrics are registered.
 	Metrics prometheus.Registerer
 }
@@ -98,6 +102,7 @@ func newEnv(ctx context.Context, mgr ctrl.Manager, o Options) (base.Env, error) 
 			MetricOptions:           &controller.MetricOptions{MRMetrics: resourceMetrics},
 		},
 		Timing:      o.Timing,
+		ClusterID:   o.ClusterID,
 		Secrets:     secretCache,
 		Credentials: credentials.NewResolver(mgr, secretCache, credentials.WithDefaultEndpoint(o.DefaultEndpoint)),
 		References:  references,

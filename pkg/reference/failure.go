@@ -1,7 +1,6 @@
 package reference
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -26,13 +25,18 @@ type failure struct {
 	missing bool
 }
 
-func failuresError(failures []*failure) error {
-	messages := make([]string, len(failures))
-	for i, f := range failures {
-		messages[i] = f.message
-	}
+// An UnresolvedError names every reference and selector that has no answer.
+type UnresolvedError struct {
+	// Paths are those of the fields that got no value.
+	Paths []string
+
+	failures []*failure
+}
+
+func (e *UnresolvedError) Error() string {
+	messages := each(e.failures, func(f *failure) string { return f.message })
 	slices.Sort(messages)
-	return errors.New("cannot resolve references: " + strings.Join(messages, "; "))
+	return "cannot resolve references: " + strings.Join(messages, "; ")
 }
 
 func (q *query) message(cause, target string) string {

@@ -68,7 +68,7 @@ func NewResolver(mgr ctrl.Manager) (*Resolver, error) {
 // wakes t whenever one of them may have changed. Previous is what the last call
 // for owner returned, which belongs in its status.references.
 //
-// The error names every failure. A field that failed is not written and keeps its
+// The error is an *UnresolvedError. A field that failed is not written and keeps its
 // previous entries, so the result is to be stored even then.
 func (r *Resolver) Resolve(ctx context.Context, t wake.Target, owner client.Object, fields []Field, previous []v1beta1.ResolvedReference) ([]v1beta1.ResolvedReference, error) {
 	var byField [][]*query
@@ -82,6 +82,7 @@ func (r *Resolver) Resolve(ctx context.Context, t wake.Target, owner client.Obje
 	var (
 		all      []v1beta1.ResolvedReference
 		failures []*failure
+		paths    []string
 		blocked  []*source
 	)
 	for _, queries := range byField {
@@ -95,7 +96,7 @@ func (r *Resolver) Resolve(ctx context.Context, t wake.Target, owner client.Obje
 			}
 		}
 		if len(failures) > failedBefore {
-			all = append(all, remembered(queries)...)
+			all, paths = append(all, remembered(queries)...), append(paths, queries[0].field.path)
 			continue
 		}
 		queries[0].field.set(resolved)
@@ -104,7 +105,7 @@ func (r *Resolver) Resolve(ctx context.Context, t wake.Target, owner client.Obje
 
 	r.setBlocked(t, blocked)
 	if len(failures) > 0 {
-		return all, failuresError(failures)
+		return all, &UnresolvedError{Paths: paths, failures: failures}
 	}
 	return all, nil
 }

@@ -85,6 +85,9 @@ type Options struct {
 	// Wrap changes how the provider reaches the API server.
 	Wrap func(*rest.Config) *rest.Config
 
+	// ClusterID is the provider's --cluster-id.
+	ClusterID string
+
 	// Stopped leaves it to the test to call Start.
 	Stopped bool
 }
@@ -208,7 +211,7 @@ func (w *World) Start() {
 	w.Metrics = prometheus.NewRegistry()
 	w.Expect(controller.Setup(ctx, mgr, controller.Options{
 		Logger: logging.NewLogrLogger(w.Log.logger()), Timing: cmp.Or(o.Timing, Timing), MaxReconcileRate: cmp.Or(o.Workers, 32), MaxAWSRate: cmp.Or(o.MaxAWSRate, 1000),
-		DefaultEndpoint: w.Endpoint, Metrics: w.Metrics,
+		DefaultEndpoint: w.Endpoint, ClusterID: o.ClusterID, Metrics: w.Metrics,
 	})).To(gomega.Succeed())
 
 	done := make(chan struct{})
@@ -224,6 +227,13 @@ func (w *World) Start() {
 
 // Stop stops the provider, cutting off whatever it is doing.
 func (w *World) Stop() { w.stop() }
+
+// RestartAs restarts the provider with another --cluster-id.
+func (w *World) RestartAs(clusterID string) {
+	w.t.Helper()
+	w.options.ClusterID = clusterID
+	w.Restart()
+}
 
 // Restart stops and starts the provider.
 func (w *World) Restart() {

@@ -7169,6 +7169,10 @@ spec:
               observedGeneration: -1
             description: Status is the observed state of the group.
             properties:
+              accountID:
+                description: AccountID is the AWS account that the resource is in.
+                  Nothing is written to another.
+                type: string
               atProvider:
                 description: AtProvider is the group as AWS last described it.
                 properties:

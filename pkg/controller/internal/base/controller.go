@@ -14,11 +14,13 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/ratelimiter"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"github.com/prometheus/client_golang/prometheus"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	ctrlevent "sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -41,6 +43,9 @@ type Env struct {
 	Credentials *credentials.Resolver
 	References  *reference.Resolver
 	Pool        *clients.Pool
+
+	// ClusterID, if set, becomes part of every owner tag.
+	ClusterID string
 
 	// Repairs counts repaired drift, by kind and field.
 	Repairs *prometheus.CounterVec
@@ -78,13 +83,18 @@ func (k Kind[R, O, W]) Setup(env Env) error {
 		locks:   writelock.New(o.MaxConcurrentReconciles),
 		// Deprecated, but Crossplane grants providers events in the core API group only.
 		events:   event.NewAPIRecorder(mgr.GetEventRecorderFor(name)),
-		memories: map[client.ObjectKey]*memory{},
+		memories: map[types.UID]*memory{},
+		vanished: map[client.ObjectKey]vanished[R]{},
+	}
+	if err := r.indexAWSNames(); err != nil {
+		return fmt.Errorf("cannot index %s by external name: %w", k.Name, err)
 	}
 
 	queueing := o.ForControllerRuntime()
 	queueing.RateLimiter = workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](env.Timing.FirstRetry, env.Timing.MaxRetry/5)
 	err := ctrl.NewControllerManagedBy(mgr).Named(name).WithOptions(queueing).
 		For(k.New(), builder.WithPredicates(predicate.Funcs{UpdateFunc: worthReconciling})).
+		Watches(k.New(), handler.Funcs{UpdateFunc: r.onUpdate, DeleteFunc: r.onDelete}).
 		WatchesRawSource(&r.queue).
 		Complete(ratelimiter.NewReconciler(name, r, o.GlobalRateLimiter))
 	if err != nil {
@@ -107,5 +117,5 @@ func worthReconciling(e ctrlevent.UpdateEvent) bool {
 		before.GetUID() != after.GetUID() ||
 		before.GetGeneration() != after.GetGeneration() ||
 		!maps.Equal(annotations(before), annotations(after)) ||
-		meta.WasDeleted(after) && !slices.Equal(before.GetFinalizers(), after.GetFinalizers())
+		(meta.WasDeleted(after) || !meta.FinalizerExists(after, managed.FinalizerName)) && !slices.Equal(before.GetFinalizers(), after.GetFinalizers())
 }

@@ -9,7 +9,9 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	ctrlevent "sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/engine"
@@ -28,19 +30,27 @@ type reconciler[R engine.Resource, O, W any] struct {
 	queue   wake.Queue
 
 	mu       sync.Mutex
-	memories map[types.NamespacedName]*memory
+	memories map[types.UID]*memory
+	vanished map[client.ObjectKey]vanished[R]
+	orphans  []orphan[R]
 }
 
 // A memory is what is kept of one resource between reconciles.
 type memory struct {
-	uid    types.UID
-	engine *engine.Memory
-	writes writeLog
+	// busy is held during a reconcile, because a resource that vanished has a second queue key.
+	busy sync.Mutex
+
+	engine   *engine.Memory
+	writes   writeLog
+	identity lastIdentity
 }
 
 // Reconcile loads a resource, runs the managed reconciler on it, and says when to come back.
 func (r *reconciler[R, O, W]) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
 	target := r.queue.Target(req.NamespacedName)
+	if v, ok := r.vanishedAt(req.NamespacedName); ok {
+		return r.cleanUp(ctx, target, v)
+	}
 	mg, wait, err := r.load(ctx, req.NamespacedName)
 	switch {
 	case kerrors.IsNotFound(err):
@@ -50,12 +60,13 @@ func (r *reconciler[R, O, W]) Reconcile(ctx context.Context, req reconcile.Reque
 		return reconcile.Result{}, fmt.Errorf("cannot get %s: %w", r.kind.Name, err)
 	case wait:
 		return reconcile.Result{RequeueAfter: cacheRetry}, nil
-	case r.memory(mg).writes.finalized:
-		return reconcile.Result{}, nil
 	}
 
-	s := r.newSession(target, mg)
+	s := r.newSession(target, mg, r.memoryOf(mg))
 	defer s.close()
+	if s.memory.writes.finalized {
+		return reconcile.Result{}, nil
+	}
 	return s.requeue(s.managedReconciler().Reconcile(ctx, req))
 }
 
@@ -66,7 +77,7 @@ func (r *reconciler[R, O, W]) load(ctx context.Context, key client.ObjectKey) (m
 	if err := r.env.Manager.GetClient().Get(ctx, key, mg); err != nil {
 		return mg, false, err
 	}
-	switch writes := r.memory(mg).writes; {
+	switch writes := r.memoryOf(mg).writes; {
 	case writes.finalized || writes.shownBy(mg):
 		return mg, false, nil
 	case time.Since(writes.at) < cacheLag:
@@ -76,14 +87,46 @@ func (r *reconciler[R, O, W]) load(ctx context.Context, key client.ObjectKey) (m
 	return mg, false, r.env.Manager.GetAPIReader().Get(ctx, key, mg)
 }
 
-func (r *reconciler[R, O, W]) memory(mg R) *memory {
+func (r *reconciler[R, O, W]) memoryOf(mg R) *memory {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	key := client.ObjectKeyFromObject(mg)
-	if m := r.memories[key]; m == nil || m.uid != mg.GetUID() {
-		r.memories[key] = &memory{uid: mg.GetUID(), engine: engine.NewMemory(mg, time.Now(), r.env.Timing.Lag)}
+	if r.memories[mg.GetUID()] == nil {
+		r.memories[mg.GetUID()] = &memory{engine: engine.NewMemory(mg, time.Now(), r.env.Timing.Lag)}
 	}
-	return r.memories[key]
+	return r.memories[mg.GetUID()]
+}
+
+// takeMemory removes and returns the memory of a resource that is gone, if it had one.
+func (r *reconciler[R, O, W]) takeMemory(uid types.UID) *memory {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	m := r.memories[uid]
+	delete(r.memories, uid)
+	return m
+}
+
+type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
+
+func (r *reconciler[R, O, W]) onUpdate(ctx context.Context, e ctrlevent.UpdateEvent, q queue) {
+	if e.ObjectOld.GetUID() != e.ObjectNew.GetUID() {
+		r.takeMemory(e.ObjectOld.GetUID()) // The watch missed a deletion.
+	}
+	if before, ok := e.ObjectOld.(R); ok && before.GetResourceVersion() != e.ObjectNew.GetResourceVersion() && worthReconciling(e) {
+		r.wakeNamesakes(ctx, before, q)
+	}
+}
+
+func (r *reconciler[R, O, W]) onDelete(ctx context.Context, e ctrlevent.DeleteEvent, q queue) {
+	mg, ok := e.Object.(R)
+	if !ok {
+		return
+	}
+	// After a gap in the watch, mg is only the last state that was seen, which proves nothing.
+	if m := r.takeMemory(mg.GetUID()); m != nil && !e.DeleteStateUnknown {
+		r.noticeVanishing(mg, m, q)
+		r.rememberOrphan(mg)
+	}
+	r.wakeNamesakes(ctx, mg, q)
 }
 
 func (r *reconciler[R, O, W]) forget(t wake.Target) {
@@ -96,5 +139,5 @@ func (r *reconciler[R, O, W]) forget(t wake.Target) {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	delete(r.memories, t.NamespacedName)
+	delete(r.vanished, t.NamespacedName)
 }

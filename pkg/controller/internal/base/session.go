@@ -16,6 +16,7 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/engine"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/reader"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/wake"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/credentials"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
 )
 
@@ -29,6 +30,7 @@ type session[R engine.Resource, O, W any] struct {
 	*reconciler[R, O, W]
 
 	target     wake.Target
+	memory     *memory
 	engineKind engine.Kind[R, O, W]
 	store      *store[R, O]
 	exit       earlyExit
@@ -41,11 +43,13 @@ type session[R engine.Resource, O, W any] struct {
 	unlock func()
 }
 
-func (r *reconciler[R, O, W]) newSession(t wake.Target, mg R) *session[R, O, W] {
+// newSession returns a session that must be closed.
+func (r *reconciler[R, O, W]) newSession(t wake.Target, mg R, m *memory) *session[R, O, W] {
+	m.busy.Lock()
 	kind := r.kind.Engine(t)
 	return &session[R, O, W]{
-		reconciler: r, target: t, engineKind: kind,
-		store: &store[R, O]{Client: r.env.Manager.GetClient(), stored: mg, observation: kind.Observation, writes: &r.memory(mg).writes, statusChanged: r.kind.StatusChanged},
+		reconciler: r, target: t, memory: m, engineKind: kind,
+		store: &store[R, O]{Client: r.env.Manager.GetClient(), stored: mg, observation: kind.Observation, writes: &m.writes, statusChanged: r.kind.StatusChanged},
 	}
 }
 
@@ -85,23 +89,42 @@ func (s *session[R, O, W]) managedReconciler() *managed.Reconciler {
 
 // connect finds the resource's AWS account, and makes the engine.
 func (s *session[R, O, W]) connect(ctx context.Context, mg R) (managed.TypedExternalClient[R], error) {
+	if err := s.restoreFinalizer(ctx, mg); err != nil {
+		return nil, err
+	}
 	if err := s.tracker.Track(ctx, mg); err != nil {
 		return nil, err
 	}
-	id, err := s.env.Credentials.Resolve(ctx, s.target, mg, s.engineKind.Region(mg))
+	id, err := s.identity(ctx, mg)
 	if err != nil {
 		return nil, err
 	}
-	every := s.env.Timing.Poll
+	s.startEngine(id, s.store)
+	return s, nil
+}
+
+// restoreFinalizer puts back a finalizer that someone removed, even if AWS cannot be reached.
+func (s *session[R, O, W]) restoreFinalizer(ctx context.Context, mg R) error {
+	if meta.WasDeleted(mg) || meta.FinalizerExists(mg, managed.FinalizerName) || !engine.OwnsSomething(mg) {
+		return nil
+	}
+	meta.AddFinalizer(mg, managed.FinalizerName)
+	return s.store.saveMetadata(ctx)
+}
+
+func (s *session[R, O, W]) startEngine(id credentials.Identity, records engine.RecordStore) {
+	mg, every := s.store.stored, s.env.Timing.Poll
 	if d, ok := meta.GetPollInterval(mg); ok {
 		every = max(d, minPoll)
 	}
-	s.engine = engine.New(s.engineKind, s.store.stored, engine.Env{
+	s.engine = engine.New(s.engineKind, mg, engine.Env{
 		Reader:   &reader.Reader{Account: s.env.Pool.Account(s.target, id), Target: s.target, Every: every},
-		Resolver: s, Store: s.store, TryLock: s.tryLock,
-		Clock: clock.RealClock{}, Timing: s.env.Timing, Memory: s.memory(mg).engine, Log: s.env.Options.Logger,
+		Resolver: s, Store: records, TryLock: s.tryLock, ClusterID: s.env.ClusterID,
+		Namesakes: func(ctx context.Context, awsName string) ([]engine.Resource, error) {
+			return s.namesakes(ctx, mg.GetNamespace(), awsName)
+		},
+		Clock: clock.RealClock{}, Timing: s.env.Timing, Memory: s.memory.engine, Log: s.env.Options.Logger,
 	})
-	return s, nil
 }
 
 // Observe has the engine plan, and tells the managed reconciler which stage comes next.
@@ -194,6 +217,7 @@ func (s *session[R, O, W]) requeue(result reconcile.Result, err error) (reconcil
 }
 
 func (s *session[R, O, W]) close() {
+	defer s.memory.busy.Unlock()
 	if s.unlock != nil {
 		s.unlock()
 	}

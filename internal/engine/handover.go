@@ -1,0 +1,64 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
+)
+
+// A rename makes a second resource for one AWS name, and deletes the first. The second
+// then sets the owner tag, which proves that its credentials reach the same AWS resource.
+// Until then the first deletes nothing.
+
+// inherits says whether the owner tag is that of a resource in our namespace that was deleted.
+func (p *planning[R, O, W]) inherits(ctx context.Context, tag string) (bool, error) {
+	if p.deleting || !p.mayUpdate {
+		return false, nil
+	}
+	others, err := p.namesakes(ctx)
+	owners := slices.DeleteFunc(others, func(o R) bool { return tag != ownerTag(o, p.ClusterID) && tag != ownerTag(o, "") })
+	// A resource of the same name can have been made again since one was orphaned.
+	return len(owners) > 0 && !slices.ContainsFunc(owners, func(o R) bool { return !meta.WasDeleted(o) }), err
+}
+
+// findSuccessor finds a resource that is waiting to take over what we would delete.
+func (p *planning[R, O, W]) findSuccessor(ctx context.Context, f found) error {
+	others, err := p.namesakes(ctx)
+	for _, o := range others {
+		record, _ := plan.ParseRecord(o.GetAnnotations()[plan.RecordAnnotation]) // Without one it owns nothing.
+		hasItsOwn := record.Owned && record.Name == p.name && record.ID != f.id && record.Account != p.account
+		if !meta.WasDeleted(o) && !hasItsOwn && managed.NewManagementPoliciesResolver(true, o.GetManagementPolicies()).ShouldUpdate() {
+			p.successor = o.GetName()
+		}
+	}
+	return err
+}
+
+// awaitSuccessor is the plan for a deletion that has become a hand-over.
+func (p *planning[R, O, W]) awaitSuccessor() plan.Plan[W] {
+	return plan.Plan[W]{Record: p.Record, Blockers: []string{fmt.Sprintf(
+		"%s %s has the same external name, and is taking over; if that lasts, mend or delete it", p.kind.Name, p.successor)}}
+}
+
+// namesakes returns the other resources of our namespace that have our AWS name and region.
+func (p *planning[R, O, W]) namesakes(ctx context.Context) ([]R, error) {
+	if p.Namesakes == nil {
+		return nil, nil
+	}
+	all, err := p.Namesakes(ctx, p.name)
+	if err != nil {
+		return nil, fmt.Errorf("cannot list the resources with the same external name: %w", err)
+	}
+	var others []R
+	for _, mg := range all {
+		if o, ok := mg.(R); ok && o.GetUID() != p.resource.GetUID() && p.kind.Region(o) == p.kind.Region(p.resource) {
+			others = append(others, o)
+		}
+	}
+	return others, nil
+}

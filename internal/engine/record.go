@@ -1,0 +1,102 @@
+package engine
+
+import (
+	"fmt"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
+)
+
+func (p *planning[R, O, W]) readRecord() {
+	annotation := p.resource.GetAnnotations()[plan.RecordAnnotation]
+	record, err := plan.ParseRecord(annotation)
+	if record.Name != p.name {
+		// The external name changed, so the record is about another AWS resource.
+		record = plan.Record{Name: p.name, Account: record.Account}
+	}
+	record.Named = record.Named && meta.GetExternalName(p.resource) != ""
+	p.Record, p.recorded, p.recordUnreadable = record, annotation != "" && err == nil, err != nil
+	if err == nil {
+		p.removeCondition(v1beta1.TypeRecordReadable)
+		return
+	}
+	p.setCondition(v1beta1.TypeRecordReadable, corev1.ConditionFalse, "Unreadable", fmt.Sprintf(
+		"cannot read the annotation %s: %v; until it is restored or removed, nothing is removed from AWS or reset", plan.RecordAnnotation, err))
+}
+
+// correctRecord drops from the record what AWS or the status contradicts.
+func (p *planning[R, O, W]) correctRecord(f found) error {
+	r := &p.Record
+	switch replaced := r.ID != "" && r.ID != f.id; {
+	case replaced && r.Recreated != nil:
+		*r = r.Recreated.Clone()
+	case replaced && !p.settled && !f.inStatus:
+		// A stale read can still show the AWS resource that was there before.
+		p.requeueBy(p.Memory.settledAt)
+		return clients.ErrPending
+	case replaced:
+		*r = plan.Record{Name: p.name, Named: r.Named}
+	case p.settled:
+		r.Recreated = nil
+	}
+
+	// A status with nothing left to do shows that creation ended after this record was written.
+	if f.inStatus && p.resource.GetCondition(xpv2.TypeSynced).Status == corev1.ConditionTrue && len(p.Drift) == 0 && p.mayUpdate {
+		r.Creating = false
+	}
+	return nil
+}
+
+// takeRecord makes the plan's record the one to store. A plan that the management
+// policies do not let run applies nothing, and so records nothing.
+func (p *planning[R, O, W]) takeRecord() {
+	switch {
+	case !p.planned || p.deleting:
+	case !p.Exists && len(p.Steps) > 0:
+		p.takeCreateRecord()
+	case p.Exists && (p.mayUpdate || p.mayCreate && p.Record.Creating):
+		p.next.KeepProposed(changesOf(p.Steps), p.Record)
+		if len(p.next.Absent) > 0 && !p.settled {
+			// What we applied a moment ago may not be listed yet, so it stays recorded.
+			for _, k := range p.next.Absent {
+				p.next.Add(k)
+			}
+			p.requeueBy(p.Memory.settledAt)
+		}
+		p.setRecord(p.next)
+	}
+}
+
+// takeCreateRecord keeps the record of a resource that is created again, in case it is still there.
+func (p *planning[R, O, W]) takeCreateRecord() {
+	record := p.createRecord()
+	p.firstAccount = p.knownAccount() == ""
+	if p.hadOne() {
+		created := record
+		record = p.Record.Clone()
+		record.Owned, record.Account, record.Recreated = true, p.account, &created
+	}
+	p.recordUnreadable = p.recordUnreadable && p.hadOne()
+	p.setRecord(record)
+}
+
+// createRecord returns the record of what the planned create applies. All of that is
+// ours if the AWS resource comes to exist with our tag.
+func (p *planning[R, O, W]) createRecord() plan.Record {
+	record := p.next
+	record.Account, record.Unconfirmed, record.Proposed = p.account, nil, nil
+	return record
+}
+
+func changesOf[W any](steps []plan.Step[W]) []plan.Change {
+	var all []plan.Change
+	for _, s := range steps {
+		all = append(all, s.Changes...)
+	}
+	return all
+}
