@@ -60,11 +60,7 @@ func (a *applying[R, O, W]) reportChanges() {
 			a.Repaired = append(a.Repaired, topField(c.Path))
 		}
 	}
-	message := "Changed " + words.List(lines, "; ", maxDrift)
-	if len(a.Repaired) > 0 {
-		message += ", which another party had changed in AWS"
-	}
-	a.Events = append(a.Events, event.Normal(ReasonUpdated, message))
+	a.Events = append(a.Events, event.Normal(ReasonUpdated, "Changed "+words.List(lines, "; ", maxDrift)))
 }
 
 // A cause is why a reconcile writes to AWS.

@@ -114,14 +114,15 @@ func TestReferenceSelectorIsFollowed(t *testing.T) {
 	putSubnet(w, "a", "subnet-0a", "private")
 	w.Settle("g")
 
-	// A late match holds back every write until it is ready.
+	// A late match holds back the subnets until it is ready, and nothing else.
 	w.Sim.ResetCalls()
 	putSubnet(w, "b", "", "private")
 	waiting := "spec.forProvider.vpcZoneIdentifier: referenced field was empty (referenced resource may not yet be ready): vpcZoneIdentifierSelector: Subnet NS/b"
 	unresolved(w, waiting)
 	w.ApplyGroup("g", subnetsByTier("private"), "forProvider: {maxSize: 3}")
-	w.Eventually(w.Watch("g")).Should(harness.HaveCondition(xpv2.TypeSynced, false))
-	w.Expect(w.Writes()).To(BeEmpty())
+	w.Eventually(w.Sizes("g")).Should(Equal([3]int32{0, 0, 3}))
+	unresolved(w, waiting)
+	w.Expect(w.Sent(update)).To(Equal([]params{{"MinSize": "0", "MaxSize": "3"}}))
 	putSubnet(w, "b", "subnet-0b", "private")
 	w.Eventually(liveSubnets(w)).Should(ConsistOf("subnet-0a", "subnet-0b"))
 
