@@ -107,7 +107,7 @@ func workUnderWay(mg Resource) *xpv2.Condition {
 	synced, ready := mg.GetCondition(xpv2.TypeSynced), mg.GetCondition(xpv2.TypeReady)
 	rolledOut, capacity := mg.GetCondition(v1beta1.TypeRolledOut), mg.GetCondition(v1beta1.TypeAtCapacity)
 	maxSize, drift := mg.GetCondition(v1beta1.TypeMaxSizeApplied), mg.GetResourceStatus().Drift
-	paused := rolledOut.Reason == v1beta1.ReasonPaused
+	held, paused := mg.GetCondition(v1beta1.TypeChangesHeld), rolledOut.Reason == v1beta1.ReasonPaused
 
 	switch {
 	case synced.Status == corev1.ConditionFalse:
@@ -120,6 +120,8 @@ func workUnderWay(mg Resource) *xpv2.Condition {
 		return &xpv2.Condition{Reason: cmp.Or(ready.Reason, xpv2.ReasonCreating), Message: cmp.Or(capacity.Message, ready.Message)}
 	case !managed.NewManagementPoliciesResolver(true, mg.GetManagementPolicies()).ShouldUpdate():
 		return nil // Drift is only reported.
+	case held.Status == corev1.ConditionTrue && !paused:
+		return &held
 	case maxSize.Status == corev1.ConditionFalse:
 		return &maxSize
 	case len(drift) > 0 && !paused:
@@ -133,6 +135,7 @@ func workUnderWay(mg Resource) *xpv2.Condition {
 var (
 	passing = regexp.MustCompile(`referenced resource may not yet be ready|cannot reach AWS|AWS did not answer in time|AWS is deleting group|` +
 		`a running activity must end first|[Aa]ctive [Ii]nstance [Rr]efresh|pending delete|Invalid IAM Instance Profile|the object has been modified|` +
+		`the reply is not AWS's|repeats a page token|but another call still finds it|is taking over|too many load balancers|` +
 		`\b(Throttling\w*|RequestLimitExceeded|Internal(Failure|Error)|ServiceUnavailable|Unavailable|RequestTimeout|` +
 		`InstanceRefreshInProgress|ScalingActivityInProgress|ResourceInUse|ResourceContention):`)
 

@@ -60,6 +60,7 @@ func TestSummarize(t *testing.T) {
 		{"no rollout is owed for adopted instances", []string{"RolledOut False OutdatedInstances"}, nil, ""},
 		{"an unreadable record needs a person", []string{"RecordReadable False Unreadable"}, nil, "Stalled Unreadable"},
 		{"an edit is work until AWS shows it", nil, drifted, "Reconciling Updating"},
+		{"so is a change that waits for another", []string{"ChangesHeld True Waiting"}, drifted, "Reconciling Waiting"},
 		{"so is a gradual maxSize", []string{"MaxSizeApplied False WaitingForScaleIn"}, drifted, "Reconciling WaitingForScaleIn"},
 		{"drift that may not be repaired is no work", nil, func(g group) {
 			drifted(g)

@@ -247,6 +247,10 @@ func (s *subject) shaken(path string) bool {
 		wholes = []string{path[:strings.LastIndex(path, ".")]}
 	case leaf(path) == "spotInstancePools":
 		wholes = []string{"launch", "launch.spotAllocationStrategy"}
+	case leaf(path) == "onDemandBaseCapacity", leaf(path) == "onDemandPercentageAboveBaseCapacity":
+		wholes = []string{"launch", "launch.distributionSegments"}
+	case leaf(path) == "distributionSegments":
+		wholes = []string{"launch", "launch.onDemandBaseCapacity", "launch.onDemandPercentageAboveBaseCapacity"}
 	case leaf(path) == "capacityReservationTarget":
 		wholes = []string{first + ".capacityReservationPreference"}
 	case nested && (first == "launch" || first == "warmPool"):

@@ -35,10 +35,15 @@ type shape struct {
 
 	// Refreshes need numbered versions, and cannot roll back from Configurations or Attributes.
 	Refreshes, Configurations bool
+
+	// Distribution segments exclude warm pools, attributes and a preference for reservations.
+	Segments bool
 }
 
 func (d dice) shape() shape {
-	return shape{Placement: oneOf(d, placements...), Warm: d.oneIn(2), Attributes: d.oneIn(3), Refreshes: d.oneIn(2), Configurations: d.oneIn(3)}
+	sh := shape{Placement: oneOf(d, placements...), Warm: d.oneIn(2), Attributes: d.oneIn(3), Refreshes: d.oneIn(2), Configurations: d.oneIn(3)}
+	sh.Segments = !sh.Warm && !sh.Attributes && d.oneIn(2)
+	return sh
 }
 
 func (d dice) policies() xpv2.ManagementPolicies {
@@ -114,6 +119,9 @@ func (d dice) mendGroup(s *groupSpec, sh shape) {
 		if !sh.Warm {
 			g.WarmPool = nil
 		}
+		if sh.Segments {
+			g.CapacityReservationSpecification = nil
+		}
 		if sh.Refreshes {
 			g.SuspendedProcesses = slices.DeleteFunc(g.SuspendedProcesses, func(p string) bool { return p == "Launch" || p == "Terminate" || p == "InstanceRefresh" })
 		}
@@ -168,6 +176,13 @@ func (d dice) mendLaunch(s *groupSpec, sh shape) {
 		}
 		replace(sh.Attributes, x.OnDemandAllocationStrategy, "lowest-price")
 		replace(sh.Warm, x.OnDemandPercentageAboveBaseCapacity, 100)
+		replace(sh.Segments, x.OnDemandAllocationStrategy, "prioritized")
+		if !sh.Segments {
+			x.DistributionSegments = nil
+		} else if x.DistributionSegments != nil {
+			x.DistributionSegments = x.DistributionSegments[:1]
+			drop(x, "onDemandBaseCapacity", "onDemandPercentageAboveBaseCapacity")
+		}
 	})
 
 	// Another unit is allowed only beside attributes, and so must go when they go.
@@ -209,7 +224,9 @@ func (d dice) mendChildren(s *groupSpec) {
 	})
 	each(s, func(n *v1beta1.NotificationConfiguration) { need(d, n, "topicARN") })
 	each(s, func(h *v1beta1.LifecycleHook) {
-		if h.NotificationTargetARN != nil {
+		if h.NotificationTargetARN == nil {
+			h.RoleARN = nil
+		} else {
 			need(d, h, "roleARN")
 		}
 	})

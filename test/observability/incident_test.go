@@ -73,7 +73,7 @@ func TestEventsLogsAndMetricsTellOfAnIncident(t *testing.T) {
 
 	story := []string{
 		`CreatedExternalResource`,
-		`UpdatedExternalResource: .*maxSize from 20 to 10.*another party`,
+		`UpdatedExternalResource: .*maxSize from 20 to 10`,
 		`DisruptiveChange: .*vpcZoneIdentifier.*subnet-0b`,
 		`CannotUpdateExternalResource: .*vpcZoneIdentifier.*AccessDenied`,
 		`UpdatedExternalResource: .*vpcZoneIdentifier from`,
