@@ -42,7 +42,7 @@ func (p *player) suffer(what mishap) {
 			stored, record := p.get(m).GetAnnotations()[plan.RecordAnnotation], ""
 			p.locked(func() {
 				record = m.tamper(what, stored)
-				p.note("%s, for the %s: %s", what, m.noun, record)
+				p.note("%s, for the %s: %.160s", what, m.noun, record)
 			})
 			if record != stored {
 				p.world.Annotate(m.empty(), plan.RecordAnnotation, record)

@@ -247,13 +247,11 @@ func (c *cloud) tend() {
 		if aws.ToBool(i.ProtectedFromScaleIn) {
 			_, _ = c.asg.SetInstanceProtection(c.ctx, &autoscaling.SetInstanceProtectionInput{AutoScalingGroupName: name, InstanceIds: []string{*i.InstanceId}, ProtectedFromScaleIn: new(false)})
 		}
-		for _, hook := range strings.Fields(values["lifecycleHookName"]) {
-			if strings.HasSuffix(string(i.LifecycleState), ":Wait") {
-				_, _ = c.asg.CompleteLifecycleAction(c.ctx, &autoscaling.CompleteLifecycleActionInput{
-					AutoScalingGroupName: name, InstanceId: i.InstanceId, LifecycleHookName: &hook, LifecycleActionResult: new("CONTINUE"),
-				})
-			}
-		}
+	}
+	for _, a := range g.LifecycleActions {
+		_, _ = c.asg.CompleteLifecycleAction(c.ctx, &autoscaling.CompleteLifecycleActionInput{
+			AutoScalingGroupName: name, InstanceId: &a.InstanceID, LifecycleHookName: &a.LifecycleHookName, LifecycleActionResult: new("CONTINUE"),
+		})
 	}
 	if c.group.deleting && (g.DeletionProtection != types.DeletionProtectionNone || len(g.SuspendedProcesses) > 0) {
 		_, _ = c.asg.ResumeProcesses(c.ctx, &autoscaling.ResumeProcessesInput{AutoScalingGroupName: name})

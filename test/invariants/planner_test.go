@@ -128,7 +128,7 @@ func (r *runner) suffer(m mishap) {
 		if meta.RemoveAnnotations(g, plan.RecordAnnotation); record != "" {
 			meta.AddAnnotations(g, map[string]string{plan.RecordAnnotation: record})
 		}
-		r.note("%s: %s", m, record)
+		r.note("%s: %.160s", m, record)
 	case rotateKey, switchAccount:
 		r.newKey(m)
 		r.connect(g)
