@@ -54,3 +54,6 @@ type ObservedRollout struct {
 	// +optional
 	Record string `json:"record,omitempty"`
 }
+
+// TemplateVersion returns an entry of ObservedRollout's Templates.
+func TemplateVersion(id, version string) string { return id + ":" + version }

@@ -43,7 +43,7 @@ func Group(peers Peers) GroupKind {
 		writer:      func(a *clients.Account) group.Writer { return a.AutoScaling },
 
 		secondOpinion: (*clients.Account).GroupHasTags,
-		beforeHarm:    []string{group.SourceHooks},
+		beforeHarm:    []string{group.SourceHooks, group.SourceVersions},
 		plan: func(ctx context.Context, p *planning[*v1beta1.AutoScalingGroup, v1beta1.AutoScalingGroupObservation, group.Writer]) (groupPlan, error) {
 			return (&groupPlanning{planning: p, peers: peers}).planGroup(ctx)
 		},

@@ -1,12 +1,14 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/reader"
@@ -24,8 +26,13 @@ func (p *groupPlanning) showGroup(g *v1beta1.AutoScalingGroupObservation) {
 	old, shown := p.Observation, &p.Observation
 	p.Exists, *shown, p.instances = true, *g, g.InstanceRecords
 	shown.InstanceRecords = nil
+	if t := cmp.Or(g.LaunchTemplate, plan.OrZero(plan.OrZero(g.MixedInstancesPolicy).LaunchTemplate).LaunchTemplateSpecification); t != nil {
+		shown.LaunchTemplateVersion = ptr.Deref(t.Version, "$Default")
+	}
 	if old.ARN == g.ARN {
 		shown.LastLaunchFailure, shown.ScalingPolicies, shown.InstanceRefresh = old.LastLaunchFailure, old.ScalingPolicies, old.InstanceRefresh
+		shown.Rollout = old.Rollout
+		p.showOutdated(plan.OrZero(old.Instances).Outdated)
 	}
 }
 

@@ -20,8 +20,8 @@ func TestIAMPolicyAllowsExactlyTheCallsInUse(t *testing.T) {
 		"ec2:RunInstances", "iam:PassRole", "iam:CreateServiceLinkedRole",
 		"ssm:GetParameters", "vpc-lattice:RegisterTargets", "vpc-lattice:DeregisterTargets", "cloudwatch:GetMetricData",
 	}
-	// The released reader interface cannot gain this method.
-	needed = append(needed, "autoscaling:DescribeTags")
+	// The released interfaces cannot gain these methods.
+	needed = append(needed, "autoscaling:DescribeTags", "autoscaling:RollbackInstanceRefresh")
 	for service, interfaces := range map[string][]reflect.Type{
 		"autoscaling": {reflect.TypeFor[clients.AutoScalingReader](), reflect.TypeFor[group.Writer]()},
 		"ec2":         {reflect.TypeFor[clients.EC2](), reflect.TypeFor[template.Writer]()},

@@ -1,30 +1,65 @@
 package plan
 
-// A Refresh remembers an instance refresh, because AWS offers no token that
-// would make starting one idempotent.
+// A Refresh remembers what was intended for a rollout. AWS offers no token that would
+// make starting an instance refresh idempotent, and does not say who stopped one.
 type Refresh struct {
-	// Target is the digest of the launch source to roll out.
+	// Target is the digest of the launch source to roll out. It is empty once the
+	// provider has cancelled the refresh for another source.
 	Target string `json:"target,omitempty"`
 
-	// State is Owed, Started, or the status that AWS ended it with.
+	// Data is the same digest, with each template version replaced by its data.
+	Data string `json:"data,omitempty"`
+
+	// State is Owed, InPlace, Withdrawn, Started, or the status that AWS ended it with.
 	State string `json:"state,omitempty"`
 
 	// ID is AWS's ID for the refresh, once known.
 	ID string `json:"id,omitempty"`
 
-	// At is the Unix time of the start or, once it is seen, of the success.
+	// At is the Unix time of the start or, once it is seen, of the end.
 	At int64 `json:"at,omitempty"`
 
-	// These find the refresh while it has no ID: the ID of the group's previous
-	// one, and a digest of the request, which had the template's name in place of
-	// its ID if ByName.
-	After   string `json:"after,omitempty"`
+	// Noticed is when a group in a later wave learnt of the target, in Unix milliseconds.
+	Noticed int64 `json:"noticed,omitempty"`
+
+	// After is the ID of the newest earlier refresh that is accounted for.
+	After string `json:"after,omitempty"`
+
+	// These find the refresh while it has no ID: a digest of the request, which had
+	// the template's name in place of its ID if ByName.
 	Request string `json:"request,omitempty"`
 	ByName  bool   `json:"byName,omitempty"`
 
-	// Retry is the value that the retry annotation had at the start.
-	Retry string `json:"retry,omitempty"`
-
-	// Mixed is true if an earlier refresh stopped halfway.
+	// Mixed is true if an earlier rollout stopped halfway.
 	Mixed bool `json:"mixed,omitempty"`
+
+	// Opaque is true if the rollout changes what instances do not show, such as the Spot share.
+	Opaque bool `json:"opaque,omitempty"`
+
+	// Overtaken is true if a refresh succeeded although the spec had moved on. AWS's history
+	// then shows that another is needed, even if the group is still listed as it was.
+	Overtaken bool `json:"overtaken,omitempty"`
+
+	// Direct is true if the group takes the source before its refresh.
+	Direct bool `json:"direct,omitempty"`
+
+	// Aborted is true once the abort annotation has asked to stop the refresh.
+	Aborted bool `json:"aborted,omitempty"`
+
+	// Cause, From and To word the rollout for the status and events.
+	Cause string `json:"cause,omitempty"`
+	From  string `json:"from,omitempty"`
+	To    string `json:"to,omitempty"`
+
+	// The fields below outlive one rollout.
+
+	// Retry and Abort are the values of those annotations that were last acted on.
+	Retry string `json:"retry,omitempty"`
+	Abort string `json:"abort,omitempty"`
+
+	// Suspended is true if the provider suspended the InstanceRefresh process for a pause.
+	Suspended bool `json:"suspended,omitempty"`
+
+	// Serial grows with each change. It tells whether the record or its copy in the status is newer.
+	Serial int64 `json:"serial,omitempty"`
 }

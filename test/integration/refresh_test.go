@@ -130,6 +130,7 @@ func TestANewTargetCancelsOurRefresh(t *testing.T) {
 			w.SettleGroup("g", rolling(1))
 			w.ApplyGroup("g", rolling(2))
 			awaitRunning(w)
+			w.Sim.Advance(25 * time.Minute) // The first instances are replaced.
 			w.ApplyGroup("g", rolling(next))
 			w.Eventually(w.Writes).Should(ContainElement("CancelInstanceRefresh"))
 			awaitRolledOut(w)

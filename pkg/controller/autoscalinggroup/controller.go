@@ -1,7 +1,11 @@
-// Package autoscalinggroup runs the engine for AutoScalingGroups in the managed reconciler.
+// Package autoscalinggroup runs the engine for AutoScalingGroups in the managed
+// reconciler, and finds the groups and templates that their rollouts depend on.
 package autoscalinggroup
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/engine"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/rolloutmetrics"
@@ -16,11 +20,22 @@ func Setup(env base.Env) error {
 	if err != nil {
 		return err
 	}
+	d := newDirectory(env.Manager)
+	// Deprecated, but Crossplane grants providers events in the core API group only.
+	events := event.NewAPIRecorder(env.Manager.GetEventRecorderFor(managed.ControllerName(v1beta1.AutoScalingGroupKind)))
 	return base.Kind[*v1beta1.AutoScalingGroup, v1beta1.AutoScalingGroupObservation, group.Writer]{
-		Name:   v1beta1.AutoScalingGroupKind,
-		New:    func() *v1beta1.AutoScalingGroup { return &v1beta1.AutoScalingGroup{} },
-		Engine: func(wake.Target) engine.GroupKind { return engine.Group(nil) },
-
-		StatusChanged: metrics.StatusChanged,
+		Name: v1beta1.AutoScalingGroupKind,
+		New:  func() *v1beta1.AutoScalingGroup { return &v1beta1.AutoScalingGroup{} },
+		Engine: func(t wake.Target) engine.GroupKind {
+			d.forget(t) // Each reconcile says anew what it waits for.
+			return engine.Group(peers{directory: d, target: t})
+		},
+		StatusChanged: func(before, after *v1beta1.AutoScalingGroup) {
+			metrics.StatusChanged(before, after)
+			for _, e := range engine.RolloutEvents(before, after) {
+				events.Event(after, e)
+			}
+		},
+		Forget: d.forget,
 	}.Setup(env)
 }

@@ -20,22 +20,26 @@ const secretPurpose = "userData"
 
 // Setup adds the LaunchTemplate controller.
 func Setup(env base.Env) error {
-	u := &users{cache: env.Manager.GetCache()}
+	u, followers := &users{cache: env.Manager.GetCache()}, newFollowerIndex(env.Manager.GetCache())
 	return base.Kind[*v1beta1.LaunchTemplate, v1beta1.LaunchTemplateObservation, template.Writer]{
 		Name: v1beta1.LaunchTemplateKind,
 		New:  func() *v1beta1.LaunchTemplate { return &v1beta1.LaunchTemplate{} },
 		Engine: func(t wake.Target) engine.TemplateKind {
-			return engine.Template(resolver{target: t, secrets: env.Secrets, users: u})
+			return engine.Template(resolver{target: t, secrets: env.Secrets, users: u, followers: followers})
 		},
-		Forget: u.forget,
+		Forget: func(t wake.Target) {
+			u.forget(t)
+			followers.Waiting.Set(t)
+		},
 	}.Setup(env)
 }
 
 // A resolver reads from caches, which wake the template when their answer changes.
 type resolver struct {
-	target  wake.Target
-	secrets *secrets.Cache
-	users   *users
+	target    wake.Target
+	secrets   *secrets.Cache
+	users     *users
+	followers *followerIndex
 }
 
 func (r resolver) UserDataSecret(ctx context.Context, name string) (map[string][]byte, error) {

@@ -2,6 +2,7 @@ package group
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 	"k8s.io/utils/ptr"
@@ -31,7 +32,20 @@ type launch struct {
 // planLaunch sends a changed launch source either in the update call or through a refresh.
 func (p *planner) planLaunch() {
 	p.launch = p.launchSource()
-	p.refresh = p.rollout(&p.launch)
+	if p.Record.Creating && p.liveSource() == (source{}) {
+		return // The create call carries the source.
+	}
+	declared := p.declaredSource(p.launch)
+	p.followNames(&p.launch, declared)
+	if p.launchUnresolved() {
+		p.launch = launch{changesUnits: p.launch.changesUnits, held: true}
+	}
+	p.planRollout(declared)
+
+	// Refreshes are read first, because the last one's versions are read with the others.
+	if !p.launchUnresolved() && !slices.Contains(p.Wants, SourceRefreshes) && (p.doubtsNames(declared) || p.otherVersionsRun(declared)) {
+		p.versionsRead()
+	}
 }
 
 // launchSource plans the one source that forProvider declares. A group cannot be

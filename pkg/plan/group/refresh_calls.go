@@ -1,8 +1,11 @@
 package group
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
@@ -10,47 +13,159 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/convert"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/harm"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/sdkcall"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/versions"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
-func (p *planner) start(l launch, target string) step {
-	in := convert.To[*autoscaling.StartInstanceRefreshInput](p.want.InstanceRefresh)
-	in.AutoScalingGroupName = &p.Name
-	if !l.direct {
-		// The group takes a desired configuration only on success, which is what
-		// lets AWS roll back to the old one.
-		var source updateInput
-		l.apply(&source)
-		in.DesiredConfiguration = &types.DesiredConfiguration{LaunchTemplate: source.LaunchTemplate, MixedInstancesPolicy: source.MixedInstancesPolicy}
+const (
+	actionStart  = "start an instance refresh"
+	actionCancel = "cancel the instance refresh"
+)
+
+// start is the last stage. It starts the refresh that is owed.
+func (r *rollout) start() Phase {
+	switch {
+	case r.record.State == stateInPlace:
+		r.sendSource = true
+		return r.say(PhaseStarting, "the group is taking %s, and replaces no instance", r.describeDeclared())
+	case !r.read(SourceRefreshes) || slices.Contains(r.Wants, SourceHooks):
+		return PhaseStarting
+	case slices.ContainsFunc(r.Refreshes, func(f types.InstanceRefresh) bool { return active(f.Status) }):
+		return r.say(PhaseWaiting, "another party's instance refresh must end first")
+	case !r.versionsRead():
+		return r.awaitVersions()
+	}
+	if phase := r.awaitListing(); phase != next {
+		return phase
+	}
+	if len(r.Refreshes) > 0 {
+		r.record.After = plan.OrZero(r.Refreshes[0].InstanceRefreshId)
 	}
 
-	previous := p.ledger.Next.Refresh
-	started := plan.Refresh{Target: target, State: stateStarted, At: p.Now.Unix() + 1, Retry: p.Retry, Mixed: previous.Mixed || unfinished(previous.State)}
-	started.ByName = sentTemplate(plan.OrZero(in.DesiredConfiguration)).LaunchTemplateName != nil
-	started.Request = requestDigest(in.DesiredConfiguration, started.ByName)
-	if len(p.Refreshes) > 0 {
-		started.After = plan.OrZero(p.Refreshes[0].InstanceRefreshId)
+	refusal := cmp.Or(r.refusesComparison(r.declared), r.refusesComparison(r.liveSource()))
+	direct := r.launch.direct || refusal != ""
+	if r.launch.Changed() && (direct || r.launch.changesUnits || r.unitChanges()) {
+		// The group takes the source first, and the refresh follows on a later read. New
+		// instances launch from it meanwhile, so going back may have to replace them.
+		r.sendSource, r.record.Direct, r.record.Mixed = true, true, r.record.Mixed || !r.record.Opaque
+		return PhaseStarting
 	}
-	s, out := sdkcall.StepWithOutput("start an instance refresh", Writer.StartInstanceRefresh, in, once)
-	s.Source, s.Changes, s.Harm = SourceRefreshes, l.Changes, harm.ReplacesInstances
-	// Instances must not be replaced before their hooks and load balancers are in place.
-	s.Needs = []string{actionPutHook, actionAttach}
-	s.Before = func(r *plan.Record) { r.Refresh = started }
-	s.Succeeded = func(r *plan.Record) { r.Refresh.ID = plan.OrZero(out.InstanceRefreshId) }
-	s.Rejected = func(r *plan.Record) { r.Refresh = previous }
+
+	in := convert.To[*autoscaling.StartInstanceRefreshInput](r.want.InstanceRefresh)
+	in.AutoScalingGroupName = &r.Name
+	if direct {
+		r.dropUnsupported(in.Preferences, refusal)
+		r.steps = append(r.steps, r.startStep(*in, nil))
+	} else {
+		r.steps = append(r.steps, r.startWithSource(in))
+	}
+	return PhaseStarting
+}
+
+// dropUnsupported leaves out the preferences that would make AWS refuse every start.
+func (r *rollout) dropUnsupported(preferences *types.RefreshPreferences, reason string) {
+	if preferences != nil {
+		r.drop("autoRollback", &preferences.AutoRollback, reason)
+		r.drop("skipMatching", &preferences.SkipMatching, reason)
+	}
+}
+
+func (r *rollout) drop(name string, preference **bool, reason string) {
+	if plan.OrZero(*preference) {
+		*preference = nil
+		r.Warnings = append(r.Warnings, fmt.Sprintf("%s is left out of this refresh: AWS does not support it while %s",
+			plan.Path("instanceRefresh.preferences."+name), cmp.Or(reason, "the group has a launch configuration or instanceRequirements")))
+	}
+}
+
+// startWithSource sends the source as the desired configuration. The group takes that only
+// on success, which is what lets AWS roll back to the old one.
+func (r *rollout) startWithSource(in *autoscaling.StartInstanceRefreshInput) step {
+	preferences := plan.OrZero(in.Preferences)
+	if hasAlias(r.liveSource()) {
+		r.drop("autoRollback", &preferences.AutoRollback, "the group uses $Latest or $Default")
+	}
+	someAreCurrent := len(r.instances.current) > 0
+	if preferences.SkipMatching == nil && someAreCurrent && !r.record.Opaque && in.Strategy != types.RefreshStrategyReplaceRootVolume {
+		preferences.SkipMatching = new(true)
+	}
+	if in.Preferences != nil || preferences.SkipMatching != nil {
+		in.Preferences = &preferences
+	}
+
+	var sent updateInput
+	r.launch.apply(&sent)
+	declared := r.startStep(*in, &types.DesiredConfiguration{LaunchTemplate: sent.LaunchTemplate, MixedInstancesPolicy: sent.MixedInstancesPolicy})
+	equal := r.asInstancesRun(r.declared, r.instances.current)
+	if !plan.OrZero(preferences.SkipMatching) || plan.Digest(equal) == plan.Digest(r.declared) {
+		return declared
+	}
+	s := r.startStep(*in, convert.To[*types.DesiredConfiguration](equal))
+	s.Parts = []step{declared} // The equal version may have been deleted since it was read.
 	return s
 }
 
-func (p *planner) cancelIfOutdated(ours *types.InstanceRefresh, target string) []step {
-	if p.ledger.Next.Refresh.Target == target || ours.Status == types.InstanceRefreshStatusCancelling || ours.Status == types.InstanceRefreshStatusRollbackInProgress {
-		return nil
-	}
-	s := sdkcall.Step("cancel the outdated instance refresh", Writer.CancelInstanceRefresh, &autoscaling.CancelInstanceRefreshInput{AutoScalingGroupName: &p.Name}, once)
+func hasAlias(s source) bool {
+	return slices.ContainsFunc(s.templates(), func(t slot) bool { return versions.IsAlias(versionOf(t.spec)) })
+}
+
+func (r *rollout) startStep(in autoscaling.StartInstanceRefreshInput, desired *types.DesiredConfiguration) step {
+	in.DesiredConfiguration = desired
+	owed := *r.record
+	started := owed
+	started.State, started.At, started.Noticed = stateStarted, r.Now.Unix()+1, 0
+	started.ByName = sentTemplate(plan.OrZero(desired)).LaunchTemplateName != nil
+	started.Request = requestDigest(desired, started.ByName)
+
+	s, out := sdkcall.StepWithOutput(actionStart, Writer.StartInstanceRefresh, &in, once)
+	s.Source, s.Changes, s.Harm = SourceRefreshes, r.launch.Changes, harm.ReplacesInstances
+	// Instances must not be replaced before their hooks and load balancers are in place.
+	s.Needs = []string{actionPutHook, actionAttach}
+	s.Before = editRefresh(func(r *plan.Refresh) { begin(r, started) })
+	s.Succeeded = editRefresh(func(r *plan.Refresh) { r.ID = plan.OrZero(out.InstanceRefreshId) })
+	s.Rejected = editRefresh(func(r *plan.Refresh) { begin(r, owed) })
+	return s
+}
+
+func (r *rollout) cancel() step {
+	s := sdkcall.Step(actionCancel, Writer.CancelInstanceRefresh, &autoscaling.CancelInstanceRefreshInput{AutoScalingGroupName: &r.Name}, once)
 	s.Source, s.Call = SourceRefreshes, unlessEnded(s.Call)
-	// A cancelled refresh to the declared source counts as a failure, and is not tried
-	// again. Clearing the target keeps our own cancellation from counting as one.
-	s.Before = func(r *plan.Record) { r.Refresh.Target = "" }
-	return []step{s}
+	return s
+}
+
+func (r *rollout) cancelSuperseded() step {
+	s := r.cancel()
+	// A cancelled refresh to the declared source counts as aborted, and is not tried
+	// again. Clearing the target keeps our own cancellation from counting as that.
+	s.Before = editRefresh(func(r *plan.Refresh) { r.Target = "" })
+	return s
+}
+
+// abort rolls the refresh back where AWS can, and cancels it otherwise.
+func (r *rollout) abort(ours *types.InstanceRefresh) step {
+	// A rollback terminates instances, so it would have to wait for their hooks while the refresh went on.
+	hooksInDoubt := slices.Contains(r.Wants, SourceHooks) || slices.ContainsFunc(r.Steps, func(s step) bool { return s.Action == actionPutHook })
+	// A rollback leads to the group's own source, so it undoes nothing if the group has the new one.
+	groupHasIt := r.record.Direct || r.record.Target == r.target && (!r.launch.Changed() || r.versionsRead() && !r.groupDiffers())
+	if ours.Status == types.InstanceRefreshStatusPending || !hasSource(ours) || hasAlias(r.liveSource()) || groupHasIt || hooksInDoubt {
+		return r.cancel()
+	}
+	s := sdkcall.Step("roll back the instance refresh", rollBack, &autoscaling.RollbackInstanceRefreshInput{AutoScalingGroupName: &r.Name}, once)
+	s.Source, s.Call, s.Harm = SourceRefreshes, unlessEnded(s.Call), harm.ReplacesInstances
+	s.Parts = []step{r.cancel()}
+	return s
+}
+
+// A rollbacker is a Writer that can roll back. The SDK's client is one.
+type rollbacker interface {
+	RollbackInstanceRefresh(context.Context, *autoscaling.RollbackInstanceRefreshInput, ...option) (*autoscaling.RollbackInstanceRefreshOutput, error)
+}
+
+func rollBack(w Writer, ctx context.Context, in *autoscaling.RollbackInstanceRefreshInput, opts ...option) (*autoscaling.RollbackInstanceRefreshOutput, error) { //nolint:revive // A method expression takes its receiver first.
+	if w, ok := w.(rollbacker); ok {
+		return w.RollbackInstanceRefresh(ctx, in, opts...)
+	}
+	return nil, fmt.Errorf("%T has no method RollbackInstanceRefresh", w)
 }
 
 // unlessEnded makes it no error that the refresh has ended since it was read.

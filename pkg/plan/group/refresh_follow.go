@@ -1,88 +1,184 @@
 package group
 
 import (
+	"slices"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/convert"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
 // forgetAfter is how long a refresh that AWS gave an ID may go unlisted.
 const forgetAfter = 10 * time.Minute
 
-// follow updates the record from AWS, and says whether our refresh may still be running.
-func (p *planner) follow(target string) bool {
-	next := &p.ledger.Next
-	r := &next.Refresh
-	shown := plan.OrZero(p.have.InstanceRefresh)
-	succeeded := r.State == string(types.InstanceRefreshStatusSuccessful)
-	if r.State != stateStarted && (r.ID == "" || shown.InstanceRefreshID == r.ID && shown.Status == r.State && (r.Target == target || succeeded)) {
-		return false
+// follow brings the record up to date with AWS's history of refreshes.
+func (r *rollout) follow() Phase {
+	if !r.needsHistory() {
+		return next
 	}
-	if !p.read(SourceRefreshes) {
-		return !succeeded
-	}
-	ours := p.findOurs(*r)
-	p.Rollout.Ours = ours
-	if ours != nil && !succeeded && r.Target != "" && r.Target != target && p.rollsOutSpec(ours) {
-		r.Target = target
-	}
-	if r.State != stateStarted {
-		return false
-	}
-
-	switch {
-	case ours != nil:
-		r.ID, r.After = plan.OrZero(ours.InstanceRefreshId), ""
-		if active(*ours) {
-			return true
+	if !r.read(SourceRefreshes) {
+		switch state := r.record.State; {
+		case state == stateStarted || state == stateSuccessful && !r.launch.Changed():
+			return next
+		case stopped(state) && r.record.Target == r.target:
+			return r.stoppedPhase()
 		}
-		r.State = string(ours.Status)
-		if ours.Status == types.InstanceRefreshStatusSuccessful {
-			next.Launch, r.Mixed, r.At = r.Target, false, p.Now.Unix()+1
-			if r.Target != target {
-				// The spec changed, but the refresh ended before we could cancel it. So another
-				// is owed, even if a stale read still shows the group on the declared source.
-				*r = plan.Refresh{Target: target, State: stateOwed, Mixed: true}
-			}
-		}
-	case r.ID == "" && !p.Settled, r.ID != "" && p.since(r.At) < forgetAfter:
-		return true
-	case r.ID == "":
-		r.State = stateOwed // The call never reached AWS.
-	default:
-		*r = plan.Refresh{}
+		return PhaseStarting
 	}
-	return false
+	r.followRecorded()
+	if r.record.State != stateStarted && r.wanted() {
+		if phase := r.claimUnrecorded(); phase != next {
+			return phase
+		}
+	}
+	if r.out.Ours == nil {
+		// The record has moved on, but the status has yet to show how its refresh ended.
+		if shown := r.have.InstanceRefresh; shown != nil && active(shown.Status) && r.record.State != stateStarted {
+			r.out.Ours = r.find(shown.InstanceRefreshID)
+		}
+	}
+	if ours := r.out.Ours; ours != nil && !active(ours.Status) {
+		r.out.Result = r.result(string(ours.Status))
+	}
+	return next
 }
 
-// rollsOutSpec says whether a refresh leads to the declared source, however that is spelled.
-func (p *planner) rollsOutSpec(r *types.InstanceRefresh) bool {
-	in := p.Input
-	if r.DesiredConfiguration != nil {
-		in.Group = convert.To[v1beta1.AutoScalingGroupObservation](r.DesiredConfiguration)
+// needsHistory says whether to read the group's refreshes, which costs a call for each group.
+// A group at rest does not, and neither does one that is held back and has its status.
+func (r *rollout) needsHistory() bool {
+	record, shown := r.record, plan.OrZero(r.have.InstanceRefresh)
+	switch {
+	case record.State == stateStarted || record.ID != "" && (shown.InstanceRefreshID != record.ID || shown.Status != record.State):
+		return true
+	case shown.Status != "" && active(shown.Status):
+		return true
+	case r.launchUnresolved():
+		return false
+	case r.hasStatus && r.held() && !isNew(r.Abort, record.Abort) && (!r.paused() || record.Target == r.target):
+		return false // A pause or an abort reads once, in case the status is old and a refresh runs.
+	case stopped(record.State):
+		return record.Target != r.target || r.retryAsked()
+	case record.State == stateOwed || record.State == stateInPlace || r.launch.Changed() && r.target != r.ledger.Next.Launch:
+		return true
 	}
-	l := newPlanner(in).launchSource()
-	return !l.Changed()
+	return (r.retryAsked() || !r.hasStatus && r.ledger.Next.Launch != r.target) && r.otherVersionsRun(r.declared)
+}
+
+func (r *rollout) followRecorded() {
+	record := r.record
+	if record.State != stateStarted && record.ID == "" {
+		return
+	}
+	ours := r.findOurs()
+	r.out.Ours = ours
+	switch {
+	case record.State != stateStarted:
+		if ours == nil {
+			record.After, record.ID = record.ID, "" // AWS keeps six weeks of history.
+		}
+	case ours != nil:
+		record.ID, record.After = plan.OrZero(ours.InstanceRefreshId), ""
+		if active(ours.Status) {
+			return
+		}
+		record.State, record.At = string(ours.Status), r.Now.Unix()+1
+		if record.State == stateSuccessful {
+			record.Overtaken = record.Target != r.target && hasSource(ours) && ours == &r.Refreshes[0]
+			r.ledger.Next.Launch, record.Mixed, record.Opaque = record.Target, false, record.Opaque && record.Overtaken
+		}
+	case record.ID == "" && !r.Settled, record.ID != "" && r.Now.Sub(time.Unix(record.At, 0)) < forgetAfter:
+	case record.ID == "" && record.Aborted:
+		record.State = stateWithdrawn
+	case record.ID == "":
+		record.State = stateOwed // The call never reached AWS.
+	default:
+		begin(record, plan.Refresh{})
+	}
+}
+
+// claimUnrecorded takes a refresh to the declared source for ours, although the record does
+// not know it. So a lost or old record does not start again what runs or was stopped.
+func (r *rollout) claimUnrecorded() Phase {
+	record := r.record
+	unknown := r.Refreshes
+	if i := slices.IndexFunc(unknown, func(f types.InstanceRefresh) bool {
+		id := plan.OrZero(f.InstanceRefreshId)
+		return id == record.ID || id == record.After
+	}); i >= 0 {
+		unknown = unknown[:i]
+	}
+	found := lastWithSource(unknown)
+	if found == nil && len(unknown) > 0 && record.State == stateOwed && record.Direct && !r.launch.Changed() && stopped(string(unknown[0].Status)) {
+		found = &unknown[0]
+	}
+	if found == nil || string(found.Status) == stateSuccessful || r.hasStatus && record.State == stateOwed && record.Cause == causeRetry && !active(found.Status) {
+		return next
+	}
+	if r.launchUnresolved() || !r.versionsRead() {
+		return r.awaitVersions()
+	}
+	if !r.leadsToSpec(found) {
+		return next
+	}
+
+	r.instances = r.takeCensus(r.declared, r.same)
+	r.owe(plan.Refresh{Mixed: record.Mixed || unfinished(record.State), Opaque: record.Opaque, Cause: "a refresh to the declared source was found in AWS"})
+	record.State, record.ID = stateStarted, plan.OrZero(found.InstanceRefreshId)
+	// The annotations' values may be the ones that led to this very refresh.
+	if !r.hasStatus || r.ledger.Next.Launch != r.target {
+		r.takeRetry()
+	}
+	if !r.hasStatus && r.Retry != "" {
+		r.takeAbort()
+	}
+	r.followRecorded()
+	return next
+}
+
+// leadsToSpec says whether a refresh leads to the declared source, however that is spelled or numbered.
+func (r *rollout) leadsToSpec(refresh *types.InstanceRefresh) bool {
+	if !hasSource(refresh) {
+		return !r.groupDiffers()
+	}
+	return !r.differsFromSpec(sourceOf(refresh.DesiredConfiguration), r.declared, r.same)
+}
+
+// result judges the status that the recorded refresh ended with.
+func (r *rollout) result(status string) v1beta1.RolloutResult {
+	cancelled := status == string(types.InstanceRefreshStatusCancelled)
+	switch {
+	case status == stateSuccessful:
+		return v1beta1.RolloutSucceeded
+	case cancelled && !r.record.Aborted && (r.record.Target == "" || !stopped(r.record.State)):
+		return v1beta1.RolloutSuperseded
+	case cancelled || r.record.Aborted:
+		return v1beta1.RolloutAborted
+	}
+	return v1beta1.RolloutFailed
+}
+
+func (r *rollout) find(id string) *types.InstanceRefresh {
+	if i := slices.IndexFunc(r.Refreshes, func(f types.InstanceRefresh) bool { return plan.OrZero(f.InstanceRefreshId) == id }); i >= 0 {
+		return &r.Refreshes[i]
+	}
+	return nil
 }
 
 // findOurs finds the recorded refresh. A crash can lose its ID. It is then the oldest
 // refresh since our call whose desired configuration matches the one that we sent.
-func (p *planner) findOurs(r plan.Refresh) *types.InstanceRefresh {
+func (r *rollout) findOurs() *types.InstanceRefresh {
+	if r.record.ID != "" {
+		return r.find(r.record.ID)
+	}
 	var ours *types.InstanceRefresh
-	for i, candidate := range p.Refreshes {
-		id := plan.OrZero(candidate.InstanceRefreshId)
-		if id == r.ID {
-			return &p.Refreshes[i]
-		}
-		if id == r.After {
+	for i, candidate := range r.Refreshes {
+		if plan.OrZero(candidate.InstanceRefreshId) == r.record.After {
 			break
 		}
-		if r.ID == "" && r.Request == requestDigest(candidate.DesiredConfiguration, r.ByName) {
-			ours = &p.Refreshes[i]
+		if r.record.Request == requestDigest(candidate.DesiredConfiguration, r.record.ByName) {
+			ours = &r.Refreshes[i]
 		}
 	}
 	return ours
