@@ -23,7 +23,8 @@ func TestABadFlagIsNamed(t *testing.T) {
 		"--poll":               {"A zero interval would sweep without a pause.", "0s"},
 		"--sync":               {"Every resource would be reconciled without a pause.", "1ms"},
 		"--max-reconcile-rate": {"Nothing would ever be reconciled.", "0"},
-		"--max-aws-rate":       {"It passes every comparison with zero but one.", "NaN"},
+		"--max-aws-rate":       {"NaN is neither above nor below zero.", "NaN"},
+		"--cluster-id":         {"An @ would make one cluster's owner tag look like another's.", "a@b"},
 		"--default-endpoint":   {"A host and port alone are no URL.", "localhost:4566"},
 	} {
 		t.Run(flag, func(t *testing.T) {

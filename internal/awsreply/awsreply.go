@@ -1,4 +1,5 @@
-package clients
+// Package awsreply tells a reply of AWS from one that a proxy or a wrong endpoint made.
+package awsreply
 
 import (
 	"bufio"
@@ -34,9 +35,9 @@ func (e *foreignReplyError) Error() string {
 	return fmt.Sprintf("the reply is not AWS's: HTTP %d with %s; check the endpoint and any proxy", e.status, e.body)
 }
 
-// checkReplies is an SDK option. Without it the SDK reads an empty body or an HTML page
+// Check is an SDK option. Without it the SDK reads an empty body or an HTML page
 // as a success with nothing in it, which would mean "not found" or "created".
-func checkReplies(s *middleware.Stack) error {
+func Check(s *middleware.Stack) error {
 	return s.Deserialize.Add(middleware.DeserializeMiddlewareFunc("CheckReply",
 		func(ctx context.Context, in middleware.DeserializeInput, next middleware.DeserializeHandler) (middleware.DeserializeOutput, middleware.Metadata, error) {
 			out, metadata, err := next.HandleDeserialize(ctx, in)
@@ -89,7 +90,7 @@ func describeBody(head []byte, root string) string {
 	case len(bytes.TrimSpace(head)) == 0:
 		return "an empty body"
 	case title != nil:
-		return fmt.Sprintf("an HTML page titled %q", words.Cut(Scrub(string(title[1])), 80))
+		return fmt.Sprintf("an HTML page titled %q", words.Cut(string(bytes.TrimSpace(title[1])), 80))
 	case kind == "text/html" || strings.EqualFold(root, "html"):
 		return "an HTML page"
 	case root != "":

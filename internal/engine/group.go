@@ -64,6 +64,9 @@ func (p *groupPlanning) planGroup(ctx context.Context) (groupPlan, error) {
 	if err != nil {
 		return groupPlan{}, fmt.Errorf("cannot describe the group: %w", err)
 	}
+	if p.Observation.ARN != "" {
+		p.shownID = plan.Digest(p.Observation.ARN)
+	}
 	if p.Record.Owned && p.knownAccount() == "" {
 		p.AccountID = accountOf(p.Observation.ARN) // The first release kept the account only there.
 	}
@@ -82,7 +85,7 @@ func (p *groupPlanning) planGroup(ctx context.Context) (groupPlan, error) {
 		p.hurryIf(reader.Own, true)
 		return groupPlan{}, blockedError{"NameInUse", fmt.Errorf("AWS is deleting group %q; it cannot be updated, and its name is taken until it is gone", p.name)}
 	}
-	if err := p.claim(ctx, found{noun: "group", id: plan.Digest(g.ARN), tag: group.OwnerOf(g), inStatus: p.Observation.ARN == g.ARN}); err != nil {
+	if err := p.claim(ctx, found{noun: "group", id: plan.Digest(g.ARN), tag: group.OwnerOf(g)}); err != nil {
 		p.showNoGroup()
 		return groupPlan{}, err
 	}

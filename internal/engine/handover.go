@@ -27,11 +27,11 @@ func (p *planning[R, O, W]) inherits(ctx context.Context, tag string) (bool, err
 }
 
 // findSuccessor finds a resource that is waiting to take over what we would delete.
-func (p *planning[R, O, W]) findSuccessor(ctx context.Context, f found) error {
+func (p *planning[R, O, W]) findSuccessor(ctx context.Context) error {
 	others, err := p.namesakes(ctx)
 	for _, o := range others {
 		record, _ := plan.ParseRecord(o.GetAnnotations()[plan.RecordAnnotation]) // Without one it owns nothing.
-		hasItsOwn := record.Owned && record.Name == p.name && record.ID != f.id && record.Account != p.account
+		hasItsOwn := record.Owned && record.Name == p.name && record.Account != p.account
 		if !meta.WasDeleted(o) && !hasItsOwn && managed.NewManagementPoliciesResolver(true, o.GetManagementPolicies()).ShouldUpdate() {
 			p.successor = o.GetName()
 		}

@@ -97,6 +97,9 @@ type Outcome[O, W any] struct {
 	// secretDigest stands for what the spec took from a Secret.
 	secretDigest string
 
+	// id tells the AWS resource from others of its name, and storedRecord is the annotation as it was read.
+	id, storedRecord string
+
 	// recordUnreadable is true if the stored record must be left as it is.
 	recordUnreadable bool
 }
@@ -116,6 +119,9 @@ func (k Kind[R, O, W]) Write(out Outcome[O, W], mg R) {
 }
 
 func (o *Outcome[O, W]) setRecord(r plan.Record) {
+	if r.ID == "" && o.id != "" && r.String() != o.storedRecord {
+		r.ID = o.id // The status has it too, so it is not worth a write of its own.
+	}
 	o.Record, o.StoreRecord = r, !o.recordUnreadable
 }
 

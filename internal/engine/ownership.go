@@ -25,9 +25,6 @@ type found struct {
 
 	// tag is its owner tag.
 	tag *string
-
-	// inStatus is true if the status shows this very one.
-	inStatus bool
 }
 
 // ownerTag returns a resource's value of the owner tag.
@@ -65,11 +62,11 @@ func (p *planning[R, O, W]) claim(ctx context.Context, f found) error {
 		}
 		return errNotOurs
 	case p.deleting:
-		return p.findSuccessor(ctx, f)
+		return p.findSuccessor(ctx)
 	case adopting:
 		p.Record = plan.Record{Name: p.name, Account: p.Record.Account}
 	default:
-		p.Record.ID, p.Record.Account, p.AccountID = f.id, p.account, p.account
+		p.id, p.Record.Account, p.AccountID = f.id, p.account, p.account
 		p.own()
 	}
 	p.adopting, p.NeedsFinalizer = adopting, true
@@ -79,7 +76,8 @@ func (p *planning[R, O, W]) claim(ctx context.Context, f found) error {
 // decideOwner says whether the AWS resource is being adopted, and fails if it is not ours.
 func (p *planning[R, O, W]) decideOwner(ctx context.Context, f found) (adopting bool, err error) {
 	// Without a record, a status that has an account shows that it was ours, not only observed.
-	known := p.Record.Owned && (f.inStatus || p.Record.ID == f.id) || !p.recorded && f.inStatus && p.AccountID != ""
+	inStatus := p.shownID == f.id
+	known := p.Record.Owned && (inStatus || p.Record.ID == f.id) || !p.recorded && inStatus && p.AccountID != ""
 	if tag := plan.OrZero(f.tag); f.tag != nil && tag != p.owner {
 		if tag == ownerTag(p.resource, "") && (known || p.Record.Owned) {
 			p.retagging = true // It was tagged before this cluster had an ID.

@@ -39,6 +39,9 @@ type planning[R Resource, O, W any] struct {
 	// account is the AWS account that the credentials are for, if that is known.
 	account string
 
+	// shownID is the ID of the AWS resource that the stored status shows, if any.
+	shownID string
+
 	// successor names the resource that is taking over what this one would delete.
 	successor string
 

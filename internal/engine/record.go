@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
@@ -20,7 +21,7 @@ func (p *planning[R, O, W]) readRecord() {
 		record = plan.Record{Name: p.name, Account: record.Account}
 	}
 	record.Named = record.Named && meta.GetExternalName(p.resource) != ""
-	p.Record, p.recorded, p.recordUnreadable = record, annotation != "" && err == nil, err != nil
+	p.Record, p.storedRecord, p.recorded, p.recordUnreadable = record, annotation, annotation != "" && err == nil, err != nil
 	if err == nil {
 		p.removeCondition(v1beta1.TypeRecordReadable)
 		return
@@ -31,11 +32,11 @@ func (p *planning[R, O, W]) readRecord() {
 
 // correctRecord drops from the record what AWS or the status contradicts.
 func (p *planning[R, O, W]) correctRecord(f found) error {
-	r := &p.Record
+	r, inStatus := &p.Record, p.shownID == f.id
 	switch replaced := r.ID != "" && r.ID != f.id; {
 	case replaced && r.Recreated != nil:
 		*r = r.Recreated.Clone()
-	case replaced && !p.settled && !f.inStatus:
+	case replaced && !p.settled && !inStatus:
 		// A stale read can still show the AWS resource that was there before.
 		p.requeueBy(p.Memory.settledAt)
 		return clients.ErrPending
@@ -46,7 +47,7 @@ func (p *planning[R, O, W]) correctRecord(f found) error {
 	}
 
 	// A status with nothing left to do shows that creation ended after this record was written.
-	if f.inStatus && p.resource.GetCondition(xpv2.TypeSynced).Status == corev1.ConditionTrue && len(p.Drift) == 0 && p.mayUpdate {
+	if inStatus && p.resource.GetCondition(xpv2.TypeSynced).Status == corev1.ConditionTrue && len(p.Drift) == 0 && p.mayUpdate {
 		r.Creating = false
 	}
 	return nil
@@ -76,12 +77,13 @@ func (p *planning[R, O, W]) takeRecord() {
 func (p *planning[R, O, W]) takeCreateRecord() {
 	record := p.createRecord()
 	p.firstAccount = p.knownAccount() == ""
-	if p.hadOne() {
+	if p.hadOne() && !p.Memory.presence.ending {
 		created := record
 		record = p.Record.Clone()
-		record.Owned, record.Account, record.Recreated = true, p.account, &created
+		record.ID, record.Owned, record.Account, record.Recreated = cmp.Or(record.ID, p.shownID), true, p.account, &created
+	} else {
+		p.recordUnreadable = false // What it was about is gone.
 	}
-	p.recordUnreadable = p.recordUnreadable && p.hadOne()
 	p.setRecord(record)
 }
 

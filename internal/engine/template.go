@@ -70,7 +70,7 @@ func (p *templatePlanning) planTemplate(ctx context.Context) (templatePlan, erro
 	if err != nil {
 		return templatePlan{}, fmt.Errorf("cannot describe the launch template: %w", err)
 	}
-	if t == nil {
+	if p.shownID = p.Observation.ID; t == nil {
 		if err := p.notFound(ctx); err != nil {
 			return templatePlan{}, err
 		}
@@ -80,8 +80,7 @@ func (p *templatePlanning) planTemplate(ctx context.Context) (templatePlan, erro
 	if err := p.foundIn(plan.OrZero(t.CreatedBy)); err != nil {
 		return templatePlan{}, err
 	}
-	id := plan.OrZero(t.LaunchTemplateId)
-	if err := p.claim(ctx, found{noun: "launch template", id: id, tag: template.OwnerOf(&t.LaunchTemplate), inStatus: p.Observation.ID == id}); err != nil {
+	if err := p.claim(ctx, found{noun: "launch template", id: plan.OrZero(t.LaunchTemplateId), tag: template.OwnerOf(&t.LaunchTemplate)}); err != nil {
 		p.showMissing()
 		return templatePlan{}, err
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/aws/smithy-go/middleware"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/awsreply"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/wake"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/credentials"
 )
@@ -137,9 +138,9 @@ func (p *Pool) newAccount(id credentials.Identity) *Account {
 	a := &Account{timing: p.timing}
 	a.ctx, a.stop = context.WithCancel(p.ctx)
 	options := func(service string) []func(*middleware.Stack) error {
-		return []func(*middleware.Stack) error{p.meter(service, id.Config.Region), checkReplies, checkPages}
+		return []func(*middleware.Stack) error{p.meter(service, id.Config.Region), awsreply.Check, checkPages}
 	}
-	a.identity.sts = sts.NewFromConfig(id.Config, sts.WithAPIOptions(checkReplies))
+	a.identity.sts = sts.NewFromConfig(id.Config, sts.WithAPIOptions(awsreply.Check))
 	a.AutoScaling = autoscaling.NewFromConfig(id.Config, autoscaling.WithAPIOptions(options("autoscaling")...))
 	a.watchGroups()
 	a.EC2 = newEC2Client(ec2.NewFromConfig(id.Config, ec2.WithAPIOptions(options("ec2")...)))

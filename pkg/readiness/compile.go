@@ -13,7 +13,7 @@ const (
 	// costLimit is what Kubernetes allows one CEL validation rule.
 	costLimit = 1_000_000
 
-	// interruptEvery is how many loop steps run between looks at the deadline.
+	// interruptEvery is how many loop steps run between checks of the deadline.
 	interruptEvery = 100
 )
 

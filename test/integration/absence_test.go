@@ -140,6 +140,7 @@ func TestAnOldRecordOfACreateSendsNothingAgain(t *testing.T) {
 
 func TestARecordOfAnEarlierResourceRemovesNothing(t *testing.T) {
 	forBothKinds(t, func(s subject) {
+		s.settle()
 		s.settle(tagged("a"))
 		old := s.get().GetAnnotations()[plan.RecordAnnotation]
 		s.Stop()

@@ -29,7 +29,7 @@ import (
 const (
 	// countDelay is how long changes gather before a config's users are counted again.
 	countDelay = 2 * time.Second
-	// recheck is how often a blocked deletion looks at the resource that blocks it.
+	// recheck is how often a blocked deletion checks the resource that blocks it.
 	recheck = 30 * time.Second
 )
 
