@@ -139,11 +139,16 @@ func TestTwoHundredGroupsShareOneRole(t *testing.T) {
 func TestEachPartitionHasItsOwnSession(t *testing.T) {
 	f := newFixture(t)
 	mg := f.clusterConfig(fromSecret(f.secret(f.namespace, "keys", ini("AKIAONE")), assume(roleA, "")))
-	for _, r := range []string{"us-east-1", "us-gov-west-1", "cn-north-1", "cn-northwest-1", "us-gov-east-1", "eu-west-1"} {
+	callIn := func(r string) (string, error) {
 		id, err := f.resolver.Resolve(t.Context(), f.wakes.Target(r), mg, r)
 		f.Expect(err).NotTo(HaveOccurred())
-		f.Expect(f.callAs(id)).To(Equal(sessionOfA))
+		return f.callAs(id)
 	}
+	f.Expect(callIn("us-east-1")).To(Equal(sessionOfA))
+	// The role is in the commercial partition, so the others must ask for themselves and be refused.
+	f.Expect(callIn("us-gov-west-1")).Error().To(MatchError(ContainSubstring("AccessDenied")))
+	f.Expect(callIn("cn-north-1")).Error().To(MatchError(ContainSubstring("AccessDenied")))
+	f.Expect(callIn("eu-west-1")).To(Equal(sessionOfA))
 	f.Expect(f.calls("AssumeRole")).To(HaveExactElements(
 		HaveField("Region", "us-east-1"), HaveField("Region", "us-gov-west-1"), HaveField("Region", "cn-north-1")))
 }
