@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"pgregory.net/rapid"
 	"sigs.k8s.io/yaml"
 
@@ -124,6 +125,13 @@ var scenarios = rapid.Custom(func(t *rapid.T) scenario {
 				st.Fault = d.fault()
 			}
 			r.Steps = append(r.Steps, st)
+		}
+		// A round is judged once rollouts have ended, so a pause ends with it.
+		if refresh := group.ForProvider.InstanceRefresh; refresh != nil && refresh.Paused && n < rounds-1 {
+			group = *group.DeepCopy()
+			group.ForProvider.InstanceRefresh.Paused, group.ManagementPolicies = false, xpv2.ManagementPolicies{xpv2.ManagementActionAll}
+			r.Steps = append(r.Steps, step{})
+			applyGroup(&r.Steps[len(r.Steps)-1])
 		}
 		if d.oneIn(2) {
 			r.Steps[d.below(len(r.Steps))].Fault = d.lie(n == rounds-1)

@@ -79,7 +79,7 @@ var values = map[string]string{
 	"id": "a b", "expression": "a+1 b*2", "label": "x y", "stat": "Average p90",
 	"mode": "ForecastOnly ForecastAndScale", "schedulingBufferTime": "0 300", "maxCapacityBreachBehavior": "HonorMaxCapacity", "maxCapacityBuffer": "0 10",
 
-	"strategy": "Rolling", "alarms": "errors latency", "bakeTime": "0 60", "checkpointPercentages": "50 100", "checkpointDelay": "0 60", "instanceWarmup": "0 30",
+	"wave": "0 1", "strategy": "Rolling", "alarms": "errors latency", "bakeTime": "0 60", "checkpointPercentages": "50 100", "checkpointDelay": "0 60", "instanceWarmup": "0 30",
 	"scaleInProtectedInstances": "Refresh Wait", "standbyInstances": "Terminate Ignore Wait",
 
 	"keyName": "ssh ops", "httpEndpoint": "enabled disabled", "httpTokens": "optional required", "httpPutResponseHopLimit": "1 2",
