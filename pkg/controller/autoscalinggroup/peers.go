@@ -42,7 +42,7 @@ func newDirectory(mgr ctrl.Manager) *directory {
 	return &directory{
 		live: mgr.GetAPIReader(),
 		groups: &watch.Index[*v1beta1.AutoScalingGroup]{
-			Cache: mgr.GetCache(), Name: "sequence", Empty: &v1beta1.AutoScalingGroup{}, Same: fleet.SameProgress,
+			Cache: mgr.GetCache(), Name: "rolloutSequence", Empty: &v1beta1.AutoScalingGroup{}, Same: fleet.SameProgress,
 			Keys: func(g *v1beta1.AutoScalingGroup) []string {
 				if fleet.Sequence(g).Name == "" {
 					return nil
@@ -51,14 +51,14 @@ func newDirectory(mgr ctrl.Manager) *directory {
 			},
 		},
 		templates: &watch.Index[*v1beta1.LaunchTemplate]{
-			Cache: mgr.GetCache(), Name: "resource", Empty: &v1beta1.LaunchTemplate{},
+			Cache: mgr.GetCache(), Name: "rolloutTemplate", Empty: &v1beta1.LaunchTemplate{},
 			Keys: func(t *v1beta1.LaunchTemplate) []string { return []string{client.ObjectKeyFromObject(t).String()} },
 			Same: func(a, b *v1beta1.LaunchTemplate) bool {
 				return known(a) == known(b) && fleet.Versioned(a) == fleet.Versioned(b)
 			},
 		},
 		named: &watch.Index[*v1beta1.LaunchTemplate]{
-			Cache: mgr.GetCache(), Name: "awsName", Empty: &v1beta1.LaunchTemplate{},
+			Cache: mgr.GetCache(), Name: "rolloutTemplateName", Empty: &v1beta1.LaunchTemplate{},
 			Keys: func(t *v1beta1.LaunchTemplate) []string {
 				return []string{awsKey(t.Spec.ForProvider.Region, known(t).Name)}
 			},
