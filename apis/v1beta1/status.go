@@ -33,6 +33,10 @@ type ResourceStatus struct {
 	// +optional
 	AccountID string `json:"accountID,omitempty"`
 
+	// Creating is true while calls that belong to creation are still to be made.
+	// +optional
+	Creating bool `json:"creating,omitempty"`
+
 	// Drift lists what differs between the spec and AWS, also when the management
 	// policies forbid repairing it. It holds 50 entries at most.
 	// +optional

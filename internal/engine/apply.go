@@ -69,13 +69,23 @@ func (a *applying[R, O, W]) runSteps(ctx context.Context) error {
 	}
 	for _, s := range a.Steps {
 		if !s.NeedsAny(a.failed) {
-			a.Events = append(a.Events, disruptionWarnings(s)...)
+			a.warnOf(s)
 		}
 		if err := a.runStep(ctx, s); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (a *applying[R, O, W]) warnOf(s plan.Step[W]) {
+	for _, warning := range disruptionWarnings(s) {
+		if a.Warn != nil {
+			a.Warn(warning)
+		} else {
+			a.Events = append(a.Events, warning)
+		}
+	}
 }
 
 func (a *applying[R, O, W]) runStep(ctx context.Context, s plan.Step[W]) error {

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
@@ -66,6 +67,10 @@ type Env struct {
 	// TryLock says whether this reconcile may write to the named AWS resource now. If
 	// not, the caller must reconcile again later. It may be called more than once.
 	TryLock func(name string) bool
+
+	// Warn, if set, records a warning at once, before the call that it is about.
+	// Otherwise the warning is among the outcome's events.
+	Warn func(event.Event)
 
 	// Log gets one line for each AWS write.
 	Log logging.Logger

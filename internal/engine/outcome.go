@@ -58,6 +58,7 @@ type Outcome[O, W any] struct {
 	// These make up the status.
 	Observation O
 	AccountID   string
+	Creating    bool
 	Conditions  []xpv2.Condition
 	Drift       []v1beta1.Drift
 	References  []v1beta1.ResolvedReference
@@ -109,7 +110,7 @@ func (k Kind[R, O, W]) Write(out Outcome[O, W], mg R) {
 	*k.Observation(mg) = out.Observation
 	status := mg.GetManagedStatus()
 	status.Conditions, status.ObservedGeneration = slices.Clone(out.Conditions), mg.GetGeneration()
-	*mg.GetResourceStatus() = v1beta1.ResourceStatus{AccountID: out.AccountID, Drift: out.Drift, References: out.References}
+	*mg.GetResourceStatus() = v1beta1.ResourceStatus{AccountID: out.AccountID, Creating: out.Creating, Drift: out.Drift, References: out.References}
 	if out.ExternalName != "" && meta.GetExternalName(mg) == "" {
 		meta.SetExternalName(mg, out.ExternalName)
 	}
@@ -122,7 +123,7 @@ func (o *Outcome[O, W]) setRecord(r plan.Record) {
 	if r.ID == "" && o.id != "" && r.String() != o.storedRecord {
 		r.ID = o.id // The status has it too, so it is not worth a write of its own.
 	}
-	o.Record, o.StoreRecord = r, !o.recordUnreadable
+	o.Record, o.StoreRecord, o.Creating = r, !o.recordUnreadable, r.Creating
 }
 
 // requeueBy makes sure that there is another reconcile by the given time.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
@@ -46,8 +45,9 @@ func (p *planning[R, O, W]) correctRecord(f found) error {
 		r.Recreated = nil
 	}
 
-	// A status with nothing left to do shows that creation ended after this record was written.
-	if inStatus && p.resource.GetCondition(xpv2.TypeSynced).Status == corev1.ConditionTrue && len(p.Drift) == 0 && p.mayUpdate {
+	// The status can show that creation ended after this record was written. One without
+	// an account is the first release's, which does not tell.
+	if inStatus && p.AccountID != "" && !p.Creating {
 		r.Creating = false
 	}
 	return nil

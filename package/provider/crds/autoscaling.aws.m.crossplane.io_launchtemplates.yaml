@@ -3959,6 +3959,10 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              creating:
+                description: Creating is true while calls that belong to creation
+                  are still to be made.
+                type: boolean
               drift:
                 description: |-
                   Drift lists what differs between the spec and AWS, also when the management

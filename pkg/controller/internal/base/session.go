@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
@@ -120,6 +121,7 @@ func (s *session[R, O, W]) startEngine(id credentials.Identity, records engine.R
 	s.engine = engine.New(s.engineKind, mg, engine.Env{
 		Reader:   &reader.Reader{Account: s.env.Pool.Account(s.target, id), Target: s.target, Every: every},
 		Resolver: s, Store: records, TryLock: s.tryLock, ClusterID: s.env.ClusterID,
+		Warn: func(e event.Event) { s.events.Event(mg, e) },
 		Namesakes: func(ctx context.Context, awsName string) ([]engine.Resource, error) {
 			return s.namesakes(ctx, mg.GetNamespace(), awsName)
 		},
