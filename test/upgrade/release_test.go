@@ -33,6 +33,7 @@ func (s site) leaveAtRest() {
 	s.MakeGroup("adopted", 2)
 	s.ApplyGroup("adopted", refreshed, atVersion(2))
 	s.Annotate(s.Group("adopted"), meta.AnnotationKeyExternalName, "adopted")
+	s.Annotate(s.Group("adopted"), v1beta1.AnnotationRetryInstanceRefresh, "the release did not record this value")
 	for _, name := range resting {
 		s.Settle(name)
 	}

@@ -169,5 +169,6 @@ func (s site) finishesWhatWasUnderWay() {
 	for _, name := range []string{"rolled", "pinned", "adopted"} {
 		s.Settle(name)
 	}
+	s.Expect(s.Group("adopted")).To(harness.HaveCondition(v1beta1.TypeRolledOut, false, "OutdatedInstances", "2 of 2"))
 	s.Expect(s.Group("rolled-back")).To(harness.HaveCondition(v1beta1.TypeRolledOut, false, "does not boot"))
 }
