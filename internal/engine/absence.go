@@ -39,7 +39,7 @@ func (p *planning[R, O, W]) remember() {
 // is lost, the status and Crossplane's metadata tell.
 func (p *planning[R, O, W]) hadOne() bool {
 	mg := p.resource
-	return p.Record.Owned || !p.recorded && (p.AccountID != "" || meta.GetExternalName(mg) != "" && meta.FinalizerExists(mg, managed.FinalizerName))
+	return p.Record.Owned || p.Record.ID != "" || !p.recorded && (p.AccountID != "" || meta.GetExternalName(mg) != "" && meta.FinalizerExists(mg, managed.FinalizerName))
 }
 
 // absenceNeedsProof says whether a false absence would leak the AWS resource or create it again.

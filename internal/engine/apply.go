@@ -203,6 +203,10 @@ func (a *applying[R, O, W]) scheduleRetry() error {
 func (a *applying[R, O, W]) concludeCreate() {
 	switch {
 	case a.Exists:
+	case a.firstCreate && clients.NameTakenBefore(a.Err):
+		// What is there was not made by this create, so initProvider must not be sent to it.
+		a.setRecord(plan.Record{Name: a.name, Named: a.Record.Named, Account: a.Record.Account})
+		a.Memory.mayAppearUntil = a.Clock.Now().Add(a.Timing.Lag)
 	case !clients.Rejected(a.Err):
 		a.Memory.mayAppearUntil, a.Memory.sentCreate = a.Clock.Now().Add(a.Timing.Lag), true
 		a.Memory.presence = presence{listed: a.Memory.presence.listed}

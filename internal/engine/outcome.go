@@ -95,6 +95,9 @@ type Outcome[O, W any] struct {
 	// firstAccount is true if the planned create is what binds the resource to its account.
 	firstAccount bool
 
+	// firstCreate is true if no earlier create can have reached AWS.
+	firstCreate bool
+
 	// secretDigest stands for what the spec took from a Secret.
 	secretDigest string
 

@@ -64,7 +64,7 @@ func (p *planning[R, O, W]) claim(ctx context.Context, f found) error {
 	case p.deleting:
 		return p.findSuccessor(ctx)
 	case adopting:
-		p.Record = plan.Record{Name: p.name, Account: p.Record.Account}
+		p.Record = plan.Record{Name: p.name, ID: f.id, Account: p.Record.Account}
 	default:
 		p.id, p.Record.Account, p.AccountID = f.id, p.account, p.account
 		p.own()

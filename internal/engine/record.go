@@ -76,11 +76,11 @@ func (p *planning[R, O, W]) takeRecord() {
 // takeCreateRecord keeps the record of a resource that is created again, in case it is still there.
 func (p *planning[R, O, W]) takeCreateRecord() {
 	record := p.createRecord()
-	p.firstAccount = p.knownAccount() == ""
+	p.firstAccount, p.firstCreate = p.knownAccount() == "", !p.hadOne() && len(p.Record.Fields) == 0
 	if p.hadOne() && !p.Memory.presence.ending {
 		created := record
 		record = p.Record.Clone()
-		record.ID, record.Owned, record.Account, record.Recreated = cmp.Or(record.ID, p.shownID), true, p.account, &created
+		record.ID, record.Owned, record.Account, record.Recreated = cmp.Or(record.ID, p.shownID), record.Owned || !p.recorded, p.account, &created
 	} else {
 		p.recordUnreadable = false // What it was about is gone.
 	}

@@ -79,7 +79,9 @@ func (d *Driver[R, O, W]) Reconcile() engine.Outcome[O, W] {
 		return out
 	}
 	if out.Verdict == engine.Create || out.Verdict == engine.Update || out.Verdict == engine.Delete {
+		planned := out.Events
 		out = e.Apply(d.ctx, out)
+		out.Events = append(planned, out.Events...)
 	}
 	if d.Crashed() {
 		d.Restart()

@@ -155,3 +155,40 @@ func TestARecordOfAnEarlierResourceRemovesNothing(t *testing.T) {
 		s.Expect(s.get()).To(harness.HaveCondition(xpv2.TypeSynced, true))
 	})
 }
+
+func TestAFalseAbsenceInANewClusterSendsNothingAgain(t *testing.T) {
+	s := subject{World: world(t), name: awsName}
+	s.settle(initialSchedule)
+	deleteInitialSchedule(s.World)
+	s.Stop()
+	s.patch(`{"metadata":{"finalizers":null}}`)
+	s.Eventually(s.Delete(s.get())).Should(BeTrue())
+
+	mend := s.Sim.Inject(awssim.Fault{Match: byProvider, Absent: true})
+	s.apply(initialSchedule)
+	s.Start()
+	s.refuses("AlreadyExists")
+	mend()
+	s.settles()
+	s.Expect(scheduleCount(s.World)()).To(BeZero())
+}
+
+func TestAFalseAbsenceInAnAdoptionSendsNoInitProvider(t *testing.T) {
+	s := subject{World: world(t, harness.Options{Stopped: true}), name: awsName}
+	s.MakeGroup(awsName, 0)
+	s.apply(initialSchedule)
+	s.Annotate(s.get(), externalName, awsName)
+	held, release := s.Sim.HoldReply(awssim.Operation("CreateOrUpdateTags"))
+	defer release()
+	s.Start()
+	s.Eventually(held).Should(BeClosed())
+	s.Stop()
+
+	mend := s.Sim.Inject(awssim.Fault{Match: byProvider, Absent: true})
+	s.Sim.Inject(awssim.Fault{Match: awssim.Operation(create), Drop: true, Times: 1})
+	s.Start()
+	s.refuses("AlreadyExists")
+	mend()
+	s.settles()
+	s.Expect(scheduleCount(s.World)()).To(BeZero())
+}
