@@ -147,7 +147,7 @@ func (p *groupPlanning) paceRollout(r *group.Rollout) {
 
 	p.hurryIf(group.SourceRefreshes, r.Phase == group.PhaseStarting || cancelling || ending)
 	p.hurryIf(group.SourceVersions, r.Phase == group.PhaseVersion)
-	p.hurryIf(reader.Own, watched || r.Finishing)
+	p.hurryIf(reader.Own, watched || r.Finishing || r.Phase == group.PhaseSettled && r.RecheckIn > 0)
 }
 
 // showOutdated copies the counts, which share memory with the sweep.

@@ -161,7 +161,7 @@ func (r *rolloutRig) run() (out engine.GroupOutcome) {
 		for _, e := range append(out.Events, engine.RolloutEvents(before, r.Resource)...) {
 			r.events = append(r.events, string(e.Reason)+": "+e.Message)
 		}
-		if len(out.Steps) == 0 && reflect.DeepEqual(before, r.Resource) {
+		if len(out.Steps) == 0 && out.Verdict != engine.Pending && reflect.DeepEqual(before, r.Resource) {
 			break
 		}
 	}

@@ -299,6 +299,67 @@ func TestNoRefreshStartsUntilTheVersionsAreRead(t *testing.T) {
 	}
 }
 
+func TestInstancesOnADeletedVersionAreOutdated(t *testing.T) {
+	r := newRolloutRig(t, goodImage, badImage, "ami-00000003")
+	r.set(`launchTemplate: {version: "2"}`)
+	r.create()
+	r.deleteVersion("2")
+	r.pause(true)
+	r.declare(3)
+	r.Expect(r.outdated()).To(HaveValue(BeEquivalentTo(6)))
+	r.restsForFree()
+	r.pause(false)
+	r.finish()
+	r.Expect(r.versions()).To(Equal("333333"))
+}
+
+func TestAChangeThatInstancesDoNotShowIsNotTakenForDone(t *testing.T) {
+	policy := func(vcpus string) string {
+		return `launchTemplate: null, mixedInstancesPolicy: {launchTemplate: {launchTemplateSpecification: {launchTemplateName: nodes, version: "1"},
+			overrides: [{instanceRequirements: {vcpuCount: {min: ` + vcpus + `}, memoryMiB: {min: 1024}}}]}}`
+	}
+	r := newRolloutRig(t, goodImage)
+	r.set(policy("2"))
+	r.create()
+	r.edit(policy("4"))
+	r.cancelByHand()
+	r.finish()
+	delete(r.Resource.Annotations, plan.RecordAnnotation)
+	r.finish()
+	r.is(v1beta1.ReasonAborted)
+	r.retry("1")
+	r.finish()
+	r.is(v1beta1.ReasonUpToDate)
+	r.Expect(r.launches()).To(Equal(12))
+}
+
+func TestAStoppedRolloutWithNoDesiredConfigurationStaysStopped(t *testing.T) {
+	afterEachLoss(t, []string{goodImage, ssmImage}, func(r *rolloutRig, lose func()) {
+		r.rollOneInstance()
+		r.cancelByHand()
+		r.finish()
+		lose()
+		r.finish()
+		r.Expect(r.writes()).To(BeEmpty())
+		// AWS's history does not say where such a refresh led, so only the instances may be left to tell.
+		r.Expect(r.Resource.GetCondition(v1beta1.TypeRolledOut).Reason).To(BeElementOf(v1beta1.ReasonAborted, v1beta1.ReasonOutdatedInstances))
+	})
+}
+
+func TestARolloutSurvivesACrashAfterEachCall(t *testing.T) {
+	for _, operation := range []string{startRefresh, cancelRefresh, updateGroup} {
+		t.Run(operation, func(t *testing.T) {
+			r := halfwayRig(t, goodImage, badImage, goodImage)
+			r.crashAfter(operation)
+			r.declare(3)
+			r.finish()
+			r.is(v1beta1.ReasonUpToDate)
+			r.Expect(r.writes()).To(Equal([]string{cancelRefresh, startRefresh, updateGroup}))
+			r.Expect(r.launches()).To(Equal(8))
+		})
+	}
+}
+
 func TestRolloutEventsNameTheCauseAndBothVersions(t *testing.T) {
 	const about = `.* from version 1 of nodes to version 2 of nodes \(cause: version 2 of nodes was made outside Crossplane and changes imageID\)`
 	for reason, end := range map[string]func(*rolloutRig){

@@ -74,14 +74,14 @@ func (p *templatePlanning) planTemplate(ctx context.Context) (templatePlan, erro
 		if err := p.notFound(ctx); err != nil {
 			return templatePlan{}, err
 		}
-		p.showMissing()
+		p.showNoTemplate()
 		return p.planCreate(ctx)
 	}
 	if err := p.foundIn(plan.OrZero(t.CreatedBy)); err != nil {
 		return templatePlan{}, err
 	}
 	if err := p.claim(ctx, found{noun: "launch template", id: plan.OrZero(t.LaunchTemplateId), tag: template.OwnerOf(&t.LaunchTemplate)}); err != nil {
-		p.showMissing()
+		p.showNoTemplate()
 		return templatePlan{}, err
 	}
 

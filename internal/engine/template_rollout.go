@@ -33,6 +33,11 @@ type Followers interface {
 	Followers(ctx context.Context) ([]*v1beta1.AutoScalingGroup, error)
 }
 
+func (p *templatePlanning) showNoTemplate() {
+	p.removeCondition(v1beta1.TypeRolledOut)
+	p.showMissing()
+}
+
 // showRollout says how far the groups that follow the template have rolled to it.
 func (p *templatePlanning) showRollout(ctx context.Context, in template.Input, result template.Result) error {
 	if err := p.reportOutsideVersion(ctx, in, result); err != nil {

@@ -173,7 +173,7 @@ func (r *rollout) stayStopped() Phase {
 func (r *rollout) stoppedPhase() Phase {
 	r.takeAbort()
 	if r.record.State == stateWithdrawn {
-		return r.say(PhaseAborted, "the rollout from %s to %s was aborted before it started", r.record.From, r.record.To)
+		return r.say(PhaseAborted, "the rollout from %s to %s (cause: %s) was aborted before it started", r.record.From, r.record.To, r.record.Cause)
 	}
 	if r.result(r.record.State) == v1beta1.RolloutFailed {
 		return PhaseFailed

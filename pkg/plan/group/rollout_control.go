@@ -4,43 +4,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/harm"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/sdkcall"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
-
-const (
-	// refreshProcess is the process whose suspension pauses a refresh.
-	refreshProcess = "InstanceRefresh"
-
-	// refreshLimit is how long AWS lets a refresh last.
-	refreshLimit = 14 * 24 * time.Hour
-)
-
-func (p *planner) paused() bool { return plan.OrZero(p.want.InstanceRefresh).Paused }
-
-// inLaterWave says whether other groups can be in a lower wave.
-func (p *planner) inLaterWave() bool {
-	return plan.OrZero(plan.OrZero(p.want.InstanceRefresh).Sequence).Wave > 0
-}
-
-func (r *rollout) noticed() int64 {
-	if !r.inLaterWave() {
-		return 0
-	}
-	return r.Now.UnixMilli()
-}
-
-// delayLeft is how long the lower waves still have to learn of the target.
-func (r *rollout) delayLeft() time.Duration {
-	if r.record.Target != r.target {
-		return r.Wave.Delay
-	}
-	return min(r.Wave.Delay-r.Now.Sub(time.UnixMilli(r.record.Noticed)), r.Wave.Delay)
-}
 
 // held says whether hold will keep a rollout from starting.
 func (r *rollout) held() bool {
@@ -111,73 +78,4 @@ func stopping(refresh *types.InstanceRefresh) bool {
 // superseded says whether the spec is known to ask for another source than the running refresh's.
 func (r *rollout) superseded() bool {
 	return r.record.Target != r.target && r.awaitVersions() == next && !r.keepsTarget()
-}
-
-// wantsSuspension says whether the running refresh is to stand still. An abort outranks
-// a pause, but only once AWS has turned the refresh round.
-func (r *rollout) wantsSuspension() bool {
-	ours := r.out.Ours
-	switch {
-	case r.record.State != stateStarted:
-		return false
-	case ours == nil:
-		return r.record.Suspended && (r.paused() || r.record.Aborted)
-	case r.record.Aborted || r.record.Target == "" || slices.ContainsFunc(r.steps, func(s step) bool { return s.Action == actionCancel }):
-		return r.record.Suspended && !stopping(ours)
-	}
-	return r.paused()
-}
-
-// suspendOrResume pauses a refresh with the InstanceRefresh process. It resumes only what it suspended.
-func (r *rollout) suspendOrResume() {
-	processes := []string{refreshProcess}
-	change := func(desired, observed string) []plan.Change {
-		return []plan.Change{{Path: plan.Path("instanceRefresh.paused"), Desired: desired, Observed: observed}}
-	}
-	switch ours := r.record.Suspended; {
-	case r.RecordUnreadable:
-	case slices.Contains(r.want.SuspendedProcesses, refreshProcess):
-		r.record.Suspended = false // That list keeps it suspended, and resumes it when it is removed there.
-	case r.wantsSuspension() && !slices.Contains(r.have.SuspendedProcesses, refreshProcess):
-		s := sdkcall.Step("pause the instance refresh", Writer.SuspendProcesses,
-			&autoscaling.SuspendProcessesInput{AutoScalingGroupName: &r.Name, ScalingProcesses: processes})
-		s.Changes = change("true", "false")
-		s.Before = editRefresh(func(r *plan.Refresh) { r.Suspended = true })
-		s.Rejected = editRefresh(func(r *plan.Refresh) { r.Suspended = ours })
-		r.steps = slices.Insert(r.steps, 0, s)
-	case !r.wantsSuspension() && ours:
-		s := sdkcall.Step("resume the instance refresh", Writer.ResumeProcesses,
-			&autoscaling.ResumeProcessesInput{AutoScalingGroupName: &r.Name, ScalingProcesses: processes})
-		s.Changes = change("false", "true")
-		s.Succeeded = editRefresh(func(r *plan.Refresh) { r.Suspended = false })
-		if r.record.State == stateStarted && r.Have[SourceRefreshes] {
-			s.Source = SourceRefreshes
-		}
-		s.Harm = harm.ReplacesInstances.If(r.record.State == stateStarted)
-		r.steps = slices.Insert(r.steps, 0, s)
-	}
-}
-
-// keepPaused adds the InstanceRefresh process to the declared suspensions if it was removed
-// from them during a pause. Resuming it, even for a moment, would replace instances.
-func (p *planner) keepPaused(declared []string) []string {
-	applied := p.ledger.Applied
-	if p.paused() && applied.Refresh.State == stateStarted && !applied.Refresh.Aborted && applied.Has(plan.Key{List: "suspendedProcesses", Name: refreshProcess}) {
-		return append(slices.Clone(declared), refreshProcess)
-	}
-	return declared
-}
-
-// AwaitsWave says whether a group in a later wave may have a rollout to start, and whether
-// only the lower waves can still hold that back.
-func AwaitsWave(in Input) (may, ready bool) {
-	p := newPlanner(in)
-	if !p.inLaterWave() || p.paused() {
-		return false, false
-	}
-	r := &rollout{planner: p, target: p.launchDigest(), record: &p.ledger.Next.Refresh}
-	r.recall()
-	pending := r.record.State == stateOwed || r.record.State == stateInPlace
-	isNew := r.target != r.record.Target && (r.target != p.ledger.Next.Launch || r.record.State != stateSuccessful && r.record.State != "")
-	return pending || isNew || r.retryAsked(), pending && r.delayLeft() <= 0
 }

@@ -1,6 +1,7 @@
 package group
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -49,6 +50,7 @@ func (r *rollout) awaitListing() Phase {
 func (r *rollout) keepsTarget() bool {
 	switch old := r.record; {
 	case old.Target == r.target:
+		old.Data = cmp.Or(old.Data, r.dataDigest(r.declared)) // The release did not record it.
 	case old.Target == "":
 		return false
 	case old.Data != "" && old.Data == r.dataDigest(r.declared):
