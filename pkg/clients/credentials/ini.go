@@ -122,10 +122,14 @@ func parseSetting(line string) (setting, bool) {
 	if name == "aws_security_token" { // Its name in older tools.
 		name = settingToken
 	}
-	return setting{name: name, value: strings.TrimFunc(line[at+1:], isWrapping)}, true
+	// A shell ends a command with a semicolon, and a program's map ends an entry with a comma.
+	value := strings.TrimRightFunc(line[at+1:], func(r rune) bool { return isWrapping(r) || r == ';' || r == ',' })
+	return setting{name: name, value: strings.TrimLeftFunc(value, isWrapping)}, true
 }
 
-func isWrapping(r rune) bool { return isInvisible(r) || strings.ContainsRune(`"'“”‘’`, r) }
+const quotes = "\"'`“”‘’"
+
+func isWrapping(r rune) bool { return isInvisible(r) || strings.ContainsRune(quotes, r) }
 
 func keysOf(profile []setting) (accessKeys, error) {
 	values := map[string]string{}
@@ -136,6 +140,10 @@ func keysOf(profile []setting) (accessKeys, error) {
 			return accessKeys{}, fmt.Errorf("line %d: %s is not supported: %s", s.line, s.name, refused[s.name])
 		case !isToken(s.value):
 			return accessKeys{}, fmt.Errorf("line %d: %s has a space or a character that is not ASCII: copy it again", s.line, s.name)
+		case strings.ContainsAny(s.value, quotes+`;,\`):
+			return accessKeys{}, fmt.Errorf("line %d: %s has a quote, a semicolon, a comma or a backslash in it: put the value alone after the name", s.line, s.name)
+		case strings.ContainsAny(s.value[:1], "$<{%"):
+			return accessKeys{}, fmt.Errorf("line %d: %s is a placeholder that nothing has filled in: put the value in its place", s.line, s.name)
 		case earlier != "" && earlier != s.value:
 			return accessKeys{}, fmt.Errorf("line %d: %s is set twice, to different values: keep one", s.line, s.name)
 		default:
