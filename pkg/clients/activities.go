@@ -3,6 +3,7 @@ package clients
 import (
 	"context"
 	"strings"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
@@ -16,11 +17,17 @@ const (
 	// groupsPerRegionPage is how many groups make one page of the region's
 	// activities worth a call.
 	groupsPerRegionPage = 4
+
+	// In a busy region AWS may never answer a read of all activities. regionTimeout leaves
+	// time to read the groups one by one, and regionPause is how long only that is done.
+	regionTimeout = 10 * time.Second
+	regionPause   = time.Hour
 )
 
 // fetchLaunchFailures finds why each group's last launch failed: empty if it did
 // not. Many groups are looked for in the region's newest activities first.
 func fetchLaunchFailures(api AutoScalingReader) Fetch[string] {
+	var regionFailed time.Time // Only the cache's one sweeper touches this.
 	return func(ctx context.Context, names []string) (map[string]*string, error) {
 		reasons := make(map[string]*string, len(names))
 		missing := make(map[string]bool, len(names))
@@ -39,14 +46,14 @@ func fetchLaunchFailures(api AutoScalingReader) Fetch[string] {
 			}
 		}
 
-		region := autoscaling.NewDescribeScalingActivitiesPaginator(api, &autoscaling.DescribeScalingActivitiesInput{MaxRecords: aws.Int32(pageSize)})
-		for before := len(missing) + groupsPerRegionPage; region.HasMorePages() && len(missing) >= groupsPerRegionPage && len(missing) < before; {
-			before = len(missing)
-			page, err := region.NextPage(ctx)
-			if err != nil {
-				return nil, err
+		if time.Since(regionFailed) > regionPause {
+			err := searchRegion(ctx, api, missing, visit)
+			if Throttled(err) {
+				return nil, err // More calls would make it worse.
 			}
-			visit(page.Activities)
+			if err != nil {
+				regionFailed = time.Now()
+			}
 		}
 		for name := range missing {
 			page, err := api.DescribeScalingActivities(ctx, &autoscaling.DescribeScalingActivitiesInput{AutoScalingGroupName: &name, MaxRecords: aws.Int32(recentActivities)})
@@ -60,4 +67,21 @@ func fetchLaunchFailures(api AutoScalingReader) Fetch[string] {
 		}
 		return reasons, nil
 	}
+}
+
+// searchRegion visits the region's newest activities for as long as each page is worth its
+// call. visit takes the groups that it finds out of missing.
+func searchRegion(ctx context.Context, api AutoScalingReader, missing map[string]bool, visit func([]types.Activity)) error {
+	ctx, cancel := context.WithTimeout(ctx, regionTimeout)
+	defer cancel()
+	region := autoscaling.NewDescribeScalingActivitiesPaginator(api, &autoscaling.DescribeScalingActivitiesInput{MaxRecords: aws.Int32(pageSize)})
+	for before := len(missing) + groupsPerRegionPage; region.HasMorePages() && len(missing) >= groupsPerRegionPage && len(missing) < before; {
+		before = len(missing)
+		page, err := region.NextPage(ctx, func(o *autoscaling.Options) { o.RetryMaxAttempts = 1 })
+		if err != nil {
+			return err
+		}
+		visit(page.Activities)
+	}
+	return nil
 }
