@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -134,7 +135,8 @@ func (p *templatePlanning) planUpdate(ctx context.Context, in template.Input) (t
 	}
 	p.setCondition(xpv2.TypeReady, corev1.ConditionTrue, xpv2.ReasonAvailable, "")
 
-	if err := p.resolveData(ctx, in.Spec.ForProvider.LaunchTemplateData, nil); err != nil {
+	var err error
+	if in.DataUnresolved, err = p.resolveSomeData(ctx, in.Spec.ForProvider.LaunchTemplateData); err != nil {
 		return templatePlan{}, err
 	}
 	result := template.Update(in)
@@ -144,16 +146,32 @@ func (p *templatePlanning) planUpdate(ctx context.Context, in template.Input) (t
 	return result.Plan, p.showRollout(ctx, in, result)
 }
 
+// resolveSomeData is resolveData for a template that exists. A broken reference or
+// Secret is reported, and holds back only the next version.
+func (p *templatePlanning) resolveSomeData(ctx context.Context, declared *v1beta1.LaunchTemplateData) (unresolved bool, err error) {
+	broken, err := p.resolveSome(ctx, dataReferences(declaredDataPath, declared))
+	if err != nil {
+		return false, err
+	}
+	err = p.readUserData(ctx, declaredDataPath, declared)
+	if blocked, ok := errors.AsType[blockedError](err); ok && !p.adopting {
+		p.needsPerson(blocked.reason, blocked.error)
+		return true, nil
+	}
+	return len(broken) > 0, err
+}
+
+const declaredDataPath, initialDataPath = forProvider + "launchTemplateData.", initProvider + "launchTemplateData."
+
 // resolveData writes into the data all that comes from other resources.
 func (p *templatePlanning) resolveData(ctx context.Context, declared, initial *v1beta1.LaunchTemplateData) error {
-	const declaredPath, initialPath = forProvider + "launchTemplateData.", initProvider + "launchTemplateData."
-	if err := p.resolve(ctx, append(dataReferences(declaredPath, declared), dataReferences(initialPath, initial)...)); err != nil {
+	if err := p.resolve(ctx, append(dataReferences(declaredDataPath, declared), dataReferences(initialDataPath, initial)...)); err != nil {
 		return err
 	}
 	if hasUserData(declared) {
-		return p.readUserData(ctx, declaredPath, declared)
+		return p.readUserData(ctx, declaredDataPath, declared)
 	}
-	return p.readUserData(ctx, initialPath, initial)
+	return p.readUserData(ctx, initialDataPath, initial)
 }
 
 func dataReferences(path string, d *v1beta1.LaunchTemplateData) []reference.Field {

@@ -23,6 +23,8 @@ type merger struct {
 	spared []string
 	// trusted means that the version is known to hold what is declared.
 	trusted bool
+	// version is the number of the version that the spec is laid over.
+	version int64
 }
 
 // A place is one field of a version.
@@ -82,8 +84,10 @@ func (m *merger) block(p place) {
 func (m *merger) value(p place, key plan.Key) {
 	switch {
 	case !p.declared.IsZero():
-		m.ledger.Next.Add(key)
-		if !m.trusted && !reflect.DeepEqual(p.declared.Interface(), p.next.Interface()) {
+		if m.trusted || reflect.DeepEqual(p.declared.Interface(), p.next.Interface()) {
+			m.ledger.Confirm(key)
+		} else {
+			m.ledger.Claim(key, p.name, m.observed(p))
 			m.note(p)
 		}
 		p.next.Set(p.declared)
@@ -98,7 +102,16 @@ func (m *merger) value(p place, key plan.Key) {
 
 // removed says whether an undeclared field is one that we applied and must take back.
 func (m *merger) removed(p place, key plan.Key) bool {
-	return p.initial.IsZero() && !p.next.IsZero() && m.ledger.Applied.Has(key) && !slices.Contains(m.spared, p.name)
+	return p.initial.IsZero() && !p.next.IsZero() && m.ledger.Applied.Has(key) && !slices.Contains(m.spared, p.name) && m.ledger.Owns(key, m.observed(p))
+}
+
+// observed fingerprints AWS's value for the record. Anyone who reads the resource sees
+// that, so the number of the version stands in for the user data.
+func (m *merger) observed(p place) string {
+	if p.name == userDataField {
+		return plan.Digest(m.version)
+	}
+	return plan.Digest(p.next.Interface())
 }
 
 // entries merges a keyed list. An entry's fields are owned one by one, but an
@@ -113,8 +126,9 @@ func (m *merger) entries(p place) {
 			m.value(e, key)
 			m.fields(e)
 		case !e.declared.IsZero():
-			m.ledger.Next.Add(key)
+			observed := m.observed(e)
 			m.fields(e)
+			m.ledger.ClaimFor(key, m.Changes[before:], observed)
 		case m.removed(e, key):
 			// Its fields stay in the record until it has gone, but are one change.
 			whole := e

@@ -25,8 +25,9 @@ func (p *planner) latest() int64 { return plan.OrZero(p.Latest.VersionNumber) }
 // the newer version must have been deleted.
 func Stale(in Input) bool {
 	latest, newest := plan.OrZero(in.Latest.VersionNumber), in.Record.Newest
-	return latest < plan.OrZero(in.Template.LatestVersionNumber) ||
-		latest < newest.Number && in.Now.Sub(time.Unix(newest.At+1, 0)) < in.Lag // At is rounded down.
+	age := in.Now.Sub(time.Unix(newest.At+1, 0)) // At is rounded down.
+	// Clocks differ a little, but a sighting from the far future would hold the template for good.
+	return latest < plan.OrZero(in.Template.LatestVersionNumber) || latest < newest.Number && age < in.Lag && age > -time.Hour
 }
 
 // version makes a new version if the latest one differs from the spec.
@@ -41,7 +42,7 @@ func (p *planner) version() {
 	wasConflicting := groupsBesideInterfaces(next)
 
 	m := &merger{
-		ledger: p.ledger,
+		ledger: p.ledger, version: p.latest(),
 		spared: append(referenced(want), referenced(init)...),
 		// Versions never change. If we made this one from the same settings, whatever
 		// differs is AWS's way of writing them, and another version would differ too.
