@@ -83,17 +83,27 @@ func (q *request) attach(g *group, list []attachment) *apiError {
 	)
 }
 
-func checkBatch(list []attachment) *apiError {
-	return invalidIf(len(list) == 0 || len(list) > maxAttachmentsPerCall,
-		"Between 1 and %d load balancers, target groups or traffic sources must be specified.", maxAttachmentsPerCall)
+// checkBatch counts those that are still being removed towards the limit of a call, as
+// users of AWS report. Attaching takes no time here.
+func (q *request) checkBatch(g *group, list []attachment) *apiError {
+	underWay := len(list)
+	for id, a := range g.attachments {
+		if a.goneAt.After(q.now) && !slices.Contains(mapped(list, attachment.identifier), id) {
+			underWay++
+		}
+	}
+	return cmp.Or(
+		invalidIf(len(list) == 0, "At least one load balancer, target group or traffic source must be specified."),
+		invalidIf(underWay > maxAttachmentsPerCall, "Trying to update too many Load Balancers/Target Groups at once. The limit is %d", maxAttachmentsPerCall),
+	)
 }
 
 func (q *request) attachBatch(g *group, list []attachment) *apiError {
-	return cmp.Or(checkBatch(list), g.checkNoRefresh(), q.attach(g, list))
+	return cmp.Or(q.checkBatch(g, list), g.checkNoRefresh(), q.attach(g, list))
 }
 
 func (q *request) detachBatch(g *group, list []attachment) *apiError {
-	if err := checkBatch(list); err != nil {
+	if err := q.checkBatch(g, list); err != nil {
 		return err
 	}
 	for _, asked := range list {

@@ -90,7 +90,12 @@ func TestOwnershipOfEachSetting(t *testing.T) {
 		set      = func(set, _ params) []params { return []params{set} }
 		reset    = func(_, reset params) []params { return []params{reset} }
 	)
-	all("the create call carries it", enforced, nothing)
+	all("the create call carries it, except retain without a hook that abandons", enforced, func(set, _ params) []params {
+		if _, follows := set["InstanceLifecyclePolicy.RetentionTriggers.TerminateHookAbandon"]; follows {
+			return []params{set}
+		}
+		return nil
+	})
 	all("removed, it is put back once", absent, reset)
 	all("in initProvider it is never sent", initial, nothing)
 	all("declared, it is sent alone", enforced, set)

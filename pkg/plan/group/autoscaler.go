@@ -14,6 +14,7 @@ import (
 const (
 	discoveryPrefix = "k8s.io/cluster-autoscaler/"
 	templatePrefix  = discoveryPrefix + "node-template/"
+	memoryTag       = templatePrefix + "resources/memory"
 )
 
 // allTags returns a copy of the tags, then those that clusterAutoscaler stands

@@ -2,6 +2,7 @@ package group
 
 import (
 	"fmt"
+	"slices"
 
 	"k8s.io/utils/ptr"
 
@@ -55,6 +56,9 @@ func (p *planner) capacity() part {
 	desiredChanged := size("desiredCapacity", desired, p.have.DesiredCapacity)
 	unit, unitChanged := p.unit().Plan(p.ledger, &c.Delta)
 	c.harm = harm.TerminatesInstances.If(unitChanged || min(ptr.Deref(desired, live), ptr.Deref(maxSize, live)) < live)
+	if pool := p.have.WarmPool; pool != nil && maxChanged && *maxSize < plan.OrZero(p.have.MaxSize) {
+		c.harm = max(c.harm, harm.TerminatesInstances.If(p.warmPoolSize(*pool, *maxSize) < p.have.WarmPoolSize))
+	}
 	c.apply = func(in *updateInput) {
 		// AWS checks each bound against the other, so they travel together.
 		if minChanged || maxChanged {
@@ -67,5 +71,16 @@ func (p *planner) capacity() part {
 			in.DesiredCapacityType = unit
 		}
 	}
+	if desiredChanged && maxChanged && *maxSize > plan.OrZero(p.have.MaxSize) {
+		c.pieces = raisingFirst(c, maxSize)
+	}
 	return c
+}
+
+// raisingFirst splits a higher maximum from the other sizes. AWS always takes it alone, and it ends no instance.
+func raisingFirst(sizes part, maxSize *int32) []part {
+	raise := part{apply: func(in *updateInput) { in.MaxSize = maxSize }}
+	i := slices.IndexFunc(sizes.Changes, func(c plan.Change) bool { return c.Path == plan.Path("maxSize") })
+	raise.Changes, sizes.Changes = []plan.Change{sizes.Changes[i]}, slices.Delete(slices.Clone(sizes.Changes), i, i+1)
+	return []part{raise, sizes}
 }

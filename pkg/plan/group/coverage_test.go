@@ -76,6 +76,8 @@ func fullSpecs() []v1beta1.AutoScalingGroupSpec {
 		var p v1beta1.AutoScalingGroupParameters
 		fill(reflect.ValueOf(&p).Elem())
 		p.ScalingMode, p.ClusterAutoscaler = v1beta1.ScalingModeManaged, nil
+		p.InstanceRefresh.Paused, p.InstanceRefresh.Sequence = false, nil
+		p.InstanceLifecyclePolicy.RetentionTriggers.TerminateHookAbandon = retain
 		p.TrafficSources[0].Identifier = new("source")
 		mixed := p.MixedInstancesPolicy
 		mixed.InstancesDistribution.SpotAllocationStrategy = new(lowestPrice)
@@ -85,6 +87,11 @@ func fullSpecs() []v1beta1.AutoScalingGroupSpec {
 			} else {
 				t.LaunchTemplateName = nil
 			}
+		}
+		if d := mixed.InstancesDistribution; variant%2 == 0 {
+			d.DistributionSegments = nil
+		} else {
+			d.OnDemandBaseCapacity, d.OnDemandPercentageAboveBaseCapacity = nil, nil
 		}
 		switch variant / 2 {
 		case 0:

@@ -27,15 +27,19 @@ func Create(in Input) (Result, error) {
 		in.Have[f.Name] = f.Name != SourceRefreshes
 	}
 	in.Record = plan.Record{Name: in.Record.Name, Named: in.Record.Named, Creating: true}
-	update := Update(in)
 
 	p := newPlanner(in)
 	request, err := p.createInput()
 	if err != nil {
 		return Result{}, err
 	}
+	in.Hooks = convert.To[[]types.LifecycleHook](request.LifecycleHookSpecificationList)
+	in.Group.InstanceLifecyclePolicy = convert.To[*v1beta1.InstanceLifecyclePolicy](request.InstanceLifecyclePolicy)
+	update := Update(in)
+
+	p.warn(update.Warnings...)
 	p.Result.Record = update.Record
-	p.Result.Record.Creating = slices.ContainsFunc(update.Steps, func(s step) bool { return s.FinishesCreate })
+	p.Result.Record.Creating = slices.ContainsFunc(update.Steps, finishesCreate)
 	if p.want.InstanceRefresh != nil {
 		p.Result.Record.Launch = p.launchDigest()
 	}
@@ -47,10 +51,12 @@ func Create(in Input) (Result, error) {
 
 // finishCreate ends creation once nothing that belongs to it is missing.
 func (p *planner) finishCreate() {
-	if len(p.Wants) == 0 && !slices.ContainsFunc(p.Steps, func(s step) bool { return s.FinishesCreate }) {
+	if len(p.Wants) == 0 && !p.createWaits && !slices.ContainsFunc(p.Steps, finishesCreate) {
 		p.ledger.Next.Creating = false
 	}
 }
+
+func finishesCreate(s step) bool { return s.FinishesCreate }
 
 func (p *planner) createInput() (*autoscaling.CreateAutoScalingGroupInput, error) {
 	w, i := &p.want.GroupSettings, p.init
@@ -65,7 +71,7 @@ func (p *planner) createInput() (*autoscaling.CreateAutoScalingGroupInput, error
 	s.LoadBalancerNames = firstBatch(union(w.LoadBalancerNames, i.LoadBalancerNames, itself))
 	sources := firstBatch(slices.DeleteFunc(mapped(union(w.TrafficSources, i.TrafficSources, sourceKey), sourceKey), func(id string) bool { return id == "" }))
 	subnets := plan.Set(s.VPCZoneIdentifier)
-	s.VPCZoneIdentifier, s.HealthCheckType = nil, healthChecks(s.HealthCheckType)
+	s.VPCZoneIdentifier, s.TrafficSources, s.HealthCheckType = nil, nil, healthChecks(s.HealthCheckType)
 
 	// These values clear a field on update, and are refused or pointless on create.
 	s.PlacementGroup, s.Context = plan.NonZero(plan.OrZero(s.PlacementGroup)), plan.NonZero(plan.OrZero(s.Context))
@@ -75,8 +81,8 @@ func (p *planner) createInput() (*autoscaling.CreateAutoScalingGroupInput, error
 	if plan.OrZero(s.InstanceMaintenancePolicy).MinHealthyPercentage == -1 {
 		s.InstanceMaintenancePolicy = nil
 	}
-	if d := plan.OrZero(s.MixedInstancesPolicy).InstancesDistribution; d != nil && cmp.Or(plan.OrZero(d.SpotAllocationStrategy), lowestPrice) != lowestPrice {
-		d.SpotInstancePools = nil
+	if t := plan.OrZero(s.MixedInstancesPolicy).LaunchTemplate; t != nil {
+		t.Overrides = resolvedOverrides(t.Overrides, nil)
 	}
 
 	in := convert.To[*autoscaling.CreateAutoScalingGroupInput](s)
@@ -87,14 +93,22 @@ func (p *planner) createInput() (*autoscaling.CreateAutoScalingGroupInput, error
 	if len(sources) > 0 {
 		in.TrafficSources = p.sdkSources(sources)
 	}
-	// Only hooks in the create call catch the first instances.
-	in.LifecycleHookSpecificationList = convert.To[[]types.LifecycleHookSpecification](union(w.LifecycleHooks, i.LifecycleHooks, hookKey))
+	if d := plan.OrZero(in.MixedInstancesPolicy).InstancesDistribution; d != nil {
+		fitDistribution(d, p.declaredDistribution(), byRequirements(mixedTemplate(s.MixedInstancesPolicy).Overrides))
+		d.DistributionSegments = plan.OrZero(plan.Ordered(d.DistributionSegments))
+	}
+
+	carried, late := hooksInCreate(union(w.LifecycleHooks, i.LifecycleHooks, hookKey))
+	in.LifecycleHookSpecificationList, in.InstanceLifecyclePolicy = carried, p.retentionInCreate(carried)
+	for _, h := range slices.DeleteFunc(late, terminates) {
+		p.warn(fmt.Sprintf("the launch hook %s may miss the group's first instances: AWS creates a group with at most %d hooks, which share one target and role",
+			hookKey(h), maxHooksInCreate))
+	}
 	return in, nil
 }
 
 func (p *planner) createTags() []v1beta1.Tag {
-	declared, _ := allTags(&p.want.GroupSettings)
-	initial, _ := allTags(p.init)
+	declared, initial, _ := p.specTags()
 	for n, t := range declared {
 		declared[n].PropagateAtLaunch = cmp.Or(t.PropagateAtLaunch, propagates(initial, t.Key))
 	}
@@ -117,6 +131,9 @@ func withoutConflicts(i v1beta1.GroupSettings, w *v1beta1.GroupSettings) v1beta1
 	}
 	if len(w.VPCZoneIdentifier)+len(w.AvailabilityZones)+len(w.AvailabilityZoneIDs) > 0 {
 		i.VPCZoneIdentifier, i.AvailabilityZones, i.AvailabilityZoneIDs = nil, nil, nil
+	}
+	if len(distributionOf(w.MixedInstancesPolicy).DistributionSegments) > 0 {
+		i.CapacityReservationSpecification = nil // Segments say how reservations are used.
 	}
 	// A reservation target is one field, and cannot stand beside the preference none.
 	if declared, initial := plan.OrZero(w.CapacityReservationSpecification), i.CapacityReservationSpecification; initial != nil {

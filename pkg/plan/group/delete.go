@@ -7,6 +7,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/convert"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/harm"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/sdkcall"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
@@ -19,6 +20,10 @@ func Delete(in Input, mayUpdate bool) Result {
 	p := newPlanner(in)
 	if p.have.Status == "" {
 		p.delete(mayUpdate)
+		p.restoreHooks(mayUpdate)
+	} else {
+		// Even a forced delete waits for termination hooks.
+		p.blockBy(plan.OrZero(p.have.Instances).TerminatingWait, waitingInHook)
 	}
 	p.Result.Record = in.Record
 	return p.Result
@@ -49,6 +54,11 @@ func (p *planner) delete(mayUpdate bool) {
 		s := sdkcall.Step("delete the group", Writer.DeleteAutoScalingGroup,
 			&autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: &p.Name, ForceDelete: plan.NonZero(force)})
 		s.Deletes, s.Harm, s.Changes = true, harm.DeletesData, sdkcall.Deleting(p.Name)
+		if force && retains(p.have.InstanceLifecyclePolicy) {
+			// AWS refuses a forced delete under this policy, even of an empty group.
+			p.add(p.updateStep(p.retentionOf(terminate).doing(harm.TerminatesInstances.If(!p.empty()))))
+			s.Needs = []string{actionUpdate}
+		}
 		p.add(s)
 		return
 	}
@@ -58,20 +68,45 @@ func (p *planner) delete(mayUpdate bool) {
 	if slices.Contains(p.have.SuspendedProcesses, "Terminate") && counts.Total+p.have.WarmPoolSize > 0 {
 		p.block("the Terminate process is suspended: resume it")
 	}
-	for _, b := range []struct {
-		count  int32
-		format string
-	}{
-		{counts.Protected, "%s protected from scale-in: lift the protection"},
-		{counts.Standby, "%s in standby: return them to service, or terminate them"},
-		{counts.Retained, "%s retained by the lifecycle policy: terminate them"},
-		{counts.TerminatingWait, "%s waiting for a termination hook"},
-	} {
-		if b.count == 1 {
-			p.block(b.format, "1 instance is")
-		} else if b.count > 1 {
-			p.block(b.format, fmt.Sprintf("%d instances are", b.count))
+	p.blockBy(counts.Protected, "protected from scale-in: lift the protection")
+	p.blockBy(counts.Standby, "in standby: return them to service, or terminate them")
+	p.blockBy(counts.Retained, "retained by the lifecycle policy: terminate them")
+	p.blockBy(counts.TerminatingWait, waitingInHook)
+}
+
+// restoreHooks puts back a declared termination hook that is missing, before a step ends
+// instances. One with other settings will do: the queue of a stack that is being torn down
+// may be gone, and references are not resolved during a deletion.
+func (p *planner) restoreHooks(mayUpdate bool) {
+	if p.empty() || len(terminationHooks(p.want.LifecycleHooks)) == 0 || !slices.ContainsFunc(p.Steps, harmful) {
+		return
+	}
+	read, observed := p.read(SourceHooks), convert.To[[]hook](p.Hooks)
+	for _, h := range p.want.LifecycleHooks {
+		have := findHook(observed, hookKey(h))
+		if !terminates(h) || have != nil && terminates(*have) {
+			continue
 		}
+		p.unseenHooks = append(p.unseenHooks, hookKey(h))
+		if read && mayUpdate {
+			e := plan.Edit[hook]{Entry: h, Have: have}
+			e.Note(SourceHooks+"["+hookKey(h)+"]", plan.Show(&h), plan.Show(have))
+			p.add(each(SourceHooks, []plan.Edit[hook]{e}, p.putHook)...)
+		}
+	}
+	if len(p.unseenHooks) > 0 {
+		p.awaitHooks()
+		p.block("no instance is terminated %s: to do without it, remove it from %s", p.untilHooksAreSeen(), plan.Path(SourceHooks))
+	}
+}
+
+const waitingInHook = "waiting for a termination hook"
+
+func (p *planner) blockBy(instances int32, state string) {
+	if instances == 1 {
+		p.block("1 instance is %s", state)
+	} else if instances > 1 {
+		p.block("%d instances are %s", instances, state)
 	}
 }
 

@@ -58,6 +58,12 @@ var facets = []groupFacet{{
 		Actions:    actions("DescribeLifecycleHooks", "PutLifecycleHook", "DeleteLifecycleHook"),
 	},
 }, {
+	before: (*planner).finishRetention, update: (*planner).retention,
+	facetInfo: facetInfo{
+		Name:    "instanceLifecyclePolicy",
+		Actions: actions("UpdateAutoScalingGroup"),
+	},
+}, {
 	before: (*planner).tags,
 	facetInfo: facetInfo{
 		Name:    "tags",
@@ -108,7 +114,7 @@ var facets = []groupFacet{{
 		Actions:    actions("UpdateAutoScalingGroup", "DescribeScalingActivities"),
 	},
 }, {
-	before: (*planner).planLaunch,
+	before: func(p *planner) { p.planLaunch(); p.awaitWarmPool() }, after: (*planner).checkSegments,
 	facetInfo: facetInfo{
 		Name:       SourceVersions,
 		Read:       readVersions,
@@ -134,7 +140,7 @@ var facets = []groupFacet{{
 		Actions: actions("DescribeScheduledActions", "PutScheduledUpdateGroupAction", "DeleteScheduledAction"),
 	},
 }, {
-	after: func(p *planner) { p.add(p.refresh...) },
+	after: func(p *planner) { p.add(p.afterAttachments(p.refresh)...) },
 	facetInfo: facetInfo{
 		Name: SourceRefreshes,
 		Read: facet.ReadList(

@@ -3,6 +3,7 @@
 package group
 
 import (
+	"slices"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
@@ -106,11 +107,21 @@ type planner struct {
 	// steps of a rollout. planLaunch decides between the two.
 	launch  launch
 	refresh []step
+
+	// unseenHooks names the declared termination hooks that AWS does not show as declared.
+	unseenHooks []string
+
+	// createWaits is true if a step that belongs to creation is held back.
+	createWaits bool
+
+	// attachWaits is true if a load balancer is still to be attached after this plan.
+	attachWaits bool
 }
 
 func newPlanner(in Input) *planner {
 	p := &planner{Input: in, ledger: plan.NewLedger(in.Record)}
 	p.want, p.init, p.have = &p.Spec.ForProvider, &p.Spec.InitProvider, &p.Group
+	p.want.ScheduledActions, p.init.ScheduledActions = withSendableTimes(p.want.ScheduledActions), withSendableTimes(p.init.ScheduledActions)
 	return p
 }
 
@@ -137,6 +148,10 @@ func Update(in Input) Result {
 	p.awaitHooks()
 	p.awaitReferences()
 	p.finishCreate()
+	if _, tried := p.Have[SourceRefreshes]; !tried && slices.Contains(p.Wants, SourceRefreshes) {
+		// The versions of the last refresh are read with the others, so refreshes come first.
+		p.Wants = slices.DeleteFunc(p.Wants, func(source string) bool { return source == SourceVersions })
+	}
 	if p.Adopting {
 		p.StampOnly()
 	}
@@ -146,7 +161,7 @@ func Update(in Input) Result {
 
 func (p *planner) add(steps ...step) { p.Steps = append(p.Steps, steps...) }
 
-func (p *planner) hold(changes ...plan.Change) { p.Held = append(p.Held, changes...) }
+func (p *planner) warn(messages ...string) { p.Warnings = union(p.Warnings, messages, itself) }
 
 // read says whether a source can be planned from, and asks for it if not.
 func (p *planner) read(source string) bool {

@@ -1,6 +1,7 @@
 package group
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
@@ -64,17 +65,62 @@ func finishing(steps []step) []step {
 	return steps
 }
 
-// unlessUnresolved holds removals from a list while a reference could stand for
-// the entry: an optional one in forProvider that did not resolve, or one in
-// initProvider, where the entry may have moved.
-func (p *planner) unlessUnresolved(unresolved func(*v1beta1.GroupSettings) bool, remove []step) []step {
-	if len(remove) == 0 || !unresolved(&p.want.GroupSettings) && (!unresolved(p.init) || p.read(SourceInitProvider)) {
-		return remove
+// removalsWait holds removals from a list while a reference could stand for
+// the entry: one in forProvider that did not resolve, or one in initProvider,
+// where the entry may have moved.
+func (p *planner) removalsWait(unresolved func(*v1beta1.GroupSettings) bool, changes []plan.Change) bool {
+	const reason = "until the references of the list under %s resolve, since one of them may stand for the entry: mend or remove them"
+	switch {
+	case len(changes) == 0:
+		return false
+	case unresolved(&p.want.GroupSettings):
+		p.wait(fmt.Sprintf(reason, "spec.forProvider"), changes...)
+	case unresolved(p.init) && !p.read(SourceInitProvider):
+		p.wait(fmt.Sprintf(reason, "spec.initProvider"), changes...)
+	default:
+		return false
 	}
-	for _, s := range remove {
-		p.hold(s.Changes...)
+	return true
+}
+
+func changesOf[T any](edits []plan.Edit[T]) (all []plan.Change) {
+	for _, e := range edits {
+		all = append(all, e.Changes...)
 	}
-	return nil
+	return all
+}
+
+// inTurn orders puts that compete for something which only one entry may have, such as a
+// start time. Each follows the put that frees what it takes. Where entries trade places,
+// one of them must be deleted first.
+func inTurn[T any](put []plan.Edit[T], takes func(want, have T) bool) (ordered, deleteFirst []plan.Edit[T]) {
+	holders := make([][]int, len(put))
+	for i, e := range put {
+		for j, other := range put {
+			if i != j && other.Have != nil && takes(e.Entry, *other.Have) {
+				holders[i] = append(holders[i], j)
+			}
+		}
+	}
+	visited, freed := make([]bool, len(put)), make([]bool, len(put))
+	var visit func(i int)
+	visit = func(i int) {
+		visited[i] = true
+		for _, j := range holders[i] {
+			if !visited[j] {
+				visit(j)
+			} else if !freed[j] {
+				freed[j], deleteFirst = true, append(deleteFirst, put[j])
+			}
+		}
+		freed[i], ordered = true, append(ordered, put[i])
+	}
+	for i := range put {
+		if !visited[i] {
+			visit(i)
+		}
+	}
+	return ordered, deleteFirst
 }
 
 // union returns top, and the entries of base whose keys top lacks.

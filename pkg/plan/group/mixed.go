@@ -13,11 +13,7 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
-const (
-	overridesField    = "mixedInstancesPolicy.launchTemplate.overrides"
-	distributionField = "mixedInstancesPolicy.instancesDistribution."
-	lowestPrice       = "lowest-price"
-)
+const overridesField = "mixedInstancesPolicy.launchTemplate.overrides"
 
 type override = v1beta1.LaunchTemplateOverride
 
@@ -27,8 +23,8 @@ func (p *planner) mixedPolicy() launch {
 	var l launch
 	want, init, have := mixedTemplate(p.want.MixedInstancesPolicy), mixedTemplate(p.init.MixedInstancesPolicy), mixedTemplate(p.have.MixedInstancesPolicy)
 	template := p.template(&l.Delta, "mixedInstancesPolicy.launchTemplate.launchTemplateSpecification", want.LaunchTemplateSpecification, init.LaunchTemplateSpecification)
-	overrides := p.overrides(&l.Delta, want.Overrides, init.Overrides, have.Overrides)
-	distribution := p.distribution(&l.Delta, overrides, have.Overrides)
+	overrides := p.overrides(&l.Delta, resolvedOverrides(want.Overrides, have.Overrides), init.Overrides, have.Overrides)
+	distribution := p.distribution(&l.Delta, template, overrides, have.Overrides)
 	if p.have.MixedInstancesPolicy == nil && !l.Changed() {
 		l.Note("mixedInstancesPolicy", plan.Show(p.want.MixedInstancesPolicy), plan.Unset)
 	}
@@ -51,13 +47,32 @@ func (p *planner) mixedPolicy() launch {
 	return l
 }
 
+// resolvedOverrides deals with an override whose own template is an optional reference that
+// did not resolve. It keeps the template that it has in AWS, or is left out: the group's
+// main template may be for another architecture.
+func resolvedOverrides(want, have []override) (resolved []override) {
+	for _, o := range want {
+		if t := o.LaunchTemplateSpecification; t != nil && t.LaunchTemplateID == nil && t.LaunchTemplateName == nil {
+			i := slices.IndexFunc(have, func(h override) bool {
+				return h.LaunchTemplateSpecification != nil && plan.OrZero(h.InstanceType) == plan.OrZero(o.InstanceType)
+			})
+			if i < 0 {
+				continue
+			}
+			o.LaunchTemplateSpecification = have[i].LaunchTemplateSpecification
+		}
+		resolved = append(resolved, o)
+	}
+	return resolved
+}
+
 // overrides plans the list as a whole, since its order is its priority.
 func (p *planner) overrides(d *plan.Delta, want, init, have []override) []override {
 	if len(want) == 0 {
 		v, _ := plan.Field[[]override]{Name: overridesField, Initial: plan.Ordered(init), Observed: plan.Ordered(have), Default: &[]override{}}.Plan(p.ledger, d)
 		return plan.OrZero(v)
 	}
-	p.ledger.Next.Add(plan.Key{Name: overridesField})
+	before := len(d.Changes)
 	for i := range max(len(want), len(have)) {
 		var w, h *override
 		if i < len(want) {
@@ -70,6 +85,7 @@ func (p *planner) overrides(d *plan.Delta, want, init, have []override) []overri
 			d.Note(fmt.Sprintf("%s[%d]", overridesField, i), plan.Show(w), plan.Show(h))
 		}
 	}
+	p.ledger.ClaimFor(plan.Key{Name: overridesField}, d.Changes[before:], plan.Digest(append([]override{}, have...)))
 	return want
 }
 
@@ -111,50 +127,12 @@ func comparableOverride(o, like override) override {
 	return o
 }
 
-func (p *planner) distribution(d *plan.Delta, overrides, observedOverrides []override) *types.InstancesDistribution {
-	of := func(m *v1beta1.MixedInstancesPolicy) v1beta1.InstancesDistribution {
-		return plan.OrZero(plan.OrZero(m).InstancesDistribution)
-	}
-	w, i, h := of(p.want.MixedInstancesPolicy), of(p.init.MixedInstancesPolicy), of(p.have.MixedInstancesPolicy)
-	out := &types.InstancesDistribution{
-		OnDemandAllocationStrategy:          member(p, d, "onDemandAllocationStrategy", w.OnDemandAllocationStrategy, i.OnDemandAllocationStrategy, h.OnDemandAllocationStrategy, onDemandDefault(overrides)),
-		OnDemandBaseCapacity:                member(p, d, "onDemandBaseCapacity", w.OnDemandBaseCapacity, i.OnDemandBaseCapacity, h.OnDemandBaseCapacity, 0),
-		OnDemandPercentageAboveBaseCapacity: member(p, d, "onDemandPercentageAboveBaseCapacity", w.OnDemandPercentageAboveBaseCapacity, i.OnDemandPercentageAboveBaseCapacity, h.OnDemandPercentageAboveBaseCapacity, 100),
-		SpotMaxPrice:                        member(p, d, "spotMaxPrice", w.SpotMaxPrice, i.SpotMaxPrice, h.SpotMaxPrice, ""),
-	}
-	if w.OnDemandAllocationStrategy == nil && byRequirements(overrides) != byRequirements(observedOverrides) {
-		out.OnDemandAllocationStrategy = new(onDemandDefault(overrides)) // The old default may not be allowed.
-	}
-
-	// AWS echoes a pool count under any strategy, but takes it only with this one.
-	out.SpotAllocationStrategy = member(p, d, "spotAllocationStrategy", w.SpotAllocationStrategy, i.SpotAllocationStrategy, h.SpotAllocationStrategy, lowestPrice)
-	if cmp.Or(plan.OrZero(out.SpotAllocationStrategy), lowestPrice) == lowestPrice || w.SpotInstancePools != nil {
-		out.SpotInstancePools = member(p, d, "spotInstancePools", w.SpotInstancePools, i.SpotInstancePools, h.SpotInstancePools, 2)
-	}
-
-	segments := member(p, d, "distributionSegments", plan.Ordered(w.DistributionSegments), plan.Ordered(i.DistributionSegments), plan.Ordered(h.DistributionSegments), []v1beta1.DistributionSegment{})
-	out.DistributionSegments = convert.To[[]types.DistributionSegment](segments)
-	return out
-}
-
-func member[T any](p *planner, d *plan.Delta, name string, declared, initial, observed *T, reset T) *T {
-	v, _ := plan.Field[T]{Name: distributionField + name, Declared: declared, Initial: initial, Observed: observed, Default: &reset}.Plan(p.ledger, d)
-	return v
-}
-
 func mixedTemplate(m *v1beta1.MixedInstancesPolicy) v1beta1.MixedLaunchTemplate {
 	return plan.OrZero(plan.OrZero(m).LaunchTemplate)
 }
 
 func byRequirements(overrides []override) bool {
 	return slices.ContainsFunc(overrides, func(o override) bool { return o.InstanceRequirements != nil })
-}
-
-func onDemandDefault(overrides []override) string {
-	if byRequirements(overrides) {
-		return lowestPrice
-	}
-	return "prioritized"
 }
 
 func weighted(overrides []override) bool {

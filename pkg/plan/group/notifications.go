@@ -31,16 +31,19 @@ func (p *planner) notifications() {
 	unresolved := func(s *v1beta1.GroupSettings) bool {
 		return slices.ContainsFunc(s.NotificationConfigurations, func(n notification) bool { return n.TopicARN == nil })
 	}
+	if p.removalsWait(unresolved, changesOf(remove)) {
+		remove = nil
+	}
 	p.replace(len(observed)+added(put) > maxTopics,
 		finishing(each(SourceNotifications, put, func(e plan.Edit[notification]) step {
 			return sdkcall.Step("put a notification", Writer.PutNotificationConfiguration, &autoscaling.PutNotificationConfigurationInput{
 				AutoScalingGroupName: &p.Name, TopicARN: e.Entry.TopicARN, NotificationTypes: e.Entry.NotificationTypes,
 			})
 		})),
-		p.unlessUnresolved(unresolved, each(SourceNotifications, remove, func(e plan.Edit[notification]) step {
+		each(SourceNotifications, remove, func(e plan.Edit[notification]) step {
 			return sdkcall.Step("delete a notification", Writer.DeleteNotificationConfiguration,
 				&autoscaling.DeleteNotificationConfigurationInput{AutoScalingGroupName: &p.Name, TopicARN: e.Entry.TopicARN})
-		})))
+		}))
 }
 
 // byTopic makes one entry for each topic, with its types as a sorted set.

@@ -86,7 +86,11 @@ func (p *planner) reservations() part {
 	c.apply = func(in *updateInput) {
 		s := v1beta1.CapacityReservationSpecification{CapacityReservationPreference: cmp.Or(plan.OrZero(preference), "default")}
 		t := plan.OrZero(target)
-		if s.CapacityReservationPreference != "none" && len(t.CapacityReservationIDs)+len(t.CapacityReservationResourceGroupARNs) > 0 {
+		targeted := len(t.CapacityReservationIDs)+len(t.CapacityReservationResourceGroupARNs) > 0
+		if targeted && w.CapacityReservationTarget != nil && w.CapacityReservationPreference == "" && s.CapacityReservationPreference == "none" {
+			s.CapacityReservationPreference = "default" // The inherited preference would rule out the declared target.
+		}
+		if targeted && s.CapacityReservationPreference != "none" {
 			s.CapacityReservationTarget = target
 		}
 		in.CapacityReservationSpecification = convert.To[*types.CapacityReservationSpecification](s)

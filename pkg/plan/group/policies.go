@@ -35,6 +35,8 @@ func (p *planner) policies() {
 	clash := slices.ContainsFunc(put, func(a plan.Edit[policy]) bool {
 		return slices.ContainsFunc(remove, func(b plan.Edit[policy]) bool { return sameMetric(a.Entry, b.Entry) })
 	})
+	put, traded := inTurn(put, func(want, have policy) bool { return want.TargetTrackingConfiguration != nil && sameMetric(want, have) })
+	p.add(each(SourcePolicies, traded, p.deletePolicy)...)
 	p.replace(clash || len(p.Policies)+added(put) > maxPolicies,
 		finishing(each(SourcePolicies, put, func(e plan.Edit[policy]) step {
 			in := convert.To[*autoscaling.PutScalingPolicyInput](e.Entry)
@@ -42,10 +44,11 @@ func (p *planner) policies() {
 			in.Enabled = cmp.Or(in.Enabled, new(true))
 			return sdkcall.Step("put a scaling policy", Writer.PutScalingPolicy, in)
 		})),
-		each(SourcePolicies, remove, func(e plan.Edit[policy]) step {
-			return sdkcall.Step("delete a scaling policy", Writer.DeletePolicy,
-				&autoscaling.DeletePolicyInput{AutoScalingGroupName: &p.Name, PolicyName: &e.Entry.PolicyName})
-		}))
+		each(SourcePolicies, remove, p.deletePolicy))
+}
+
+func (p *planner) deletePolicy(e plan.Edit[policy]) step {
+	return sdkcall.Step("delete a scaling policy", Writer.DeletePolicy, &autoscaling.DeletePolicyInput{AutoScalingGroupName: &p.Name, PolicyName: &e.Entry.PolicyName})
 }
 
 func sameMetric(a, b policy) bool {

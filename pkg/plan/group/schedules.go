@@ -3,10 +3,9 @@ package group
 import (
 	"cmp"
 	"slices"
-	_ "time/tzdata" // The image has no zone files.
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
-	"github.com/robfig/cron/v3"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -20,6 +19,9 @@ type schedule = v1beta1.ScheduledAction
 
 func (p *planner) schedules() {
 	if !p.uses(SourceSchedules, len(p.want.ScheduledActions), len(p.init.ScheduledActions)) {
+		if slices.Contains(p.Wants, SourceSchedules) {
+			p.keep(scheduleStarts)
+		}
 		return
 	}
 	edits, remove := plan.Entries[schedule]{
@@ -28,34 +30,46 @@ func (p *planner) schedules() {
 		Settled: p.scheduleSettled,
 	}.Plan(p.ledger)
 
-	var put []plan.Edit[schedule]
+	p.recordStarts(edits)
+
+	var put, remade []plan.Edit[schedule]
+	starts, mistyped := map[string]time.Time{}, false
 	for _, e := range edits {
-		finished := p.finished(e.Entry)
-		// A put may keep the members that it leaves out, and is refused for the past.
-		if e.Have != nil && (finished || dropsMember(e.Entry, *e.Have)) {
-			remove = append(remove, e)
+		switch unreadable := e.Entry.Recurrence != nil && runsOf(e.Entry) == nil; {
+		case p.finished(e.Entry): // AWS refuses a put for the past.
+			if e.Have != nil {
+				remove = append(remove, e)
+			}
+			continue
+		case unreadable:
+			mistyped = true
+		case e.Have != nil && p.dropsMember(e.Entry, *e.Have): // A put may keep the members that it leaves out.
+			remade, e.Have = append(remade, e), nil
 		}
-		if !finished {
-			put = append(put, e)
-		}
+		put, starts[e.Entry.ScheduledActionName] = append(put, e), p.nextRun(e.Entry)
 	}
 
-	// Two actions cannot share a start time, so removals go first and free theirs. But
-	// if a new action's recurrence is mistyped, AWS will refuse it, and the old one stays.
-	mistyped := slices.ContainsFunc(put, func(e plan.Edit[schedule]) bool { return e.Entry.Recurrence != nil && runsOf(e.Entry) == nil })
-	p.replace(!mistyped,
-		finishing(each(SourceSchedules, put, func(e plan.Edit[schedule]) step {
-			in := convert.To[*autoscaling.PutScheduledUpdateGroupActionInput](e.Entry)
-			in.AutoScalingGroupName = &p.Name
-			if !p.ahead(e.Entry.StartTime) {
-				in.StartTime = nil
-			}
-			return sdkcall.Step("put a scheduled action", Writer.PutScheduledUpdateGroupAction, in)
-		})),
-		each(SourceSchedules, remove, func(e plan.Edit[schedule]) step {
-			return sdkcall.Step("delete a scheduled action", Writer.DeleteScheduledAction,
-				&autoscaling.DeleteScheduledActionInput{AutoScalingGroupName: &p.Name, ScheduledActionName: &e.Entry.ScheduledActionName})
-		}))
+	// Two actions cannot share a start time, so whatever frees one goes first. But if a
+	// recurrence is mistyped, AWS will refuse the new action, and the old ones stay.
+	put, traded := inTurn(put, func(want, have schedule) bool {
+		return have.StartTime != nil && have.StartTime.Time.Equal(starts[want.ScheduledActionName])
+	})
+	p.add(each(SourceSchedules, append(remade, traded...), p.deleteSchedule)...)
+	p.replace(!mistyped, finishing(p.recordingStarts(put, each(SourceSchedules, put, p.putSchedule))), each(SourceSchedules, remove, p.deleteSchedule))
+}
+
+func (p *planner) putSchedule(e plan.Edit[schedule]) step {
+	in := convert.To[*autoscaling.PutScheduledUpdateGroupActionInput](e.Entry)
+	in.AutoScalingGroupName = &p.Name
+	if !p.ahead(e.Entry.StartTime) {
+		in.StartTime = nil
+	}
+	return sdkcall.Step("put a scheduled action", Writer.PutScheduledUpdateGroupAction, in)
+}
+
+func (p *planner) deleteSchedule(e plan.Edit[schedule]) step {
+	return sdkcall.Step("delete a scheduled action", Writer.DeleteScheduledAction,
+		&autoscaling.DeleteScheduledActionInput{AutoScalingGroupName: &p.Name, ScheduledActionName: &e.Entry.ScheduledActionName})
 }
 
 func (p *planner) scheduleSettled(want schedule, have *schedule) bool {
@@ -64,17 +78,26 @@ func (p *planner) scheduleSettled(want schedule, have *schedule) bool {
 	}
 	got := *have
 	if want.Recurrence != nil {
-		// AWS reports the next run as the start, which is wrong only if too early.
-		if p.ahead(want.StartTime) && got.StartTime != nil && got.StartTime.Unix() < want.StartTime.Unix() {
+		if !p.startsAsDeclared(want, got) {
 			return false
 		}
 		want.StartTime, got.StartTime = nil, nil
 	}
 	for _, s := range []*schedule{&want, &got} {
 		s.TimeZone = cmp.Or(s.TimeZone, new("UTC"))
-		s.StartTime, s.EndTime = toSecond(s.StartTime), toSecond(s.EndTime)
 	}
 	return equality.Semantic.DeepEqual(want, got)
+}
+
+// nextRun is the start that AWS will give an action. It is zero if that is not known.
+func (p *planner) nextRun(s schedule) time.Time {
+	if p.ahead(s.StartTime) {
+		return s.StartTime.Time
+	}
+	if runs := runsOf(s); runs != nil {
+		return runs.Next(p.Now)
+	}
+	return time.Time{}
 }
 
 // finished says whether an action has no run left.
@@ -82,41 +105,32 @@ func (p *planner) finished(s schedule) bool {
 	if s.Recurrence == nil {
 		return !p.ahead(s.StartTime)
 	}
-	if s.EndTime == nil {
-		return false
-	}
-	next := p.Now
-	if p.ahead(s.StartTime) {
-		next = s.StartTime.Time
-	} else if runs := runsOf(s); runs != nil {
-		next = runs.Next(p.Now)
-	}
-	return next.After(s.EndTime.Time)
-}
-
-// runsOf returns nil for a recurrence or time zone that does not parse.
-func runsOf(s schedule) cron.Schedule {
-	runs, err := cron.ParseStandard("CRON_TZ=" + cmp.Or(plan.OrZero(s.TimeZone), "UTC") + " " + *s.Recurrence)
-	if err != nil {
-		return nil
-	}
-	return runs
+	return s.EndTime != nil && (!p.ahead(s.EndTime) || p.nextRun(s).After(s.EndTime.Time))
 }
 
 func (p *planner) ahead(t *metav1.Time) bool { return t != nil && t.After(p.Now) }
 
-func toSecond(t *metav1.Time) *metav1.Time {
-	if t == nil {
-		return nil
+// withSendableTimes returns a copy whose times are whole seconds with a year of four digits.
+// With its zone's offset, a time that the API server accepts can lie outside those years.
+func withSendableTimes(actions []schedule) []schedule {
+	const lastSecond = 253402300799 // Of the year 9999.
+	actions = slices.Clone(actions)
+	for i := range actions {
+		for _, t := range []**metav1.Time{&actions[i].StartTime, &actions[i].EndTime} {
+			if *t != nil {
+				*t = new(metav1.Unix(min(max((*t).Unix(), 0), lastSecond), 0))
+			}
+		}
 	}
-	return new(metav1.Unix(t.Unix(), 0))
+	return actions
 }
 
-func dropsMember(want, have schedule) bool {
+func (p *planner) dropsMember(want, have schedule) bool {
 	return want.MinSize == nil && have.MinSize != nil ||
 		want.MaxSize == nil && have.MaxSize != nil ||
 		want.DesiredCapacity == nil && have.DesiredCapacity != nil ||
 		want.Recurrence == nil && have.Recurrence != nil ||
 		want.TimeZone == nil && have.TimeZone != nil && *have.TimeZone != "UTC" ||
-		want.EndTime == nil && have.EndTime != nil
+		want.EndTime == nil && have.EndTime != nil ||
+		!p.ahead(want.StartTime) && p.awaitsOldStart(want, have)
 }

@@ -42,11 +42,6 @@ func (p *planner) settings() []part {
 				func(in *updateInput, v *string) { in.HealthCheckType = v }),
 			setting(p, "healthCheckGracePeriod", w.HealthCheckGracePeriod, i.HealthCheckGracePeriod, h.HealthCheckGracePeriod, new(int32(0)),
 				func(in *updateInput, v *int32) { in.HealthCheckGracePeriod = v })),
-		setting(p, "instanceLifecyclePolicy.retentionTriggers.terminateHookAbandon",
-			onAbandon(w.InstanceLifecyclePolicy), onAbandon(i.InstanceLifecyclePolicy), onAbandon(h.InstanceLifecyclePolicy), new("terminate"),
-			func(in *updateInput, v *string) {
-				in.InstanceLifecyclePolicy = &types.InstanceLifecyclePolicy{RetentionTriggers: &types.RetentionTriggers{TerminateHookAbandon: types.RetentionAction(*v)}}
-			}),
 		setting(p, "instanceMaintenancePolicy", w.InstanceMaintenancePolicy, i.InstanceMaintenancePolicy, h.InstanceMaintenancePolicy,
 			&v1beta1.InstanceMaintenancePolicy{MinHealthyPercentage: -1, MaxHealthyPercentage: -1},
 			func(in *updateInput, v *v1beta1.InstanceMaintenancePolicy) {
@@ -99,10 +94,6 @@ func healthChecks(list *string) *string {
 		return new("EC2")
 	}
 	return new(strings.Join(*others, ","))
-}
-
-func onAbandon(policy *v1beta1.InstanceLifecyclePolicy) *string {
-	return plan.NonZero(plan.OrZero(plan.OrZero(policy).RetentionTriggers).TerminateHookAbandon)
 }
 
 func defaultRole(groupARN string) *string {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/harm"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/sdkcall"
@@ -14,7 +15,7 @@ import (
 const switchesPerCall = 100
 
 func (p *planner) suspensions() (suspend, resume []step) {
-	put, remove := names("suspendedProcesses", allSuspensions(&p.want.GroupSettings), allSuspensions(p.init), p.have.SuspendedProcesses).Plan(p.ledger)
+	put, remove := names("suspendedProcesses", p.keepPaused(allSuspensions(&p.want.GroupSettings)), allSuspensions(p.init), p.have.SuspendedProcesses).Plan(p.ledger)
 	suspend = plan.Batches(put, switchesPerCall, func(processes []string) step {
 		return sdkcall.Step("suspend processes", Writer.SuspendProcesses,
 			&autoscaling.SuspendProcessesInput{AutoScalingGroupName: &p.Name, ScalingProcesses: processes})
@@ -22,11 +23,34 @@ func (p *planner) suspensions() (suspend, resume []step) {
 	resume = plan.Batches(remove, switchesPerCall, func(processes []string) step {
 		s := sdkcall.Step("resume processes", Writer.ResumeProcesses,
 			&autoscaling.ResumeProcessesInput{AutoScalingGroupName: &p.Name, ScalingProcesses: processes})
-		// A scale-in that the suspension held back now goes ahead.
-		s.Harm = harm.TerminatesInstances.If(slices.Contains(processes, "Terminate") && plan.OrZero(p.have.HealthyCapacity) > plan.OrZero(p.have.DesiredCapacity))
+		s.Harm = slices.Max(mapped(processes, p.resumingHarm))
 		return s
 	})
 	return suspend, resume
+}
+
+// resumingHarm grades the work that a suspension has held back, and that goes ahead once it ends.
+func (p *planner) resumingHarm(process string) harm.Level {
+	perZone, unhealthy := make([]int, len(p.have.AvailabilityZones)), false
+	for _, i := range p.have.InstanceRecords {
+		if i.LifecycleState != string(types.LifecycleStateInService) {
+			continue
+		}
+		unhealthy = unhealthy || !i.Healthy
+		if zone := slices.Index(p.have.AvailabilityZones, i.Zone); zone >= 0 {
+			perZone[zone]++
+		}
+	}
+	switch process {
+	case "Terminate":
+		return max(harm.ReplacesInstances.If(unhealthy), harm.TerminatesInstances.If(plan.OrZero(p.have.HealthyCapacity) > plan.OrZero(p.have.DesiredCapacity)))
+	case "ReplaceUnhealthy":
+		return harm.ReplacesInstances.If(unhealthy)
+	case "AZRebalance":
+		return harm.ReplacesInstances.If(len(perZone) > 0 && slices.Max(perZone)-slices.Min(perZone) > 1)
+	default:
+		return harm.None
+	}
 }
 
 func (p *planner) processes() {

@@ -45,8 +45,8 @@ func (p *planner) tags() {
 			observed = append(observed, v1beta1.Tag{Key: t.Key, Value: t.Value, PropagateAtLaunch: &t.PropagateAtLaunch})
 		}
 	}
-	declared, paths := allTags(&p.want.GroupSettings)
-	initial, _ := allTags(p.init)
+	declared, initial, paths := p.specTags()
+	p.warnOfUncountedGPUs()
 	for i := range declared {
 		declared[i].PropagateAtLaunch = p.propagation(declared[i], initial, observed)
 	}

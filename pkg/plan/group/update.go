@@ -1,6 +1,8 @@
 package group
 
 import (
+	"slices"
+
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/harm"
@@ -19,6 +21,9 @@ type part struct {
 	apply   func(*updateInput)
 	harm    harm.Level
 	warning string
+
+	// pieces make the same changes in smaller calls, if there is a reason to try those.
+	pieces []part
 }
 
 // doing returns the part with the harm that its changes do.
@@ -57,21 +62,19 @@ func (p *planner) update(settings []part) {
 	case !launch.changesUnits && !p.unitChanges():
 		settings = append(settings, launch.part, capacity)
 	case launch.held:
-		p.hold(capacity.Changes...)
+		p.wait("for the launch source, which changes what the sizes count", capacity.Changes...)
 	default:
 		settings = append(settings, join(launch.part, capacity))
 	}
-	all := join(settings...)
-	if !all.Changed() {
-		return
+	switch changed := slices.DeleteFunc(settings, func(c part) bool { return !c.Changed() }); len(changed) {
+	case 0:
+	case 1:
+		p.add(p.updateStep(changed[0]))
+	default:
+		all := join(changed...)
+		all.pieces = changed
+		p.add(p.updateStep(all))
 	}
-	s := p.updateStep(all)
-	for _, one := range settings {
-		if one.Changed() && len(one.Changes) < len(all.Changes) {
-			s.Parts = append(s.Parts, p.updateStep(one))
-		}
-	}
-	p.add(s)
 }
 
 func (p *planner) updateStep(c part) step {
@@ -79,5 +82,8 @@ func (p *planner) updateStep(c part) step {
 	c.apply(in)
 	s := sdkcall.Step(actionUpdate, Writer.UpdateAutoScalingGroup, in)
 	s.Changes, s.Succeeded, s.Harm, s.Warning = c.Changes, c.Release, c.harm, c.warning
+	for _, piece := range c.pieces {
+		s.Parts = append(s.Parts, p.updateStep(piece))
+	}
 	return s
 }
