@@ -57,3 +57,16 @@ func TestAnEmptyGroupIsDeletedWithoutItsHook(t *testing.T) {
 	f.run(2)
 	f.Expect(f.writes()).To(Equal([]string{"DeleteAutoScalingGroup"}))
 }
+
+func TestAWarmPoolInItsHookBlocksDeletion(t *testing.T) {
+	for caseName, fields := range map[string]string{"Forced": "forceDelete: true", "Shrunk": ""} {
+		t.Run(caseName, func(t *testing.T) {
+			f := newFixture(t)
+			f.edit("desiredCapacity: 0, warmPool: {}, lifecycleHooks: [" + drain + "], " + fields)
+			f.settle()
+			f.remove()
+			f.run(4)
+			f.Expect(f.Resource.GetCondition(v1beta1.TypeDeletionBlocked).Message).To(Equal("10 instances are still in the warm pool, and may be waiting for a termination hook"))
+		})
+	}
+}

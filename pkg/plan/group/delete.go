@@ -23,7 +23,7 @@ func Delete(in Input, mayUpdate bool) Result {
 		p.restoreHooks(mayUpdate)
 	} else {
 		// Even a forced delete waits for termination hooks.
-		p.blockBy(plan.OrZero(p.have.Instances).TerminatingWait, waitingInHook)
+		p.blockByHooks()
 	}
 	p.Result.Record = in.Record
 	return p.Result
@@ -71,7 +71,7 @@ func (p *planner) delete(mayUpdate bool) {
 	p.blockBy(counts.Protected, "protected from scale-in: lift the protection")
 	p.blockBy(counts.Standby, "in standby: return them to service, or terminate them")
 	p.blockBy(counts.Retained, "retained by the lifecycle policy: terminate them")
-	p.blockBy(counts.TerminatingWait, waitingInHook)
+	p.blockByHooks()
 }
 
 // restoreHooks puts back a declared termination hook that is missing, before a step ends
@@ -100,7 +100,13 @@ func (p *planner) restoreHooks(mayUpdate bool) {
 	}
 }
 
-const waitingInHook = "waiting for a termination hook"
+func (p *planner) blockByHooks() {
+	p.blockBy(plan.OrZero(p.have.Instances).TerminatingWait, "waiting for a termination hook")
+	// The group does not list the state of its pool's instances.
+	if len(p.Steps) == 0 && len(terminationHooks(p.want.LifecycleHooks)) > 0 {
+		p.blockBy(p.have.WarmPoolSize, "still in the warm pool, and may be waiting for a termination hook")
+	}
+}
 
 func (p *planner) blockBy(instances int32, state string) {
 	if instances == 1 {
