@@ -108,6 +108,7 @@ func (d dice) mendTemplate(t *v1beta1.LaunchTemplateData) {
 func hasConflicts(path string) bool {
 	return slices.ContainsFunc([]string{
 		"instanceType", "instanceRequirements", "iamInstanceProfile", "placement", "instanceMarketOptions", "capacityReservationSpecification", "devices", "interfaces",
+		"disableAPITermination", "disableAPIStop", "enclaveOptions", "hibernationOptions",
 	}, func(field string) bool { return strings.HasPrefix(path, "data."+field) })
 }
 
