@@ -183,6 +183,9 @@ func (s *subject) allowed(path string, live facts) (rule string, allowed []strin
 	for _, w := range wishes {
 		if w.declared.has(path) && !w.void[unitOf(path)] {
 			declared = append(declared, w.declared[path])
+			if path == "maxSize" && w.gradual { // The maximum may have stopped at a live size.
+				declared = append(declared, s.outside["desiredCapacity"]...)
+			}
 		}
 		if s.before == nil {
 			initial = append(initial, w.initial[path])

@@ -118,6 +118,9 @@ func (d dice) mendGroup(s *groupSpec, sh shape) {
 		}
 		if !sh.Warm {
 			g.WarmPool = nil
+		} else {
+			// A pool that is removed rightly waits until its instances may be terminated.
+			g.SuspendedProcesses = slices.DeleteFunc(g.SuspendedProcesses, func(p string) bool { return p == "Terminate" })
 		}
 		if sh.Segments {
 			g.CapacityReservationSpecification = nil
