@@ -80,8 +80,12 @@ func TestAttachmentsCountTowardsTheQuotaUntilTheyAreRemoved(t *testing.T) {
 		return awserr.Of(w.asg.AttachLoadBalancerTargetGroups(w.ctx, &autoscaling.AttachLoadBalancerTargetGroupsInput{AutoScalingGroupName: new(name), TargetGroupARNs: arns[50:]}))
 	}
 	w.must(w.create(0, func(in *createInput) { in.TargetGroupARNs = arns[:50] }))
-	w.must(awserr.Of(w.asg.DetachLoadBalancerTargetGroups(w.ctx, &autoscaling.DetachLoadBalancerTargetGroupsInput{AutoScalingGroupName: new(name), TargetGroupARNs: arns[:10]})))
+	detach := func(batch []string) error {
+		return awserr.Of(w.asg.DetachLoadBalancerTargetGroups(w.ctx, &autoscaling.DetachLoadBalancerTargetGroupsInput{AutoScalingGroupName: new(name), TargetGroupARNs: batch}))
+	}
+	w.must(detach(arns[:9]))
 	w.Expect(attachLast()).To(awserr.HaveCode("LimitExceeded", ""))
+	w.Expect(detach(arns[9:11])).To(awserr.BeInvalid("too many Load Balancers"), "they also count towards the ten that may be under way")
 	w.sim.Advance(time.Minute)
 	w.Expect(attachLast()).To(Succeed())
 }

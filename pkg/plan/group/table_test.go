@@ -113,9 +113,8 @@ func run(t *testing.T, planner func(Input) Result, cases map[string]testCase) {
 				t.Errorf("\n%s\n-want, +got:\n%s", tc.reason, diff)
 			}
 			if !reflect.DeepEqual(tc.args.input(t), in) {
-				before, _ := json.Marshal(tc.args.input(t))
-				after, _ := json.Marshal(in)
-				t.Errorf("the planner changed its input: -before, +after:\n%s", cmp.Diff(string(before), string(after)))
+				everything := cmp.Exporter(func(reflect.Type) bool { return true })
+				t.Errorf("the planner changed its input: -before, +after:\n%s", cmp.Diff(tc.args.input(t), in, everything))
 			}
 		})
 	}
