@@ -62,7 +62,14 @@ func compareVersion(t *testing.T, was, now extv1.CustomResourceDefinitionVersion
 	if (ptr.Deref(was.Subresources, none).Status == nil) != (ptr.Deref(now.Subresources, none).Status == nil) {
 		t.Error("the status subresource came or went")
 	}
-	compareField(t, was.Name, was.Schema.OpenAPIV3Schema, now.Schema.OpenAPIV3Schema)
+
+	// The status as a whole may gain a default: that stands only until the provider writes one.
+	schema := now.Schema.OpenAPIV3Schema.DeepCopy()
+	if status := property(schema, "status"); status != nil {
+		status.Default = was.Schema.OpenAPIV3Schema.Properties["status"].Default
+		schema.Properties["status"] = *status
+	}
+	compareField(t, was.Name, was.Schema.OpenAPIV3Schema, schema)
 }
 
 // compareField reports whatever would refuse, drop or change a value that the release took.
