@@ -111,13 +111,13 @@ func (p *player) holdDeletes(t *testing.T) {
 }
 
 // awaitCleanUp lets the provider delete what it made for resources that the API server
-// removed with their finalizer on. It first waits out any create that is under way.
+// removed with their finalizer on. Behind a webhook, it first waits out any create that is under way.
 func (p *player) awaitCleanUp() {
 	quiet := time.Now().Add(silence)
 	p.await(func() (err error) {
 		p.locked(func() {
 			p.tend()
-			if err = p.leaks(); err == nil && time.Now().Before(quiet) {
+			if err = p.leaks(); err == nil && p.slowDelete && time.Now().Before(quiet) {
 				err = errors.New("a create may be under way")
 			}
 		})

@@ -332,7 +332,7 @@ func (p *player) admitted() error {
 func (p *player) delete() {
 	var deletes errgroup.Group
 	for _, m := range p.resources {
-		unguarded := m.finalizerRemoved && len(p.get(m).GetFinalizers()) == 0
+		unguarded := (m.finalizerRemoved || m.origin == adopted) && len(p.get(m).GetFinalizers()) == 0
 		p.locked(func() {
 			m.deleting, m.unguarded = true, unguarded
 			p.note("the user deletes the %s", m.noun)
@@ -363,9 +363,7 @@ func (p *player) awaitDeletion() {
 		}
 		return nil
 	})
-	if p.slowDelete {
-		p.awaitCleanUp()
-	}
+	p.awaitCleanUp()
 	p.world.Stop()
 	p.locked(func() {
 		p.advance()

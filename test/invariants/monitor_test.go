@@ -14,7 +14,7 @@ import (
 // finishers are the calls for what CreateAutoScalingGroup cannot carry.
 var finishers = []string{
 	"AttachLoadBalancers", "AttachLoadBalancerTargetGroups", "AttachTrafficSources", "SuspendProcesses", "EnableMetricsCollection",
-	"PutNotificationConfiguration", "PutWarmPool", "PutScalingPolicy", "PutScheduledUpdateGroupAction",
+	"PutLifecycleHook", "PutNotificationConfiguration", "PutWarmPool", "PutScalingPolicy", "PutScheduledUpdateGroupAction",
 }
 
 func creates(c awssim.Call) bool {
@@ -37,6 +37,8 @@ func (s *subject) check(c awssim.Call) error {
 }
 
 func (s *subject) permits(w wish, c awssim.Call) bool {
+	// Beside its own parameters, a request has the action, the version and the name.
+	setsRetention := c.Params.Has("InstanceLifecyclePolicy.RetentionTriggers.TerminateHookAbandon") && len(c.Params) == 4
 	switch op := c.Operation; {
 	case creates(c):
 		return w.may(xpv2.ManagementActionCreate)
@@ -44,12 +46,12 @@ func (s *subject) permits(w wish, c awssim.Call) bool {
 		return s.deleting && w.may(xpv2.ManagementActionDelete)
 	case w.may(xpv2.ManagementActionUpdate):
 		return true
-	case s.unfinished && w.may(xpv2.ManagementActionCreate) && slices.Contains(finishers, op):
+	case s.unfinished && w.may(xpv2.ManagementActionCreate) && (slices.Contains(finishers, op) || setsRetention):
 		return true
 	default:
-		// Beside the bounds there are the action, the version and the name.
+		// A deletion also lifts retention, which refuses it, and puts back a termination hook.
 		shrinks := c.Params.Get("MinSize") == "0" && c.Params.Get("MaxSize") == "0" && len(c.Params) == 5
-		return s.deleting && w.may(xpv2.ManagementActionDelete) && (shrinks || strings.HasSuffix(op, "WarmPool"))
+		return s.deleting && w.may(xpv2.ManagementActionDelete) && (shrinks || setsRetention || op == "PutLifecycleHook" || strings.HasSuffix(op, "WarmPool"))
 	}
 }
 

@@ -77,7 +77,7 @@ type subject struct {
 	unfinished, stamped bool
 	deleting            bool
 
-	// unguarded is true if the resource was deleted before the provider could put a removed finalizer back.
+	// unguarded is true if the resource was deleted with no finalizer: it had been removed, or an adoption had not begun.
 	unguarded bool
 
 	// rolledAt is seen as it was at the last refresh or version, and spare counts

@@ -116,6 +116,8 @@ var scenarios = rapid.Custom(func(t *rapid.T) scenario {
 				st.Outsider = d.outsider(i == 0)
 			default:
 				st.Mishap = oneOf(d, stripRecord, restoreRecord, restoreRecord, removeFinalizer, rotateKey, switchAccount, switchAccount)
+				// A forgotten unit of vCPUs rightly keeps a group on attributes, because dropping it would resize the group.
+				replace(s.Shape.Attributes && (st.Mishap == stripRecord || st.Mishap == restoreRecord), &st.Mishap, removeFinalizer)
 			}
 			if st.Mishap == "" && !st.Delete && d.oneIn(5) {
 				st.Mishap = backUpRecord
