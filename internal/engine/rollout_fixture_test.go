@@ -168,9 +168,9 @@ func (r *rolloutRig) run() (out engine.GroupOutcome) {
 	return out
 }
 
-func (r *rolloutRig) pass(d time.Duration) engine.GroupOutcome {
+func (r *rolloutRig) pass(d time.Duration) {
 	r.sim.Advance(d)
-	return r.run()
+	r.run()
 }
 
 // finish gives two refreshes in a row the time to end.

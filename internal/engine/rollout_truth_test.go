@@ -360,6 +360,24 @@ func TestARolloutSurvivesACrashAfterEachCall(t *testing.T) {
 	}
 }
 
+func TestARecordThatIsStrippedAsTheRefreshStartsRepeatsNothing(t *testing.T) {
+	policy := func(vcpus string) string {
+		return `launchTemplate: null, mixedInstancesPolicy: {launchTemplate: {launchTemplateSpecification: {launchTemplateName: nodes, version: "1"},
+			overrides: [{instanceRequirements: {vcpuCount: {min: ` + vcpus + `}, memoryMiB: {min: 1024}}}]}}`
+	}
+	r := newRolloutRig(t, goodImage)
+	r.set(policy("2"))
+	r.create()
+	r.set(policy("4"))
+	r.Reconcile()
+	r.Reconcile()
+	r.Expect(r.writes()).To(Equal([]string{updateGroup, startRefresh}))
+	delete(r.Resource.Annotations, plan.RecordAnnotation)
+	r.finish()
+	r.is(v1beta1.ReasonUpToDate)
+	r.Expect(r.live().Refreshes).To(HaveLen(1))
+}
+
 func TestRolloutEventsNameTheCauseAndBothVersions(t *testing.T) {
 	const about = `.* from version 1 of nodes to version 2 of nodes \(cause: version 2 of nodes was made outside Crossplane and changes imageID\)`
 	for reason, end := range map[string]func(*rolloutRig){

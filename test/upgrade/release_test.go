@@ -39,8 +39,9 @@ func (s site) leaveAtRest() {
 	}
 	s.Resize("rolled", 3)
 	s.Tag("trimmed", "theirs", "kept")
+	// A termination hook would keep the warm pool from emptying.
 	s.Expect(s.AWS.PutLifecycleHook(s.Ctx, &autoscaling.PutLifecycleHookInput{
-		AutoScalingGroupName: new("trimmed"), LifecycleHookName: new("theirs"), LifecycleTransition: new("autoscaling:EC2_INSTANCE_TERMINATING"),
+		AutoScalingGroupName: new("trimmed"), LifecycleHookName: new("theirs"), LifecycleTransition: new("autoscaling:EC2_INSTANCE_LAUNCHING"),
 	})).Error().NotTo(HaveOccurred())
 
 	s.Cloud.FailLaunchesOfVersion(harness.Template, 3, "The image does not boot.")

@@ -111,11 +111,11 @@ func hasAlias(s source) bool {
 
 func (r *rollout) startStep(in autoscaling.StartInstanceRefreshInput, desired *types.DesiredConfiguration) step {
 	in.DesiredConfiguration = desired
+	r.record.ByName = sentTemplate(plan.OrZero(desired)).LaunchTemplateName != nil
+	r.record.Request = requestDigest(desired, r.record.ByName)
 	owed := *r.record
 	started := owed
 	started.State, started.At, started.Noticed = stateStarted, r.Now.Unix()+1, 0
-	started.ByName = sentTemplate(plan.OrZero(desired)).LaunchTemplateName != nil
-	started.Request = requestDigest(desired, started.ByName)
 
 	s, out := sdkcall.StepWithOutput(actionStart, Writer.StartInstanceRefresh, &in, once)
 	s.Source, s.Changes, s.Harm = SourceRefreshes, r.launch.Changes, harm.ReplacesInstances
@@ -144,7 +144,7 @@ func (r *rollout) cancelSuperseded() step {
 // abort rolls the refresh back where AWS can, and cancels it otherwise.
 func (r *rollout) abort(ours *types.InstanceRefresh) step {
 	// A rollback terminates instances, so it would have to wait for their hooks while the refresh went on.
-	hooksInDoubt := slices.Contains(r.Wants, SourceHooks) || slices.ContainsFunc(r.Steps, func(s step) bool { return s.Action == actionPutHook })
+	hooksInDoubt := len(r.unseenHooks) > 0
 	// A rollback leads to the group's own source, so it undoes nothing if the group has the new one.
 	groupHasIt := r.record.Direct || r.record.Target == r.target && (!r.launch.Changed() || r.versionsRead() && !r.groupDiffers())
 	if ours.Status == types.InstanceRefreshStatusPending || !hasSource(ours) || hasAlias(r.liveSource()) || groupHasIt || hooksInDoubt {

@@ -73,6 +73,10 @@ func (r *rollout) recall() {
 	r.hasStatus = !r.Adopting && json.Unmarshal([]byte(plan.OrZero(r.have.Rollout).Record), &copied) == nil
 	if r.hasStatus && (copied.Refresh.Serial > r.record.Serial || r.recorded() == rolloutRecord{}) {
 		r.ledger.Next.Launch, *r.record = copied.Launch, copied.Refresh
+		if r.record.State == stateOwed && r.record.Request != "" {
+			// The copy is made before the calls, so its start may have been sent. AWS's history tells.
+			r.record.State = stateStarted
+		}
 	}
 	r.before = r.recorded()
 
