@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,6 +24,7 @@ func (e *Engine[R, O, W]) Prepare(ctx context.Context) Outcome[O, W] {
 	var (
 		fresh         []string
 		absenceProven bool
+		first         *planning[R, O, W]
 	)
 	for {
 		p := e.plan(ctx)
@@ -38,6 +40,8 @@ func (e *Engine[R, O, W]) Prepare(ctx context.Context) Outcome[O, W] {
 			return p.Outcome
 		}
 		p.rememberPlan()
+		first = cmp.Or(first, p)
+		p.keepNewlyAbsent(first.next.Absent)
 
 		stale := slices.DeleteFunc(p.sourcesToConfirm(), func(source string) bool { return slices.Contains(fresh, source) })
 		switch {

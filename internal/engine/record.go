@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	corev1 "k8s.io/api/core/v1"
@@ -70,6 +71,16 @@ func (p *planning[R, O, W]) takeRecord() {
 			p.requeueBy(p.Memory.settledAt)
 		}
 		p.setRecord(p.next)
+	}
+}
+
+// keepNewlyAbsent keeps the keys that only the last read lacks: one reply is not enough to forget them.
+func (p *planning[R, O, W]) keepNewlyAbsent(absentBefore []plan.Key) {
+	for _, k := range p.next.Absent {
+		if !slices.Contains(absentBefore, k) {
+			p.next.Add(k)
+			p.requeueIn(p.Timing.FirstRetry)
+		}
 	}
 }
 

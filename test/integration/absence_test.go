@@ -2,6 +2,7 @@ package integration
 
 import (
 	"net/http"
+	"sync/atomic"
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
@@ -191,4 +192,16 @@ func TestAFalseAbsenceInAnAdoptionSendsNoInitProvider(t *testing.T) {
 	mend()
 	s.settles()
 	s.Expect(scheduleCount(s.World)()).To(BeZero())
+}
+
+func TestOneEmptyListForgetsNoEntry(t *testing.T) {
+	w := world(t)
+	w.SettleGroup("g", `forProvider: {lifecycleHooks: [{lifecycleHookName: h, lifecycleTransition: "autoscaling:EC2_INSTANCE_LAUNCHING"}]}`)
+	w.Annotate(w.Group("g"), "crossplane.io/poll-interval", "1s")
+	w.Waits()
+	// The read after the edit plans the removal, and the one before the call is empty.
+	var reads atomic.Int32
+	w.Sim.Inject(awssim.Fault{Empty: true, Match: func(c awssim.Call) bool { return c.Operation == "DescribeLifecycleHooks" && reads.Add(1) == 2 }})
+	w.ApplyGroup("g")
+	w.Eventually(w.Writes).Should(ContainElement("DeleteLifecycleHook"))
 }
