@@ -45,6 +45,10 @@ type Options struct {
 	// DefaultEndpoint is used by provider configs that set none. Empty means AWS's own.
 	DefaultEndpoint string
 
+	// StateMetricInterval is how long the state metrics are served before the resources are
+	// counted again. With zero, each scrape counts.
+	StateMetricInterval time.Duration
+
 	// ClusterID, if set, becomes part of every owner tag, so that no other cluster takes a
 	// resource of the same namespace and name for its own.
 	ClusterID string
@@ -112,6 +116,8 @@ func newEnv(ctx context.Context, mgr ctrl.Manager, o Options) (base.Env, error) 
 			Name: clients.MetricPrefix + "drift_repairs_total",
 			Help: "Differences that were repaired in AWS although the spec had not changed.",
 		}, []string{"kind", "field"}),
+
+		StateMetricInterval: o.StateMetricInterval,
 	}
 	for _, c := range []prometheus.Collector{resourceMetrics, env.Pool, env.Repairs} {
 		if err := o.Metrics.Register(c); err != nil {

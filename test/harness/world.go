@@ -88,6 +88,9 @@ type Options struct {
 	// ClusterID is the provider's --cluster-id.
 	ClusterID string
 
+	// Provider edits the controllers' options before each start.
+	Provider func(*controller.Options)
+
 	// Stopped leaves it to the test to call Start.
 	Stopped bool
 }
@@ -209,10 +212,14 @@ func (w *World) Start() {
 
 	ctx, cancel := context.WithCancel(w.Ctx)
 	w.Metrics = prometheus.NewRegistry()
-	w.Expect(controller.Setup(ctx, mgr, controller.Options{
+	options := controller.Options{
 		Logger: logging.NewLogrLogger(w.Log.logger()), Timing: cmp.Or(o.Timing, Timing), MaxReconcileRate: cmp.Or(o.Workers, 32), MaxAWSRate: cmp.Or(o.MaxAWSRate, 1000),
 		DefaultEndpoint: w.Endpoint, ClusterID: o.ClusterID, Metrics: w.Metrics,
-	})).To(gomega.Succeed())
+	}
+	if o.Provider != nil {
+		o.Provider(&options)
+	}
+	w.Expect(controller.Setup(ctx, mgr, options)).To(gomega.Succeed())
 
 	done := make(chan struct{})
 	go func() {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/controller"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
@@ -46,6 +47,9 @@ type Env struct {
 
 	// ClusterID, if set, becomes part of every owner tag.
 	ClusterID string
+
+	// StateMetricInterval is how long a count of the resources is served before they are counted again.
+	StateMetricInterval time.Duration
 
 	// Repairs counts repaired drift, by kind and field.
 	Repairs *prometheus.CounterVec
@@ -88,6 +92,9 @@ func (k Kind[R, O, W]) Setup(env Env) error {
 	}
 	if err := r.indexAWSNames(); err != nil {
 		return fmt.Errorf("cannot index %s by external name: %w", k.Name, err)
+	}
+	if err := env.Metrics.Register(r.newStateMetrics()); err != nil {
+		return fmt.Errorf("cannot register the state metrics of %s: %w", k.Name, err)
 	}
 
 	queueing := o.ForControllerRuntime()

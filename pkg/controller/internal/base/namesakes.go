@@ -37,14 +37,14 @@ func (r *reconciler[R, O, W]) indexAWSNames() error {
 	})
 }
 
-// namesakes returns the resources of a namespace that have an AWS name, and the recent orphans that had it.
-func (r *reconciler[R, O, W]) namesakes(ctx context.Context, namespace, awsName string) ([]engine.Resource, error) {
+// cached lists resources of the kind. They share memory with the cache, and must not be modified.
+func (r *reconciler[R, O, W]) cached(ctx context.Context, options ...client.ListOption) ([]engine.Resource, error) {
 	empty, err := r.env.Manager.GetScheme().New(v1beta1.SchemeGroupVersion.WithKind(r.kind.Name + "List"))
 	if err != nil {
 		return nil, err
 	}
 	list, _ := empty.(client.ObjectList)
-	if err := r.env.Manager.GetCache().List(ctx, list, client.InNamespace(namespace), client.MatchingFields{awsNameIndex: awsName}, client.UnsafeDisableDeepCopy); err != nil {
+	if err := r.env.Manager.GetCache().List(ctx, list, append(options, client.UnsafeDisableDeepCopy)...); err != nil {
 		return nil, err
 	}
 	var all []engine.Resource
@@ -53,6 +53,15 @@ func (r *reconciler[R, O, W]) namesakes(ctx context.Context, namespace, awsName 
 		all = append(all, mg)
 		return nil
 	})
+	return all, err
+}
+
+// namesakes returns the resources of a namespace that have an AWS name, and the recent orphans that had it.
+func (r *reconciler[R, O, W]) namesakes(ctx context.Context, namespace, awsName string) ([]engine.Resource, error) {
+	all, err := r.cached(ctx, client.InNamespace(namespace), client.MatchingFields{awsNameIndex: awsName})
+	if err != nil {
+		return nil, err
+	}
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -62,7 +71,7 @@ func (r *reconciler[R, O, W]) namesakes(ctx context.Context, namespace, awsName 
 			all = append(all, o.resource)
 		}
 	}
-	return all, err
+	return all, nil
 }
 
 func (r *reconciler[R, O, W]) rememberOrphan(mg R) {
