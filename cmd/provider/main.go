@@ -36,6 +36,8 @@ type cli struct {
 	LeaderElection          bool   `env:"LEADER_ELECTION" help:"Let only one replica work at a time." short:"l"`
 	LeaderElectionNamespace string `default:"crossplane-system" env:"POD_NAMESPACE" help:"The namespace of the leader's Lease."`
 
+	Conventional conventionalFlags `embed:""`
+
 	MetricsBindAddress     string `default:":8080" help:"Where /metrics is served. 0 turns it off."`
 	HealthProbeBindAddress string `default:":8081" help:"Where /healthz and /readyz are served. 0 turns them off."`
 	PprofBindAddress       string `default:"0"     help:"Where /debug/pprof is served. 0 turns it off."`
@@ -69,7 +71,7 @@ func (c *cli) Validate() error {
 	if u, err := url.Parse(c.DefaultEndpoint); c.DefaultEndpoint != "" && (err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https") {
 		return errors.New("--default-endpoint must be an http or https URL")
 	}
-	return nil
+	return c.Conventional.validate()
 }
 
 // Run serves until SIGTERM or SIGINT.
@@ -103,7 +105,7 @@ func (c *cli) Run() error {
 		return fmt.Errorf("cannot add health checks: %w", err)
 	}
 
-	err = controller.Setup(ctx, mgr, controller.Options{
+	options := controller.Options{
 		Logger:           logging.NewLogrLogger(log.WithName("provider")),
 		Timing:           clients.DefaultTiming(c.Poll),
 		MaxReconcileRate: c.MaxReconcileRate,
@@ -111,8 +113,11 @@ func (c *cli) Run() error {
 		DefaultEndpoint:  c.DefaultEndpoint,
 		ClusterID:        c.ClusterID,
 		Metrics:          metrics.Registry,
-	})
-	if err != nil {
+	}
+	if err := c.Conventional.addTo(ctx, &options); err != nil {
+		return err
+	}
+	if err := controller.Setup(ctx, mgr, options); err != nil {
 		return err
 	}
 	log.Info("Starting", "version", version.String(), "poll", c.Poll.String())

@@ -49,6 +49,12 @@ type Options struct {
 	// counted again. With zero, each scrape counts.
 	StateMetricInterval time.Duration
 
+	// DisableManagementPolicies refuses each resource whose management policies are not the default.
+	DisableManagementPolicies bool
+
+	// ChangeLogger, if set, is told of each create, update and delete in AWS.
+	ChangeLogger managed.ChangeLogger
+
 	// ClusterID, if set, becomes part of every owner tag, so that no other cluster takes a
 	// resource of the same namespace and name for its own.
 	ClusterID string
@@ -117,7 +123,9 @@ func newEnv(ctx context.Context, mgr ctrl.Manager, o Options) (base.Env, error) 
 			Help: "Differences that were repaired in AWS although the spec had not changed.",
 		}, []string{"kind", "field"}),
 
-		StateMetricInterval: o.StateMetricInterval,
+		StateMetricInterval:       o.StateMetricInterval,
+		DisableManagementPolicies: o.DisableManagementPolicies,
+		ChangeLogger:              o.ChangeLogger,
 	}
 	for _, c := range []prometheus.Collector{resourceMetrics, env.Pool, env.Repairs} {
 		if err := o.Metrics.Register(c); err != nil {

@@ -51,6 +51,12 @@ type Env struct {
 	// StateMetricInterval is how long a count of the resources is served before they are counted again.
 	StateMetricInterval time.Duration
 
+	// DisableManagementPolicies refuses each resource whose management policies are not the default.
+	DisableManagementPolicies bool
+
+	// ChangeLogger, if set, is told of each create, update and delete in AWS.
+	ChangeLogger managed.ChangeLogger
+
 	// Repairs counts repaired drift, by kind and field.
 	Repairs *prometheus.CounterVec
 

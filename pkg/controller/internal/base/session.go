@@ -60,7 +60,7 @@ func (s *session[R, O, W]) managedReconciler() *managed.Reconciler {
 	o := s.env.Options
 	options := []managed.ReconcilerOption{
 		managed.WithTypedExternalConnector(managed.TypedExternalConnectorFn[R](s.connect)),
-		managed.WithManagementPolicies(),
+		managed.WithChangeLogger(s),
 		managed.WithLogger(o.Logger),
 		managed.WithRecorder(s.exit.recorder(withoutGenericUpdates(s.events))),
 		managed.WithProviderConfigUsageCleaner(s.tracker),
@@ -80,6 +80,10 @@ func (s *session[R, O, W]) managedReconciler() *managed.Reconciler {
 
 		// The sweep polls, and wakes only what changed.
 		managed.WithPollIntervalHook(func(resource.Managed, time.Duration) time.Duration { return 0 }),
+	}
+	// Without the option, an empty list would no longer pause the resource.
+	if !s.env.DisableManagementPolicies || len(s.store.stored.GetManagementPolicies()) == 0 {
+		options = append(options, managed.WithManagementPolicies())
 	}
 	if o.MetricOptions != nil {
 		options = append(options, managed.WithMetricRecorder(o.MetricOptions.MRMetrics))

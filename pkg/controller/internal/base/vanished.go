@@ -62,6 +62,7 @@ func (r *reconciler[R, O, W]) cleanUp(ctx context.Context, t wake.Target, v vani
 	s.engine.Reader.Hurry(out.Hurry)
 	if out.Verdict == engine.Delete {
 		out = s.engine.Apply(ctx, out)
+		s.logCleanUp(ctx, out)
 	}
 	switch {
 	case out.Verdict == engine.Gone:
