@@ -229,7 +229,7 @@ func TestNoOtherSecretAndNoCRDIsEverRead(t *testing.T) {
 	w.Expect(requests).NotTo(ContainElement(ContainSubstring("customresourcedefinitions")))
 	secrets := slices.DeleteFunc(requests, func(r string) bool { return !strings.Contains(r, "/secrets") })
 	w.Expect(secrets).To(HaveEach(And(
-		HavePrefix("GET /api/v1/namespaces/"+w.Namespace+"/secrets"),
-		Or(ContainSubstring("fieldSelector=metadata.name%3Ddefault"), ContainSubstring("/secrets/default")),
+		ContainSubstring(" /api/v1/namespaces/"+w.Namespace+"/secrets"),
+		Or(HavePrefix("POST "), MatchRegexp(`(fieldSelector=metadata.name%3D|/secrets/)(default|details)\b`)),
 	)))
 }

@@ -36,6 +36,7 @@ func Setup(env base.Env) error {
 				events.Event(after, e)
 			}
 		},
-		Forget: d.forget,
+		Forget:            d.forget,
+		ConnectionDetails: connectionDetails,
 	}.Setup(env)
 }

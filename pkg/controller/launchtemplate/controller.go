@@ -31,6 +31,7 @@ func Setup(env base.Env) error {
 			u.forget(t)
 			followers.Waiting.Set(t)
 		},
+		ConnectionDetails: connectionDetails,
 	}.Setup(env)
 }
 

@@ -72,6 +72,9 @@ type Kind[R engine.Resource, O, W any] struct {
 	// New returns an empty resource.
 	New func() R
 
+	// ConnectionDetails returns what is published of a resource that exists in AWS.
+	ConnectionDetails func(R) ConnectionDetails
+
 	// Engine returns the engine's kind for one resource.
 	Engine func(wake.Target) engine.Kind[R, O, W]
 

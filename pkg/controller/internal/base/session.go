@@ -141,6 +141,7 @@ func (s *session[R, O, W]) Observe(ctx context.Context, mg R) (managed.ExternalO
 		return managed.ExternalObservation{}, s.exit.now(nil)
 	}
 	s.publish(mg)
+	s.publishConnection(ctx, mg)
 
 	switch s.outcome.Verdict {
 	case engine.Waiting, engine.Blocked:

@@ -56,6 +56,9 @@ type store[R engine.Resource, O any] struct {
 	observation   func(R) *O
 	writes        *writeLog
 	statusChanged func(before, after R)
+
+	// connectionErr is why the connection Secret cannot be written.
+	connectionErr error
 }
 
 type managerWithClient struct {
@@ -72,7 +75,7 @@ func (s *store[R, O]) Get(ctx context.Context, key client.ObjectKey, o client.Ob
 		return s.Client.Get(ctx, key, o, opts...)
 	}
 	reflect.ValueOf(mg).Elem().Set(reflect.ValueOf(s.stored.DeepCopyObject()).Elem())
-	// Neither kind has connection details, and publishing none would cache every Secret.
+	// The session publishes the connection details. The managed reconciler would cache every Secret.
 	mg.SetWriteConnectionSecretToReference(nil)
 	s.working = mg
 	return nil
@@ -175,6 +178,7 @@ func (s *store[R, O]) patchMetadata(ctx context.Context, resourceVersion string)
 
 // saveStatus stores the status if it changed. It is the last write of a reconcile.
 func (s *store[R, O]) saveStatus(ctx context.Context) error {
+	s.showConnectionError()
 	*s.working.GetManagedStatus() = engine.Summarize(s.working, time.Now())
 	same := equality.Semantic.DeepEqual
 	if same(s.working.GetManagedStatus(), s.stored.GetManagedStatus()) && same(s.working.GetResourceStatus(), s.stored.GetResourceStatus()) &&
