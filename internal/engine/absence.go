@@ -78,9 +78,9 @@ func (p *planning[R, O, W]) doubtAbsence(ctx context.Context) *Outcome[O, W] {
 	switch {
 	case exists:
 		p.Memory.presence.missingSince = time.Time{}
-		unchanged.Err = fmt.Errorf("AWS does not list %q, but another call still finds it: nothing is created or let go until they agree", p.name)
+		unchanged.Err = fmt.Errorf("AWS does not list %q in %s, but another call still finds it: nothing is created or let go until they agree", p.name, p.kind.Region(p.resource))
 	case err != nil:
-		unchanged.Err = fmt.Errorf("cannot confirm that %q is gone from AWS: %w", p.name, err)
+		unchanged.Err = fmt.Errorf("cannot confirm that %q is gone from AWS in %s: %w", p.name, p.kind.Region(p.resource), err)
 	default:
 		return nil
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/reader"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/group"
 )
@@ -54,7 +55,7 @@ func (p *groupPlanning) showCapacity(ctx context.Context) {
 	case !short:
 		p.setCondition(v1beta1.TypeAtCapacity, corev1.ConditionTrue, "AtCapacity", "")
 	case g.LastLaunchFailure != "":
-		p.setCondition(v1beta1.TypeAtCapacity, corev1.ConditionFalse, "LaunchFailed", counts+": "+g.LastLaunchFailure)
+		p.setCondition(v1beta1.TypeAtCapacity, corev1.ConditionFalse, "LaunchFailed", counts+": "+clients.WithRegion(g.LastLaunchFailure, p.kind.Region(p.resource)))
 	case slices.Contains(g.SuspendedProcesses, "Launch"):
 		p.setCondition(v1beta1.TypeAtCapacity, corev1.ConditionFalse, "LaunchSuspended", counts+": the Launch process is suspended")
 	default:

@@ -104,7 +104,7 @@ func explain(err error) string {
 			// AWS quotes the signed request, with its session token.
 			return api.ErrorCode() + ": AWS refused the request's signature; check the secret access key and the clock"
 		}
-		return strings.TrimSuffix(api.ErrorCode()+": "+Scrub(api.ErrorMessage()), ": ")
+		return WithRegion(strings.TrimSuffix(api.ErrorCode()+": "+Scrub(api.ErrorMessage()), ": "), regionOf(err))
 	}
 	if timeout, ok := errors.AsType[net.Error](err); errors.Is(err, context.DeadlineExceeded) || ok && timeout.Timeout() {
 		return "AWS did not answer in time"

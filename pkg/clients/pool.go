@@ -138,7 +138,7 @@ func (p *Pool) newAccount(id credentials.Identity) *Account {
 	a := &Account{timing: p.timing}
 	a.ctx, a.stop = context.WithCancel(p.ctx)
 	options := func(service string) []func(*middleware.Stack) error {
-		return []func(*middleware.Stack) error{p.meter(service, id.Config.Region), awsreply.Check, checkPages, markRetries}
+		return []func(*middleware.Stack) error{p.meter(service, id.Config.Region), awsreply.Check, checkPages, markRetries, markRegion(id.Config.Region)}
 	}
 	a.identity.sts = sts.NewFromConfig(id.Config, sts.WithAPIOptions(awsreply.Check))
 	a.AutoScaling = autoscaling.NewFromConfig(id.Config, autoscaling.WithAPIOptions(options("autoscaling")...))
