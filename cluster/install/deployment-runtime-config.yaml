@@ -3,19 +3,13 @@ kind: DeploymentRuntimeConfig
 metadata:
   name: provider-aws-autoscaling
 spec:
-  serviceAccountTemplate:
-    metadata:
-      # Crossplane's default name changes with every version. The reference RBAC,
-      # an IRSA trust policy and a Pod Identity association all need a fixed one.
-      name: provider-aws-autoscaling
-      # For IRSA:
-      # annotations:
-      #   eks.amazonaws.com/role-arn: arn:aws:iam::111122223333:role/provider-aws-autoscaling
   deploymentTemplate:
     spec:
       selector: {}
       template:
         spec:
+          # Crossplane grants this account its permissions, and neither creates nor owns it.
+          serviceAccountName: provider-aws-autoscaling
           containers:
             - name: package-runtime
               # Two pods overlap during a rollout, and only one may write to AWS.
