@@ -34,7 +34,7 @@ type cluster struct {
 
 // startCrossplane does what Crossplane's Helm chart does, except that
 // Crossplane runs as the administrator and installs no default package.
-func startCrossplane(t *testing.T) *cluster {
+func startCrossplane(t *testing.T, coreArgs ...string) *cluster {
 	t.Helper()
 	g := expect(t)
 
@@ -77,10 +77,10 @@ func startCrossplane(t *testing.T) *cluster {
 		"XPKG_CACHE_DIR="+t.TempDir(),
 		// A function's Service would not resolve here, so the test is their runtime.
 		"PACKAGE_RUNTIME=Provider=Deployment;Function=External",
-	), core, "core", "start",
+	), core, append([]string{"core", "start",
 		// The test packs a composite's whole life into seconds. After the default 100
 		// events Crossplane would look at it only once or twice a minute.
-		"--circuit-breaker-burst=1000")
+		"--circuit-breaker-burst=1000"}, coreArgs...)...)
 	start(t, env, core, "rbac", "start")
 	g.Expect(p.WaitForHTTP(t.Context(), "http://127.0.0.1:"+health+"/readyz")).To(Succeed())
 	return c

@@ -36,6 +36,7 @@ func TestEndToEnd(t *testing.T) {
 	serveFunctions(t, c, r)
 
 	t.Run("Images", func(t *testing.T) { testImages(t, r) })
+	t.Run("Install", func(t *testing.T) { testInstall(t, r) })
 	t.Run("Stages", func(t *testing.T) { testStages(t, c) })
 	t.Run("Provider", func(t *testing.T) { testProvider(t, c, r) })
 }
