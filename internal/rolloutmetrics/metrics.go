@@ -125,7 +125,9 @@ func (m *Metrics) Collect(ch chan<- prometheus.Metric) {
 	for i := range list.Items {
 		g := &list.Items[i]
 		groups[g.GetCondition(v1beta1.TypeRolledOut).Reason]++
-		outdated += int(ptr.Deref(g.Status.AtProvider.Instances.Outdated, 0))
+		if instances := g.Status.AtProvider.Instances; instances != nil {
+			outdated += int(ptr.Deref(instances.Outdated, 0))
+		}
 		longest = max(longest, progressAge(g))
 	}
 	for _, reason := range reasons {
