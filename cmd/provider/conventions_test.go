@@ -44,6 +44,8 @@ func TestTheFlagsOfOtherProviders(t *testing.T) {
 
 func TestABadConventionalFlagIsNamed(t *testing.T) {
 	g := NewWithT(t)
-	g.Expect(parse("--poll-state-metric=-1s")).Error().To(MatchError(ContainSubstring("--poll-state-metric must")))
-	g.Expect(parse("--enable-changelogs", "--changelogs-socket-path=")).Error().To(MatchError(ContainSubstring("--changelogs-socket-path must")))
+	_, err := parse("--poll-state-metric=-1s")
+	g.Expect(err).To(MatchError(ContainSubstring("--poll-state-metric must")))
+	_, err = parse("--enable-changelogs", "--changelogs-socket-path=")
+	g.Expect(err).To(MatchError(ContainSubstring("--changelogs-socket-path must")))
 }

@@ -57,8 +57,7 @@ func TestConnectionDetailsAreWrittenOnlyOnAChange(t *testing.T) {
 		s.settle(published, edit)
 		want[version] = "2"
 		s.Eventually(s.connectionDetails).Should(Equal(want))
-		s.Waits()
-		s.Expect(s.secretWrites()).To(HaveLen(2))
+		s.Consistently(s.secretWrites).Should(HaveLen(2))
 		s.Requests.Reset()
 		s.Consistently(s.Requests.All).Should(BeEmpty())
 
@@ -79,7 +78,8 @@ func TestConnectionDetailsNeverOverwriteAnothersSecret(t *testing.T) {
 
 		s.apply(published, tagged("team"))
 		s.Eventually(s.tags).Should(HaveKey("team"), "AWS does not wait for the Secret")
-		s.Waits()
+		s.Eventually(s.get).Should(And(HaveField("Status.Drift", BeEmpty()), HaveField("Status.AtProvider.Tags", HaveLen(len(s.tags())))))
+		s.refuses("does not control")
 		s.Requests.Reset()
 		s.Annotate(s.get(), meta.AnnotationKeyPollInterval, "1s")
 		s.Consistently(s.KubeWrites).Should(BeEmpty(), "the same failure is not written again")
