@@ -40,7 +40,7 @@ func regionOf(err error) string {
 // Auto Scaling has one error code for nearly everything, so its wording is what tells.
 // It often calls something invalid when it cannot find it.
 var saysMissing = regexp.MustCompile(`(?i)not ?(be )?found|not exist|n't exist|nonexistent|no such|they exist|unable to find|could not find|` +
-	`valid fully-formed launch template|(subnet|group|balancer|topic|zone|ARN)\b.* (invalid|not (be )?valid)`)
+	`valid fully-formed launch template|(subnet|group|balancer|topic|zone|ARN)s?\b.* (invalid|not (be )?valid)`)
 
 // WithRegion adds the region to a text by AWS if it says that something is missing. AWS
 // does not say where it looked, and an ID from another region is a common cause.

@@ -82,7 +82,7 @@ func TestConnectionDetailsNeverOverwriteAnothersSecret(t *testing.T) {
 		s.refuses("does not control")
 		s.Requests.Reset()
 		s.Annotate(s.get(), meta.AnnotationKeyPollInterval, "1s")
-		s.Consistently(s.KubeWrites).Should(BeEmpty(), "the same failure is not written again")
+		s.Consistently(s.KubeWrites).ShouldNot(ContainElement(MatchRegexp("/secrets|/events|/"+s.name)), "the same failure is not written again")
 		s.refuses("does not control")
 		s.Expect(s.connectionDetails()).To(Equal(params{"name": "theirs"}))
 

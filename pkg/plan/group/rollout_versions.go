@@ -37,10 +37,10 @@ func (r *rollout) awaitListing() Phase {
 		}
 		if !slices.Contains(r.Referenced, v1beta1.TemplateVersion(v.id, v.number)) {
 			r.steps = append(r.steps, step{Action: actionStart, Changes: r.launch.Changes, Call: func(context.Context, Writer) error {
-				return fmt.Errorf("%s: AWS does not list %s", plan.Path(t.path), v)
+				return fmt.Errorf("%s: AWS does not list %s in %s", plan.Path(t.path), v, r.want.Region)
 			}})
 		}
-		return r.say(PhaseVersion, "AWS does not list %s", v)
+		return r.say(PhaseVersion, "AWS does not list %s in %s", v, r.want.Region)
 	}
 	return next
 }
