@@ -10,7 +10,7 @@ metadata:
     meta.crossplane.io/readme: |
       Marks composed resources ready, and holds the composite back until the
       resources you expect are there: by count, name, pattern or CEL expression.
-      It works with any provider.
+      It works with any provider, and with Kubernetes' own kinds.
 spec:
   crossplane:
     version: ">=v2.0.0-0"

@@ -46,3 +46,17 @@ func TestCacheIsBounded(t *testing.T) {
 	g.Expect(c.entries.Len()).To(Equal(cacheSize))
 	g.Expect(compiles["hot"]).To(Equal(1), "generated sources do not push out one in use")
 }
+
+type weight int
+
+func (w weight) Size() int { return int(w) }
+
+func TestCacheIsBoundedInBytes(t *testing.T) {
+	g := NewWithT(t)
+	c := newCache(func(string) (weight, error) { return cacheBytes / 4, nil })
+	for i := range 20 {
+		g.Expect(c.get(strconv.Itoa(i))).Error().NotTo(HaveOccurred())
+	}
+	g.Expect(c.entries.Len()).To(Equal(4))
+	g.Expect(c.bytes).To(Equal(cacheBytes))
+}

@@ -34,6 +34,7 @@ func decodeSettings(in *structpb.Struct) (v1beta1.Settings, error) {
 		"expectations":          list(&s.Expectations, expectation),
 		"requireSynced":         boolean(&s.RequireSynced),
 		"requireAllReady":       boolean(&s.RequireAllReady),
+		"markOnly":              boolean(&s.MarkOnly),
 	})
 	return s, err
 }
@@ -50,6 +51,7 @@ func expectation(e *v1beta1.Expectation) decoder {
 			"countExpression": text(&e.CountExpression),
 			"when":            text(&e.When),
 			"readyWhen":       oneOf(&e.ReadyWhen, v1beta1.ReadyWhenReady, v1beta1.ReadyWhenExists),
+			"readyExpression": text(&e.ReadyExpression),
 		})
 		switch {
 		case err != nil:
@@ -58,6 +60,8 @@ func expectation(e *v1beta1.Expectation) decoder {
 			return fmt.Errorf("%s: must have exactly one of name and pattern", path)
 		case e.Count != nil && e.CountExpression != "":
 			return fmt.Errorf("%s: must have at most one of count and countExpression", path)
+		case e.ReadyWhen != "" && e.ReadyExpression != "":
+			return fmt.Errorf("%s: must have at most one of readyWhen and readyExpression", path)
 		case e.Name != "" && e.Count != nil:
 			return fmt.Errorf("%s: goes with pattern, not with name", path.Child("count"))
 		case e.Name != "" && e.CountExpression != "":
@@ -90,14 +94,18 @@ func isNull(v *structpb.Value) bool {
 	return null || v.GetKind() == nil
 }
 
+// maxReserved keeps a long list of bad entries from taking memory before the first is refused.
+const maxReserved = 1 << 14
+
 func list[T any](out *[]T, entry func(*T) decoder) decoder {
 	return func(path *field.Path, v *structpb.Value) error {
 		if v.GetListValue() == nil {
 			return fmt.Errorf("%s: must be a list", path)
 		}
 		values := v.GetListValue().GetValues()
-		*out = make([]T, len(values))
+		*out = make([]T, 0, min(len(values), maxReserved))
 		for i, value := range values {
+			*out = append(*out, *new(T))
 			if err := entry(&(*out)[i])(path.Index(i), value); err != nil {
 				return err
 			}

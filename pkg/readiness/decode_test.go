@@ -16,6 +16,8 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/readiness/v1beta1"
 )
 
+var doubling = "size([xr.spec.text]" + strings.Repeat(".map(s, s + s)", 30) + "[0])"
+
 // badSettings maps each kind of mistake to how its error starts.
 var badSettings = map[string]struct{ settings, want string }{
 	"UnknownField":       {`{expectedResourcesCount: 1}`, "expectedResourcesCount: unknown field, want one of apiVersion, expectations, expectedResourceCount"},
@@ -49,6 +51,16 @@ var badSettings = map[string]struct{ settings, want string }{
 	"CountNotANumber":    {`{expectations: [{pattern: a, countExpression: "xr.spec"}]}`, "expectations[0].countExpression: must give int, not map"},
 	"NegativeResult":     {`{expectations: [{pattern: a, countExpression: "1 - 2"}]}`, "expectations[0].countExpression: its result must not be negative"},
 	"FractionalResult":   {`{expectations: [{pattern: a, countExpression: "1.5"}]}`, "expectations[0].countExpression: its result must be a whole number"},
+	"TwoWaysToBeReady":   {`{expectations: [{name: a, readyWhen: Exists, readyExpression: "true"}]}`, "expectations[0]: must have at most one of readyWhen and readyExpression"},
+	"ReadyTypo":          {`{expectations: [{name: absent, when: "false", readyExpression: "objet.ok"}]}`, "expectations[0].readyExpression: cannot compile: 1:1: undeclared reference to 'objet'"},
+	"ReadyNeverBool":     {`{expectations: [{name: a, readyExpression: "1"}]}`, "expectations[0].readyExpression: must give bool, not int"},
+	"ReadyNotBoolNow":    {`{expectations: [{name: a, readyExpression: "object.status"}]}`, "expectations[0].readyExpression: must give bool, not map"},
+	"ObjectInWhen":       {`{expectations: [{name: a, when: "has(object.status)"}]}`, "expectations[0].when: cannot compile: 1:5: undeclared reference to 'object'"},
+	"PatternTooLarge":    {`{expectations: [{pattern: "(` + strings.Repeat("ab?", 99) + `){1000}"}]}`, "expectations[0].pattern: cannot compile: the regular expression needs more than 4 MiB"},
+	"WhenDoubles":        {`{expectations: [{name: a, when: "` + doubling + ` > 0"}]}`, "expectations[0].when: cannot evaluate: it builds"},
+	"CountDoubles":       {`{expectations: [{pattern: a, countExpression: "` + doubling + `"}]}`, "expectations[0].countExpression: cannot evaluate: it builds"},
+	"ReadyDoubles":       {`{expectations: [{name: a, readyExpression: "` + doubling + ` > 0"}]}`, "expectations[0].readyExpression: cannot evaluate: it builds"},
+	"LongRegexpFromXR":   {`{expectations: [{name: a, when: "'a'.matches(xr.spec.text)"}]}`, "expectations[0].when: cannot evaluate: matches: must be at most 4096 bytes"},
 	"TooLong":            {`{expectations: [{pattern: ` + strings.Repeat("a", maxSourceLength+1) + `}]}`, "expectations[0].pattern: must be at most 4096 bytes"},
 	"TooCostly":          {`{expectations: [{name: a, when: "xr.spec.text.contains(xr.spec.text)"}]}`, "expectations[0].when: cannot evaluate: operation cancelled: actual cost limit exceeded"},
 }
@@ -91,10 +103,11 @@ func TestDecoderKnowsEveryField(t *testing.T) {
 		Expectations: []v1beta1.Expectation{
 			{Name: "a", When: "true", ReadyWhen: v1beta1.ReadyWhenExists},
 			{Pattern: "b", Count: new(intstr.FromInt32(2))},
-			{Pattern: "c", CountExpression: "3"},
+			{Pattern: "c", CountExpression: "3", ReadyExpression: "true"},
 		},
 		RequireSynced:   new(true),
 		RequireAllReady: new(false),
+		MarkOnly:        new(true),
 	}
 	for f, v := range reflect.ValueOf(want).Fields() {
 		g.Expect(v.IsZero()).To(BeFalse(), "set %s in this test", f.Name)

@@ -3,27 +3,29 @@ package readiness
 import (
 	"context"
 	"fmt"
-	"math"
 	"strings"
 
-	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
 	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/bounded"
 )
 
 const (
 	variableXR      = "xr"
 	variableContext = "context"
+	variableObject  = "object"
 )
 
 // An expression is compiled CEL.
 type expression struct {
-	program cel.Program
+	*bounded.Program
+	source string
 }
 
 func (e expression) eval(ctx context.Context, vars variables) (ref.Val, error) {
-	out, _, err := e.program.ContextEval(ctx, vars)
+	out, err := e.Eval(ctx, vars.lookUp)
 	if err == nil {
 		return out, nil
 	}
@@ -70,46 +72,55 @@ func (e expression) evalCount(ctx context.Context, vars variables) (int, error) 
 	return int(n), nil
 }
 
-// variables is what an expression sees. It is a cel.Activation.
-type variables struct {
-	xr, context *structpb.Struct
+// evalReady says why vars.object is not ready, or returns "" if it is.
+//
+// A new resource has no status yet, so an expression that fails on it means
+// "not ready". A fatal result would stop Crossplane from applying anything.
+func (e expression) evalReady(ctx context.Context, vars variables) (string, error) {
+	out, err := e.Eval(ctx, vars.lookUp)
+	switch {
+	case isLimit(err):
+		return "", fmt.Errorf("cannot evaluate: %w", err)
+	case err != nil:
+		return "readyExpression " + e.failure(err), nil
+	case out == types.True:
+		return "", nil
+	case out == types.False:
+		return "readyExpression is false", nil
+	case out == types.NullValue:
+		return "readyExpression is null", nil
+	}
+	return "", fmt.Errorf("must give bool, not %s", out.Type().TypeName())
 }
 
-func (v variables) ResolveName(name string) (any, bool) {
+// failure quotes only the expression's own words, since CEL's errors can quote
+// a value and the object may be a Secret.
+func (e expression) failure(err error) string {
+	message := err.Error()
+	if key, ok := strings.CutPrefix(message, "no such key: "); ok && strings.Contains(e.source, key) {
+		return "finds no key " + clip(key, maxNameLength)
+	}
+	for _, cause := range []string{"no such key", "no such overload", "no such attribute", "index out of bounds", "division by zero", "type conversion error"} {
+		if strings.HasPrefix(message, cause) {
+			return "fails: " + cause
+		}
+	}
+	return "fails on a value that it reads"
+}
+
+// variables is what an expression sees.
+type variables struct {
+	xr, context, object *structpb.Struct
+}
+
+func (v variables) lookUp(name string) (*structpb.Struct, bool) {
 	switch name {
 	case variableXR:
-		return jsonAdapter{}.NativeToValue(v.xr), true
+		return v.xr, true
 	case variableContext:
-		return jsonAdapter{}.NativeToValue(v.context), true
+		return v.context, true
+	case variableObject:
+		return v.object, v.object != nil
 	}
 	return nil, false
-}
-
-func (variables) Parent() cel.Activation { return nil }
-
-// jsonAdapter shows whole numbers to CEL as ints. Protobuf carries every number
-// as a double, and CEL has no double + int, so `xr.spec.replicas + 1` would fail.
-type jsonAdapter struct{}
-
-func (a jsonAdapter) NativeToValue(value any) ref.Val {
-	switch v := value.(type) {
-	case *structpb.Struct:
-		if v == nil {
-			v = &structpb.Struct{}
-		}
-		return types.NewJSONStruct(a, v)
-	case *structpb.Value:
-		switch k := v.GetKind().(type) {
-		case *structpb.Value_StructValue:
-			return a.NativeToValue(k.StructValue)
-		case *structpb.Value_ListValue:
-			return types.NewJSONList(a, k.ListValue)
-		case *structpb.Value_NumberValue:
-			// Above 2^53 a double no longer holds every integer.
-			if n := k.NumberValue; n == math.Trunc(n) && math.Abs(n) <= 1<<53 {
-				return types.Int(n)
-			}
-		}
-	}
-	return types.DefaultTypeAdapter.NativeToValue(value)
 }

@@ -14,11 +14,22 @@ package readiness
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/crossplane/function-sdk-go/logging"
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"github.com/crossplane/function-sdk-go/response"
 )
+
+const (
+	// maxConcurrentRuns makes the limits on one run a limit on the process.
+	maxConcurrentRuns = 4
+
+	// runTimeout keeps a run with many costly expressions from holding up the others.
+	runTimeout = 10 * time.Second
+)
+
+var errTimeout = fmt.Errorf("the expectations take more than %s in all", runTimeout)
 
 // Function is the readiness function. It is safe for concurrent use.
 type Function struct {
@@ -26,6 +37,7 @@ type Function struct {
 
 	log      logging.Logger
 	compiler *compiler
+	running  chan struct{}
 }
 
 // NewFunction returns a readiness function.
@@ -34,40 +46,51 @@ func NewFunction(log logging.Logger) (*Function, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot set up CEL: %w", err)
 	}
-	return &Function{log: log, compiler: c}, nil
+	return &Function{log: log, compiler: c, running: make(chan struct{}, maxConcurrentRuns)}, nil
 }
 
 // RunFunction marks ready resources and, if anything is expected, decides the
 // composite's readiness. It returns a result only for bad input: Crossplane
 // turns every result into an event, on every reconcile.
 func (f *Function) RunFunction(ctx context.Context, req *fnv1.RunFunctionRequest) (*fnv1.RunFunctionResponse, error) {
-	rsp := response.To(req, response.DefaultTTL)
+	select {
+	case f.running <- struct{}{}:
+		defer func() { <-f.running }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, runTimeout, errTimeout)
+	defer cancel()
 
+	rsp := response.To(req, response.DefaultTTL)
 	r, err := resolve(ctx, f.compiler, req)
 	if err != nil {
 		response.Fatal(rsp, err)
 		return rsp, nil
 	}
 
-	resources := assess(req, r)
-	for _, res := range resources {
-		res.mark()
+	r.assess()
+	for i := range r.resources {
+		r.resources[i].mark()
+	}
+	if r.markOnly {
+		return rsp, nil
 	}
 
 	earlier := req.GetDesired().GetComposite().GetReady()
 	if !r.expecting {
 		// Crossplane never removes a condition. If the expectations have gone
 		// away, their last verdict would stay on the composite for ever.
-		if earlier == fnv1.Ready_READY_UNSPECIFIED && conditionOf(req.GetObserved().GetComposite(), conditionType).status != "" {
+		if earlier == fnv1.Ready_READY_UNSPECIFIED && objectOf(req.GetObserved().GetComposite()).Condition(conditionType).Status != "" {
 			r.requireAllReady = true
-			c := judge(r, resources).condition(false)
+			c := judge(r).condition(false)
 			c.Reason = reasonNoExpectations
 			rsp.Conditions = append(rsp.Conditions, c)
 		}
 		return rsp, nil
 	}
 
-	v := judge(r, resources)
+	v := judge(r)
 	held := earlier == fnv1.Ready_READY_FALSE
 	setCompositeReady(rsp, v.met() && !held)
 	c := v.condition(held)

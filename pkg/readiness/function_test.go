@@ -134,6 +134,59 @@ func TestRunFunction(t *testing.T) {
 			},
 			want: yes, marked: []string{"cm"}, message: "1 of 1 resources are ready",
 		},
+		"KubernetesKinds": {
+			reason: "Kubernetes' own kinds go by their status, and a kind of the same name in another group does not.",
+			pipeline: pipeline{input: `{expectedResourceCount: 3}`, resources: set{
+				"secret": {observed: `{apiVersion: v1, kind: Secret}`},
+				"vault":  {observed: `{apiVersion: example.org/v1, kind: Secret}`},
+				"web":    {observed: `{apiVersion: apps/v1, kind: Deployment, status: {updatedReplicas: 1}}`},
+			}},
+			want: no, marked: []string{"secret"},
+			message: "1 of 3 expected resources are ready; not ready: vault (no Ready condition), web (0 of 1 pods are available)",
+		},
+		"ReadyExpression": {
+			reason: "The expression takes the place of the Ready condition, for each match and for the count.",
+			pipeline: pipeline{
+				input: `{expectedResourceCount: 2, expectations: [{pattern: "z-.", readyExpression: "object.status.size >= xr.spec.replicas + context.spare"}]}`,
+				xr:    zones, context: `{spare: 1}`,
+				resources: set{"z-a": {observed: `{status: {size: 2}}`}, "z-b": {observed: `{status: {size: 1}}`}, "z-c": available, "z-d": rendered},
+			},
+			want: no, marked: []string{"z-a"},
+			message: "1 of 2 expected resources are ready; not created yet: z-d; not ready: z-b (readyExpression is false), z-c (readyExpression finds no key size)",
+		},
+		"WaitForRolledOut": {
+			reason: "A group is Ready during a rollout, and an earlier step may have marked it.",
+			pipeline: pipeline{
+				input:     `{expectations: [{pattern: ".", readyExpression: "object.status.conditions.exists(c, c.type == 'RolledOut' && c.status == 'True')"}]}`,
+				resources: set{"a": {observed: `{status: {conditions: [{type: RolledOut, status: "True"}]}}`}, "b": available, "c": available.decided(yes)},
+			},
+			want: no, marked: []string{"a", "c"}, message: "not ready: b (readyExpression is false), c (readyExpression is false)",
+		},
+		"EveryReadyExpressionMustHold": {
+			reason: "Neither a second expression nor Exists excuses a false one, and one that is turned off says nothing.",
+			pipeline: pipeline{
+				input: `{expectations: [{name: a, readyExpression: "false"}, {pattern: "a|b", readyExpression: "true"}, {name: a, readyWhen: Exists},
+					{name: b, when: "false", readyExpression: "false"}]}`,
+				resources: set{"a": available, "b": bare},
+			},
+			want: no, marked: []string{"b"}, message: "not ready: a (readyExpression is false)",
+		},
+		"ReadyExpressionQuotesNoValue": {
+			reason: "CEL's errors quote values, and the object may be a Secret.",
+			pipeline: pipeline{
+				input:     `{expectations: [{name: a, readyExpression: "object[object.data]"}, {name: b, readyExpression: "timestamp(object.data) > timestamp(0)"}]}`,
+				resources: set{"a": {observed: `{data: hunter2}`}, "b": {observed: `{data: hunter2}`}},
+			},
+			want: no, message: "not ready: a (readyExpression fails: no such key), b (readyExpression fails on a value that it reads)",
+		},
+		"MarkOnly": {
+			reason: "The composite and its condition are left to a later step.",
+			pipeline: pipeline{
+				input: `{markOnly: true, expectations: [{name: a, readyWhen: Exists}, {name: b}]}`,
+				xr:    `{status: {conditions: [{type: ResourcesReady, status: "False"}]}}`, resources: set{"a": bare},
+			},
+			want: unset, marked: []string{"a"},
+		},
 		"SyncedIgnoredByDefault": {
 			reason:   "Crossplane's readiness does not look at Synced.",
 			pipeline: pipeline{resources: set{"a": unsynced}},

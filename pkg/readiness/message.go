@@ -86,6 +86,16 @@ type entry struct {
 
 	// resource, if set, is asked why it is not ready.
 	resource *resource
+
+	// rejection is what a readyExpression said of the resource.
+	rejection string
+}
+
+func (e entry) why() string {
+	if e.resource.state == stateRejected {
+		return e.rejection
+	}
+	return e.resource.why()
 }
 
 func (l *shortlist) add(e entry) {
@@ -101,7 +111,7 @@ func (l shortlist) String() string {
 	for _, e := range l.first {
 		word := clip(e.name, maxNameLength)
 		if e.resource != nil {
-			word += " (" + clip(e.resource.why(), maxDetailLength) + ")"
+			word += " (" + clip(e.why(), maxDetailLength) + ")"
 		}
 		words = append(words, word)
 	}

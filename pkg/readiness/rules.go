@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/types/known/structpb"
@@ -13,32 +12,36 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/readiness/v1beta1"
 )
 
-// rules are the input and the context merged, with every expression evaluated.
+// rules are the input and the context merged, and applied to the desired
+// resources. Each pattern and expression is run as soon as it is read, so a
+// request holds only a few compiled ones, however many it has.
 type rules struct {
+	req       *fnv1.RunFunctionRequest
+	resources []resource
+
 	// expecting is true if anything was declared, even if no `when` holds now.
 	expecting bool
 
-	count    *int
-	names    map[string]nameRule
-	patterns []patternRule
+	count *int
+	names map[string]test
+
+	// shortPatterns describes each pattern that has too few matches. It is a
+	// set because the input and the context may both give the same pattern.
+	shortPatterns map[string]bool
+
+	// rejected says, by name, why a readyExpression does not hold.
+	rejected map[string]string
 
 	requireSynced   bool
 	requireAllReady bool
-}
-
-type nameRule struct {
-	existenceIsEnough bool
-}
-
-type patternRule struct {
-	source            string
-	matcher           *regexp.Regexp
-	count             int
-	existenceIsEnough bool
+	markOnly        bool
 }
 
 func resolve(ctx context.Context, c *compiler, req *fnv1.RunFunctionRequest) (*rules, error) {
-	r := &rules{names: map[string]nameRule{}}
+	r := &rules{
+		req: req, resources: desiredResources(req),
+		names: map[string]test{}, shortPatterns: map[string]bool{}, rejected: map[string]string{},
+	}
 	vars := variables{xr: req.GetObserved().GetComposite().GetResource(), context: req.GetContext()}
 
 	if err := r.add(ctx, c, vars, req.GetInput()); err != nil {
@@ -69,13 +72,17 @@ func (r *rules) add(ctx context.Context, c *compiler, vars variables, in *struct
 	r.expecting = r.expecting || s.ExpectedResourceCount != nil || len(s.ExpectedResourceNames)+len(s.Expectations) > 0
 	r.requireSynced = ptr.Deref(s.RequireSynced, r.requireSynced)
 	r.requireAllReady = ptr.Deref(s.RequireAllReady, r.requireAllReady)
+	r.markOnly = ptr.Deref(s.MarkOnly, r.markOnly)
 	if s.ExpectedResourceCount != nil {
 		r.count = new(s.ExpectedResourceCount.IntValue())
 	}
 	for _, name := range s.ExpectedResourceNames {
-		r.addName(name, false)
+		r.addName(name, testStatus)
 	}
 	for i, e := range s.Expectations {
+		if ctx.Err() != nil {
+			return fmt.Errorf("expectations[%d]: %w", i, context.Cause(ctx))
+		}
 		if err := r.addExpectation(ctx, c, vars, e); err != nil {
 			return fmt.Errorf("expectations[%d].%w", i, err)
 		}
@@ -83,38 +90,16 @@ func (r *rules) add(ctx context.Context, c *compiler, vars variables, in *struct
 	return nil
 }
 
-func (r *rules) addName(name string, existenceIsEnough bool) {
-	r.names[name] = nameRule{existenceIsEnough: existenceIsEnough || r.names[name].existenceIsEnough}
-}
+func (r *rules) addName(name string, t test) { r.names[name] = max(r.names[name], t) }
 
 // addExpectation returns errors that start with the name of the field at fault.
-func (r *rules) addExpectation(ctx context.Context, c *compiler, vars variables, e v1beta1.Expectation) error {
-	p := patternRule{source: e.Pattern, count: 1, existenceIsEnough: e.ReadyWhen == v1beta1.ReadyWhenExists}
-	if e.Count != nil {
-		p.count = e.Count.IntValue()
+func (r *rules) addExpectation(ctx context.Context, c *compiler, vars variables, in v1beta1.Expectation) error {
+	e, err := c.compileExpectation(in)
+	if err != nil {
+		return err
 	}
-
-	// Compile before looking at `when`, so that a typo shows on the first
-	// composite and not on the first one that turns the expectation on.
-	var err error
-	if e.Pattern != "" {
-		if p.matcher, err = c.patterns.get(e.Pattern); err != nil {
-			return fmt.Errorf("pattern: %w", err)
-		}
-	}
-	var counter expression
-	if e.CountExpression != "" {
-		if counter, err = c.counts.get(e.CountExpression); err != nil {
-			return fmt.Errorf("countExpression: %w", err)
-		}
-	}
-
 	if e.When != "" {
-		when, err := c.conditions.get(e.When)
-		if err != nil {
-			return fmt.Errorf("when: %w", err)
-		}
-		applies, err := when.evalBool(ctx, vars)
+		applies, err := e.when.evalBool(ctx, vars)
 		if err != nil {
 			return fmt.Errorf("when: %w", err)
 		}
@@ -122,26 +107,65 @@ func (r *rules) addExpectation(ctx context.Context, c *compiler, vars variables,
 			return nil
 		}
 	}
+	if e.Pattern != "" {
+		return r.addPattern(ctx, vars, &e)
+	}
+	r.addName(e.Name, e.test())
+	return r.runReadyExpression(ctx, vars, &e, e.Name)
+}
 
-	if e.Name != "" {
-		r.addName(e.Name, p.existenceIsEnough)
-		return nil
+func (r *rules) addPattern(ctx context.Context, vars variables, e *compiledExpectation) (err error) {
+	count := 1
+	if e.Count != nil {
+		count = e.Count.IntValue()
 	}
 	if e.CountExpression != "" {
-		if p.count, err = counter.evalCount(ctx, vars); err != nil {
+		if count, err = e.counter.evalCount(ctx, vars); err != nil {
 			return fmt.Errorf("countExpression: %w", err)
 		}
 	}
-	r.patterns = append(r.patterns, p)
+
+	matches := 0
+	for i := range r.resources {
+		if ctx.Err() != nil {
+			return fmt.Errorf("pattern: %w", context.Cause(ctx))
+		}
+		res := &r.resources[i]
+		matched, err := e.matcher.Match(res.name)
+		if err != nil {
+			return fmt.Errorf("pattern: %w", err)
+		}
+		if !matched || (res.sequencerUsage && !asksForUsages(e.Pattern)) {
+			continue
+		}
+		matches++
+		res.test = max(res.test, e.test())
+		if err := r.runReadyExpression(ctx, vars, e, res.name); err != nil {
+			return err
+		}
+	}
+	if matches < count {
+		r.shortPatterns[clip(fmt.Sprintf("%d of %d matching %q", count-matches, count, e.Pattern), maxNameLength)] = true
+	}
 	return nil
 }
 
-// existenceIsEnough reports whether any rule for name has readyWhen: Exists.
-func (r *rules) existenceIsEnough(name string) bool {
-	for _, p := range r.patterns {
-		if p.existenceIsEnough && p.matcher.MatchString(name) {
-			return true
-		}
+// runReadyExpression keeps the first reason why the named resource is not ready.
+func (r *rules) runReadyExpression(ctx context.Context, vars variables, e *compiledExpectation, name string) error {
+	if e.ReadyExpression == "" || r.rejected[name] != "" {
+		return nil
 	}
-	return r.names[name].existenceIsEnough
+	observed := r.req.GetObserved().GetResources()[name]
+	if _, desired := r.req.GetDesired().GetResources()[name]; !desired || observed == nil {
+		return nil
+	}
+	vars.object = observed.GetResource()
+	why, err := e.ready.evalReady(ctx, vars)
+	if err != nil {
+		return fmt.Errorf("readyExpression: %w", err)
+	}
+	if why != "" {
+		r.rejected[name] = why
+	}
+	return nil
 }

@@ -1,12 +1,8 @@
 package readiness
 
-import (
-	"fmt"
-	"maps"
-)
-
 // A verdict is how the desired resources measure up to the rules.
 type verdict struct {
+	// desired and ready leave out the Usages that function-sequencer added.
 	desired, ready int
 	count          *int
 
@@ -22,12 +18,12 @@ type unready struct {
 	notCreated, notReady shortlist
 }
 
-func (u *unready) add(res *resource) {
+func (u *unready) add(res *resource, r *rules) {
 	if res.state == stateNotCreated {
 		u.notCreated.add(entry{name: res.name})
 		return
 	}
-	u.notReady.add(entry{name: res.name, resource: res})
+	u.notReady.add(entry{name: res.name, resource: res, rejection: r.rejected[res.name]})
 }
 
 func (u *unready) total() int { return u.notCreated.total + u.notReady.total }
@@ -36,9 +32,13 @@ func (v *verdict) countMet() bool { return v.count == nil || v.ready >= *v.count
 
 func (v *verdict) met() bool { return v.countMet() && v.notRendered.total+v.blocking.total() == 0 }
 
-func judge(r *rules, resources []resource) *verdict {
-	v := &verdict{desired: len(resources), count: r.count}
-	for _, res := range resources {
+func judge(r *rules) *verdict {
+	v := &verdict{count: r.count}
+	for _, res := range r.resources {
+		if res.sequencerUsage {
+			continue
+		}
+		v.desired++
 		if res.state == stateReady {
 			v.ready++
 		}
@@ -46,38 +46,22 @@ func judge(r *rules, resources []resource) *verdict {
 	// Any unready resource could be the one that an unmet count waits for.
 	allBlock := r.requireAllReady || !v.countMet()
 
-	missing := maps.Clone(r.names)
-	matches := make([]int, len(r.patterns))
-	for i := range resources {
-		res := &resources[i]
-		_, expected := r.names[res.name]
-		delete(missing, res.name)
-		for j, p := range r.patterns {
-			if p.matcher.MatchString(res.name) {
-				matches[j]++
-				expected = true
-			}
-		}
-		switch {
+	for i := range r.resources {
+		switch res := &r.resources[i]; {
 		case res.state == stateReady:
-		case expected || allBlock:
-			v.blocking.add(res)
+		case res.test != testNone || allBlock:
+			v.blocking.add(res, r)
 		default:
-			v.others.add(res)
+			v.others.add(res, r)
 		}
 	}
 
-	for name := range missing {
-		v.notRendered.add(entry{name: name})
-	}
-	// The input and the context may both give the same pattern.
-	short := map[string]bool{}
-	for j, p := range r.patterns {
-		if matches[j] < p.count {
-			short[fmt.Sprintf("%d of %d matching %q", p.count-matches[j], p.count, p.source)] = true
+	for name := range r.names {
+		if _, rendered := r.req.GetDesired().GetResources()[name]; !rendered {
+			v.notRendered.add(entry{name: name})
 		}
 	}
-	for text := range short {
+	for text := range r.shortPatterns {
 		v.notRendered.add(entry{name: text})
 	}
 	return v

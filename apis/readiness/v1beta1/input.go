@@ -35,7 +35,8 @@ type Input struct {
 // Settings are the fields that an Input and the pipeline context share.
 type Settings struct {
 	// ExpectedResourceCount is met when at least this many desired resources
-	// are ready. It is a whole number, which may be quoted.
+	// are ready, leaving out the Usages that function-sequencer adds. It is a
+	// whole number, which may be quoted.
 	// +optional
 	ExpectedResourceCount *intstr.IntOrString `json:"expectedResourceCount,omitempty"`
 
@@ -56,6 +57,11 @@ type Settings struct {
 	// composite back too.
 	// +optional
 	RequireAllReady *bool `json:"requireAllReady,omitempty"`
+
+	// MarkOnly marks ready resources and leaves the composite to a later step.
+	// Set it on the step that comes before function-sequencer.
+	// +optional
+	MarkOnly *bool `json:"markOnly,omitempty"`
 }
 
 // An Expectation asks for one resource by name, or for several by pattern. Its
@@ -63,6 +69,7 @@ type Settings struct {
 // as `context`.
 // +kubebuilder:validation:ExactlyOneOf=name;pattern
 // +kubebuilder:validation:AtMostOneOf=name;count;countExpression
+// +kubebuilder:validation:AtMostOneOf=readyWhen;readyExpression
 type Expectation struct {
 	// Name is a composition resource name.
 	// +optional
@@ -89,6 +96,12 @@ type Expectation struct {
 	// ReadyWhen says what makes these resources ready. The default is Ready.
 	// +optional
 	ReadyWhen ReadyWhen `json:"readyWhen,omitempty"`
+
+	// ReadyExpression is a CEL expression that says whether a resource is
+	// ready, in place of ReadyWhen. It sees the observed resource as `object`.
+	// A resource that lacks a field which the expression reads is not ready.
+	// +optional
+	ReadyExpression string `json:"readyExpression,omitempty"`
 }
 
 // ReadyWhen says what makes a resource ready.
@@ -96,10 +109,11 @@ type Expectation struct {
 type ReadyWhen string
 
 const (
-	// ReadyWhenReady waits for the resource's Ready condition to be True.
+	// ReadyWhenReady waits for the resource's Ready condition to be True. For
+	// Kubernetes' own kinds, it waits for what their status calls ready.
 	ReadyWhenReady ReadyWhen = "Ready"
 
 	// ReadyWhenExists waits only for the resource to be created. It is for
-	// kinds that never have a Ready condition, such as a ConfigMap.
+	// kinds that never have a Ready condition, such as a ProviderConfig.
 	ReadyWhenExists ReadyWhen = "Exists"
 )

@@ -58,6 +58,12 @@ spec:
                     Pattern is an RE2 expression that matches whole composition resource
                     names. Every match must be ready.
                   type: string
+                readyExpression:
+                  description: |-
+                    ReadyExpression is a CEL expression that says whether a resource is
+                    ready, in place of ReadyWhen. It sees the observed resource as `object`.
+                    A resource that lacks a field which the expression reads is not ready.
+                  type: string
                 readyWhen:
                   description: ReadyWhen says what makes these resources ready. The
                     default is Ready.
@@ -75,6 +81,10 @@ spec:
                   may be set
                 rule: (has(self.name)?1:0)+(has(self.count)?1:0)+(has(self.countExpression)?1:0)
                   <= 1
+              - message: at most one of the fields in [readyWhen readyExpression]
+                  may be set
+                rule: (has(self.readyWhen)?1:0)+(has(self.readyExpression)?1:0) <=
+                  1
               - message: exactly one of the fields in [name pattern] must be set
                 rule: (has(self.name)?1:0)+(has(self.pattern)?1:0) == 1
             type: array
@@ -84,7 +94,8 @@ spec:
             - type: string
             description: |-
               ExpectedResourceCount is met when at least this many desired resources
-              are ready. It is a whole number, which may be quoted.
+              are ready, leaving out the Usages that function-sequencer adds. It is a
+              whole number, which may be quoted.
             x-kubernetes-int-or-string: true
           expectedResourceNames:
             description: |-
@@ -101,6 +112,11 @@ spec:
               In CamelCase.
               More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
             type: string
+          markOnly:
+            description: |-
+              MarkOnly marks ready resources and leaves the composite to a later step.
+              Set it on the step that comes before function-sequencer.
+            type: boolean
           metadata:
             type: object
           requireAllReady:
