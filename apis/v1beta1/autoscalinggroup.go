@@ -38,6 +38,7 @@ const (
 // +kubebuilder:validation:XValidation:rule="!has(self.instanceRefresh) || self.?mixedInstancesPolicy.?launchTemplate.?launchTemplateSpecification.optMap(t, has(t.version) ? !t.version.startsWith('$') : !has(t.launchTemplateID) && !has(t.launchTemplateName)).orValue(true)",message="instanceRefresh needs a version number, or a reference with no version: under $Latest or $Default (also meant by leaving the version out) a new version does not change the group, so nothing would start a refresh or roll one back",fieldPath=".mixedInstancesPolicy.launchTemplate.launchTemplateSpecification.version"
 // +kubebuilder:validation:XValidation:rule="!has(self.instanceRefresh) || !self.?mixedInstancesPolicy.?launchTemplate.?overrides.hasValue() || self.mixedInstancesPolicy.launchTemplate.overrides.all(o, !has(o.launchTemplateSpecification) || (has(o.launchTemplateSpecification.version) ? !o.launchTemplateSpecification.version.startsWith('$') : !has(o.launchTemplateSpecification.launchTemplateID) && !has(o.launchTemplateSpecification.launchTemplateName)))",message="instanceRefresh needs a version number, or a reference with no version, in each override's template: under $Latest or $Default (also meant by leaving the version out) a new version does not change the group, so nothing would start a refresh or roll one back",fieldPath=".mixedInstancesPolicy.launchTemplate.overrides"
 // +kubebuilder:validation:XValidation:rule="!(self.?instanceRefresh.?preferences.?autoRollback.orValue(false) || self.?instanceRefresh.?preferences.?skipMatching.orValue(false)) || !(has(self.launchConfigurationName) || (self.?mixedInstancesPolicy.?launchTemplate.?overrides.hasValue() && self.mixedInstancesPolicy.launchTemplate.overrides.exists(o, has(o.instanceRequirements))))",message="AWS supports neither autoRollback nor skipMatching for a group with instanceRequirements or a launch configuration",fieldPath=".instanceRefresh.preferences"
+// +kubebuilder:validation:XValidation:rule="!has(self.nodes) || !has(self.lifecycleHooks) || size(self.lifecycleHooks) <= 48 && !self.lifecycleHooks.exists(h, h.lifecycleHookName in ['crossplane-drain-node', 'crossplane-await-node'])",message="nodes adds the hooks crossplane-drain-node and crossplane-await-node: declare neither, and at most 48 others",fieldPath=".lifecycleHooks"
 type AutoScalingGroupParameters struct {
 	// Region is the AWS region of the group. It cannot be changed.
 	// +kubebuilder:validation:Pattern=`^[a-z]+(-[a-z]+)+-[0-9]+$`
@@ -54,8 +55,8 @@ type AutoScalingGroupParameters struct {
 	ScalingMode ScalingMode `json:"scalingMode,omitempty"`
 
 	// MaxSizeReduction says what happens when maxSize is under the live size.
-	// Immediate (the default) applies it, and AWS terminates instances without
-	// draining them. Gradual lowers the maximum only as far as the live size, and
+	// Immediate (the default) applies it, and AWS terminates instances at once
+	// (draining them needs nodes). Gradual lowers the maximum only as far as the live size, and
 	// follows that size down.
 	// +kubebuilder:validation:Enum=Immediate;Gradual
 	// +optional
@@ -75,9 +76,14 @@ type AutoScalingGroupParameters struct {
 
 	// InstanceRefresh replaces running instances when the launch source changes.
 	// Without it, only new instances use the new source. AWS does not drain
-	// Kubernetes nodes: add a termination hook for that.
+	// Kubernetes nodes: set nodes for that.
 	// +optional
 	InstanceRefresh *InstanceRefresh `json:"instanceRefresh,omitempty"`
+
+	// Nodes says that the instances are Kubernetes nodes. The provider then drains
+	// each before AWS ends it, and rolls no further than new nodes become Ready.
+	// +optional
+	Nodes *Nodes `json:"nodes,omitempty"`
 
 	GroupSettings `json:",inline"`
 }
@@ -95,6 +101,7 @@ type AutoScalingGroupParameters struct {
 // +kubebuilder:validation:XValidation:rule="!has(self.forProvider.desiredCapacity) || self.forProvider.scalingMode == 'External' || [self.forProvider.desiredCapacity].all(d, (!has(self.forProvider.scheduledActions) || self.forProvider.scheduledActions.all(a, a.?desiredCapacity.orValue(d) == d && a.?minSize.orValue(d) <= d && a.?maxSize.orValue(d) >= d)) && (!self.?initProvider.?scheduledActions.hasValue() || self.initProvider.scheduledActions.all(a, a.?desiredCapacity.orValue(d) == d && a.?minSize.orValue(d) <= d && a.?maxSize.orValue(d) >= d)))",message="a scheduled action would fight the enforced desiredCapacity: move desiredCapacity to initProvider",fieldPath=".forProvider.desiredCapacity"
 // +kubebuilder:validation:XValidation:rule="!has(self.forProvider.minSize) || ((!has(self.forProvider.scheduledActions) || self.forProvider.scheduledActions.all(a, !has(a.minSize) || a.minSize == self.forProvider.minSize)) && (!self.?initProvider.?scheduledActions.hasValue() || self.initProvider.scheduledActions.all(a, !has(a.minSize) || a.minSize == self.forProvider.minSize)))",message="a scheduled action would fight the enforced minSize: move minSize to initProvider",fieldPath=".forProvider.minSize"
 // +kubebuilder:validation:XValidation:rule="!has(self.forProvider.maxSize) || ((!has(self.forProvider.scheduledActions) || self.forProvider.scheduledActions.all(a, !has(a.maxSize) || a.maxSize == self.forProvider.maxSize)) && (!self.?initProvider.?scheduledActions.hasValue() || self.initProvider.scheduledActions.all(a, !has(a.maxSize) || a.maxSize == self.forProvider.maxSize)))",message="a scheduled action would fight the enforced maxSize: move maxSize to initProvider",fieldPath=".forProvider.maxSize"
+// +kubebuilder:validation:XValidation:rule="!has(self.forProvider.nodes) || self.forProvider.nodes.source != 'InCluster' || !has(self.providerConfigRef) || self.providerConfigRef.kind == 'ClusterProviderConfig'",message="InCluster acts with the provider's own identity, so it needs a ClusterProviderConfig: use Secret or EKS",fieldPath=".forProvider.nodes.source"
 type AutoScalingGroupSpec struct {
 	xpv2.ManagedResourceSpec `json:",inline"`
 
@@ -117,6 +124,10 @@ type AutoScalingGroupStatus struct {
 	// AtProvider is the group as AWS last described it.
 	// +optional
 	AtProvider AutoScalingGroupObservation `json:"atProvider,omitzero"`
+
+	// Nodes is the state of the group's Kubernetes nodes, if the spec has nodes.
+	// +optional
+	Nodes *NodesStatus `json:"nodes,omitempty"`
 }
 
 // An AutoScalingGroup is an EC2 Auto Scaling group. The provider owns exactly

@@ -70,6 +70,9 @@ func wholeGroupBusy(err error) bool {
 	return mentions(err, "pending delete") || mentions(err, "too many load balancers")
 }
 
+// NoLifecycleAction says whether a hook does not hold an instance: not yet, or not any more.
+func NoLifecycleAction(err error) bool { return mentions(err, "no active lifecycle action") }
+
 // groupMissing says whether a call about a group's children found no such group.
 func groupMissing(err error) bool { return mentions(err, "not found") }
 

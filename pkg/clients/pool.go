@@ -44,7 +44,8 @@ type Account struct {
 	timing Timing
 	users  int
 
-	identity identity
+	identity    identity
+	credentials credentials.Identity
 
 	mu     sync.Mutex
 	caches []cache
@@ -54,6 +55,9 @@ type cache interface {
 	Watch
 	age() (resource string, age time.Duration, watching bool)
 }
+
+// Credentials returns who the account calls AWS as. The Pool gives this account for them.
+func (a *Account) Credentials() credentials.Identity { return a.credentials }
 
 // Watches returns all of the account's caches.
 func (a *Account) Watches() []Watch {
@@ -135,7 +139,7 @@ func (p *Pool) forget(t wake.Target) {
 }
 
 func (p *Pool) newAccount(id credentials.Identity) *Account {
-	a := &Account{timing: p.timing}
+	a := &Account{timing: p.timing, credentials: id}
 	a.ctx, a.stop = context.WithCancel(p.ctx)
 	options := func(service string) []func(*middleware.Stack) error {
 		return []func(*middleware.Stack) error{p.meter(service, id.Config.Region), awsreply.Check, checkPages, markRetries, markRegion(id.Config.Region)}

@@ -1,0 +1,169 @@
+package nodes
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/watch"
+)
+
+const (
+	// slowestCheck bounds the time between two checks of a connection, and between two attempts to make one.
+	slowestCheck = 30 * time.Second
+	// watchSpacing keeps a server that ends every watch at once from being flooded.
+	watchSpacing = time.Second
+)
+
+// run keeps the nodes up to date until ctx ends.
+func (c *cluster) run(ctx context.Context) {
+	for failures := 1; ctx.Err() == nil; failures++ {
+		begun := time.Now()
+		err := c.connect(ctx)
+		c.mu.Lock()
+		if c.api != nil && time.Since(begun) > c.checkInterval() {
+			failures = 1
+		}
+		if kerrors.IsResourceExpired(err) || kerrors.IsGone(err) {
+			c.setHealth(nil, nil) // The watch fell behind, which a new list mends.
+		} else {
+			c.setHealth(nil, explain("watch nodes", err))
+		}
+		c.nodes, c.marked = nil, nil
+		c.mu.Unlock()
+		sleep(ctx, min(c.timing.Backoff(failures), c.checkInterval()))
+	}
+}
+
+func (c *cluster) checkInterval() time.Duration { return min(c.timing.Poll, slowestCheck) }
+
+func sleep(ctx context.Context, d time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(d):
+	}
+}
+
+// connect lists the nodes and follows them. It returns what ended that.
+func (c *cluster) connect(ctx context.Context) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	a, err := dial(ctx, c.access)
+	if err != nil {
+		return err
+	}
+	defer a.close()
+	version, err := c.list(ctx, a)
+	if err != nil {
+		return explain("list nodes", err)
+	}
+	ticker := time.NewTicker(c.checkInterval())
+	defer ticker.Stop()
+	for {
+		opened := time.Now()
+		if version, err = c.follow(ctx, a, version, ticker.C); err != nil {
+			return err
+		}
+		sleep(ctx, watchSpacing-time.Since(opened))
+	}
+}
+
+// list reads the nodes a page at a time, so that a large cluster is never in memory whole.
+func (c *cluster) list(ctx context.Context, a *api) (version string, err error) {
+	c.mu.Lock()
+	c.nodes, c.marked = map[string][]*node{}, map[string]*node{}
+	c.mu.Unlock()
+	for options := (metav1.ListOptions{Limit: pageSize}); ; {
+		page, err := listNodes(ctx, a, options)
+		if err != nil {
+			return "", err
+		}
+		c.mu.Lock()
+		for i := range page.Items {
+			c.store(summarize(&page.Items[i]), false)
+		}
+		c.mu.Unlock()
+		switch page.Continue {
+		case "":
+			return page.ResourceVersion, nil
+		case options.Continue:
+			return "", errors.New("a page is repeated")
+		}
+		options.Continue = page.Continue
+	}
+}
+
+func listNodes(ctx context.Context, a *api, options metav1.ListOptions) (*corev1.NodeList, error) {
+	page, err := request(ctx, func(ctx context.Context) (*corev1.NodeList, error) { return a.core.Nodes().List(ctx, options) })
+	if err != nil {
+		return nil, err
+	}
+	return page, checkList(page.ListMeta)
+}
+
+// follow runs one watch, and returns the version at which the server ended it.
+func (c *cluster) follow(ctx context.Context, a *api, version string, tick <-chan time.Time) (string, error) {
+	events, stop, err := a.startWatch(a.core.Nodes().Watch, metav1.ListOptions{ResourceVersion: version, AllowWatchBookmarks: true, TimeoutSeconds: new(int64(600))})
+	if err != nil {
+		return "", err
+	}
+	defer stop()
+	for err = c.check(ctx, a); err == nil; {
+		select {
+		case <-ctx.Done():
+			err = ctx.Err()
+		case <-tick:
+			err = c.check(ctx, a)
+		case <-c.kick:
+			err = c.check(ctx, a)
+		case e, open := <-events:
+			n, isNode := e.Object.(*corev1.Node)
+			switch {
+			case !open:
+				return version, nil
+			case !isNode:
+				return "", kerrors.FromObject(e.Object)
+			case e.Type != watch.Bookmark:
+				c.mu.Lock()
+				c.store(summarize(n), e.Type == watch.Deleted)
+				c.mu.Unlock()
+			}
+			version = n.ResourceVersion
+		}
+	}
+	return "", err
+}
+
+// check makes a request, because a watch stays open after its credentials are revoked, and
+// silent after its network is gone. A thorough check also reviews our permissions.
+func (c *cluster) check(ctx context.Context, a *api) error {
+	c.mu.Lock()
+	askers, missing := c.askers, c.problem
+	thorough := c.api == nil || missing != nil || len(askers) > 0
+	for _, i := range c.users {
+		thorough = thorough || i.rolling
+	}
+	if c.askers = nil; thorough {
+		c.begun++
+	}
+	c.mu.Unlock()
+
+	_, err := listNodes(ctx, a, metav1.ListOptions{Limit: 1})
+	if err == nil && thorough {
+		missing, err = a.missingPermissions(ctx)
+	}
+	if err != nil {
+		return explain("list nodes", err)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.passed = c.begun
+	c.setHealth(a, missing)
+	for _, t := range askers {
+		t.Wake()
+	}
+	return nil
+}

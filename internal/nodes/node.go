@@ -1,0 +1,66 @@
+package nodes
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// autoscalerTaint is on a node that cluster-autoscaler drains before it terminates it.
+const autoscalerTaint = "ToBeDeletedByClusterAutoscaler"
+
+// A node is what is kept of a Node: a few hundred bytes. It is never modified.
+type node struct {
+	name, resourceVersion string
+	created               time.Time
+	facts
+}
+
+// facts are the part of a node whose change is worth a reconcile.
+type facts struct {
+	instanceID, bootID string
+	// ready is Unknown if the kubelet has stopped reporting.
+	ready corev1.ConditionStatus
+	// volumes counts those that are attached.
+	volumes           int
+	takenByAutoscaler bool
+	has               traits
+	marks             marks
+}
+
+func (n *node) isReady() bool { return n != nil && n.ready == corev1.ConditionTrue }
+
+func summarize(full *corev1.Node) *node {
+	_, excluded := full.Labels[corev1.LabelNodeExcludeBalancers]
+	_, kept := full.Annotations[scaleDownDisabled]
+	n := &node{name: full.Name, resourceVersion: full.ResourceVersion, created: full.CreationTimestamp.Time, facts: facts{
+		instanceID: instanceID(full.Spec.ProviderID), bootID: full.Status.NodeInfo.BootID,
+		ready: corev1.ConditionFalse, volumes: len(full.Status.VolumesAttached), takenByAutoscaler: hasTaint(full, autoscalerTaint),
+		has: traits{Cordoned: full.Spec.Unschedulable, Excluded: excluded, Kept: kept, Tainted: hasTaint(full, rolloutTaint)},
+	}}
+	for _, c := range full.Status.Conditions {
+		if c.Type == corev1.NodeReady {
+			n.ready = c.Status
+		}
+	}
+	if text, ok := full.Annotations[marksAnnotation]; ok && json.Unmarshal([]byte(text), &n.marks) != nil {
+		n.marks = marks{}
+	}
+	return n
+}
+
+func hasTaint(n *corev1.Node, key string) bool {
+	return slices.ContainsFunc(n.Spec.Taints, func(t corev1.Taint) bool { return t.Key == key })
+}
+
+// instanceID reads a provider ID such as aws:///eu-west-1a/i-0123. It is empty for any other node.
+func instanceID(providerID string) string {
+	id := providerID[strings.LastIndex(providerID, "/")+1:]
+	if !strings.HasPrefix(providerID, "aws://") || !strings.HasPrefix(id, "i-") {
+		return ""
+	}
+	return id
+}
