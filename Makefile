@@ -75,7 +75,7 @@ test-aws: ## Run the contract tests on YOUR OWN AWS account; no other target doe
 	CONTRACT_ON_REAL_AWS=yes go test -tags realaws -count=1 -timeout 60m ./test/contract/...
 
 .PHONY: tools tools-moto tools-prometheus tools-lint
-tools: ## Link kube-apiserver, etcd and kubectl into .cache/bin
+tools: ## Link the programs of Kubernetes into .cache/bin
 	@hack/tools.sh kubernetes
 
 tools-moto:

@@ -62,6 +62,18 @@ kubernetes() {
   return 1
 }
 
+# Only draining needs these two, and setup-envtest has neither.
+scheduler() {
+  local programs=(kube-scheduler kube-controller-manager)
+  holds "$bin" "${programs[@]}" && return
+  [[ -n ${KUBEBUILDER_ASSETS:-} ]] && link "$KUBEBUILDER_ASSETS" "${programs[@]}" && return
+  link "$cache/conda/kubernetes/bin" "${programs[@]}" && return
+  conda scheduler "kubernetes-server=$KUBERNETES_VERSION" && link "$cache/conda/scheduler/bin" "${programs[@]}" && return
+  echo "Cannot fetch ${programs[*]}. Install micromamba, or put them in KUBEBUILDER_ASSETS or PATH." >&2
+  [[ ${CI:-} != true ]] || return 1
+  echo "The tests and the part of the demo that drain nodes will be skipped." >&2
+}
+
 moto() {
   holds "$bin" moto_server && return
   [[ -n ${KUBEBUILDER_ASSETS:-} ]] && link "$KUBEBUILDER_ASSETS" moto_server && return
@@ -93,7 +105,7 @@ golangci_lint() {
 }
 
 case ${1:-} in
-  kubernetes) kubernetes ;;
+  kubernetes) kubernetes && scheduler ;;
   moto) moto ;;
   prometheus) prometheus ;;
   golangci-lint) golangci_lint ;;

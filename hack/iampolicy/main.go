@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/nodes"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/group"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/template"
 )
@@ -44,6 +45,8 @@ func statements() []statement {
 		allow("Read", reads, "*", nil),
 		allow("WriteGroups", writes["autoscaling"], "arn:aws:autoscaling:*:*:autoScalingGroup:*:autoScalingGroupName/*", nil),
 		allow("WriteTemplates", writes["ec2"], templates, nil),
+		// Only a group with nodes needs these. DescribeWarmPool takes no narrower resource.
+		allow("DrainNodes", nodes.Actions, "*", nil),
 
 		// AWS checks the rest on the caller, although the provider never makes these calls.
 		allow("UseTemplatesInGroups", []string{"ec2:RunInstances"}, "*",

@@ -29,6 +29,7 @@ type groupPlanning struct {
 	*planning[*v1beta1.AutoScalingGroup, v1beta1.AutoScalingGroupObservation, group.Writer]
 
 	peers Peers
+	nodes nodeState
 
 	// instances are kept out of the observation, so that the status stays bounded.
 	instances []v1beta1.InstanceRecord
@@ -139,6 +140,7 @@ func (p *groupPlanning) planUpdate(ctx context.Context) (groupPlan, error) {
 	p.warnings = result.Warnings
 	p.showHeld(result.Waiting)
 	p.showPlan(in, result)
+	p.nodes.planned, p.nodes.result = &in, result
 	return result.Plan, nil
 }
 
@@ -187,7 +189,7 @@ func (p *groupPlanning) input() group.Input {
 		Now: p.Clock.Now(), Lag: p.Timing.Lag, Settled: p.settled,
 		Group: p.Observation, Have: map[string]bool{},
 	}
-	in.Group.InstanceRecords = p.instances
+	in.Group.InstanceRecords, in.Nodes = p.instances, p.nodes.input
 	if p.retagging {
 		// The planner sets our owner tag where there is none.
 		in.Group.Tags = slices.DeleteFunc(slices.Clone(in.Group.Tags), func(t v1beta1.ObservedTag) bool { return t.Key == plan.OwnerTag })

@@ -175,7 +175,7 @@ func observeRefresh(rollout *group.Rollout, record plan.Refresh, shown v1beta1.O
 	return &v1beta1.ObservedInstanceRefresh{
 		InstanceRefreshID:  plan.OrZero(r.InstanceRefreshId),
 		Status:             string(r.Status),
-		StatusReason:       clients.Scrub(cmp.Or(plan.OrZero(plan.OrZero(r.RollbackDetails).RollbackReason), plan.OrZero(r.StatusReason))),
+		StatusReason:       cmp.Or(record.Failure, clients.Scrub(cmp.Or(plan.OrZero(plan.OrZero(r.RollbackDetails).RollbackReason), plan.OrZero(r.StatusReason)))),
 		Result:             cmp.Or(shown.Result, rollout.Result),
 		From:               cmp.Or(shown.From, record.From),
 		To:                 cmp.Or(shown.To, record.To),

@@ -8,6 +8,7 @@ import (
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/group"
 )
 
 // Nodes is the controller that drains one group's Kubernetes nodes. The engine tells it
@@ -70,7 +71,7 @@ type NodeReport struct {
 	// Checked is true once the cluster and our permissions were checked for the rollout that is owed.
 	Checked bool
 	// Failure is set if the running rollout must stop.
-	Failure *NodeFailure
+	Failure group.NodeFailure
 
 	// WarmPoolAtRest is true if no instance is on its way into the warm pool.
 	WarmPoolAtRest bool
@@ -78,15 +79,16 @@ type NodeReport struct {
 	Released bool
 }
 
-// A NodeFailure stops a rollout.
-type NodeFailure struct {
-	RefreshID, Reason string
-	// RollBack is false if going back would only take more nodes that cannot be drained.
-	RollBack bool
-}
-
 // ObservesOnly says whether a resource's management policies forbid every write.
 func ObservesOnly(mg Resource) bool {
 	policy := managed.NewManagementPoliciesResolver(true, mg.GetManagementPolicies())
 	return !policy.ShouldCreate() && !policy.ShouldUpdate() && !policy.ShouldDelete()
+}
+
+// NodesOf returns a resource's status.nodes. Only a group can have one.
+func NodesOf(mg Resource) *v1beta1.NodesStatus {
+	if g, ok := mg.(*v1beta1.AutoScalingGroup); ok {
+		return g.Status.Nodes
+	}
+	return nil
 }

@@ -62,6 +62,8 @@ type Outcome[O, W any] struct {
 	Conditions  []xpv2.Condition
 	Drift       []v1beta1.Drift
 	References  []v1beta1.ResolvedReference
+	// Nodes is only for a group.
+	Nodes *v1beta1.NodesStatus
 
 	// Steps are those that the management policies allow.
 	Steps []plan.Step[W]
@@ -114,6 +116,9 @@ func (k Kind[R, O, W]) Write(out Outcome[O, W], mg R) {
 	status := mg.GetManagedStatus()
 	status.Conditions, status.ObservedGeneration = slices.Clone(out.Conditions), mg.GetGeneration()
 	*mg.GetResourceStatus() = v1beta1.ResourceStatus{AccountID: out.AccountID, Creating: out.Creating, Drift: out.Drift, References: out.References}
+	if g, ok := Resource(mg).(*v1beta1.AutoScalingGroup); ok {
+		g.Status.Nodes = out.Nodes
+	}
 	if out.ExternalName != "" && meta.GetExternalName(mg) == "" {
 		meta.SetExternalName(mg, out.ExternalName)
 	}

@@ -77,7 +77,7 @@ func (e *Engine[R, O, W]) begin() *planning[R, O, W] {
 	mg, status := e.resource, e.resource.GetResourceStatus()
 	return &planning[R, O, W]{Engine: e, Outcome: Outcome[O, W]{
 		Observation: *e.kind.Observation(mg), Conditions: slices.Clone(mg.GetManagedStatus().Conditions),
-		AccountID: status.AccountID, Creating: status.Creating, Drift: status.Drift, References: status.References,
+		AccountID: status.AccountID, Creating: status.Creating, Drift: status.Drift, References: status.References, Nodes: NodesOf(mg),
 	}}
 }
 

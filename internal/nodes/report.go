@@ -14,6 +14,7 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/engine"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/words"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/group"
 )
 
 const (
@@ -132,22 +133,22 @@ func (r *reconciliation) rolloutHold() string {
 const failuresToHold = 3
 
 // rolloutFailure says why our rollout must stop, if it must.
-func (r *reconciliation) rolloutFailure() *engine.NodeFailure {
+func (r *reconciliation) rolloutFailure() group.NodeFailure {
 	if !r.replacing() {
-		return nil
+		return group.NodeFailure{}
 	}
 	// A drain counts for as long as it is remembered: AWS may have ended its hook already.
 	for _, id := range slices.Sorted(maps.Keys(r.drains)) {
 		if d := r.drains[id]; d.overdue != "" && d.result == "" {
-			return &engine.NodeFailure{RefreshID: r.rollout.RefreshID, Reason: d.overdue}
+			return group.NodeFailure{RefreshID: r.rollout.RefreshID, Reason: d.overdue}
 		}
 	}
 	for _, j := range r.joining() {
 		if j.failure != "" && j.launchedBy != "" {
-			return &engine.NodeFailure{RefreshID: r.rollout.RefreshID, Reason: j.failure, RollBack: j.launchedBy == v1beta1.LaunchedByRollout && r.view.problem == nil}
+			return group.NodeFailure{RefreshID: r.rollout.RefreshID, Reason: j.failure, RollBack: j.launchedBy == v1beta1.LaunchedByRollout && r.view.problem == nil}
 		}
 	}
-	return nil
+	return group.NodeFailure{}
 }
 
 // released says whether all is done that can be, now that nodes is removed.

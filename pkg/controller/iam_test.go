@@ -22,6 +22,8 @@ func TestIAMPolicyAllowsExactlyTheCallsInUse(t *testing.T) {
 	}
 	// The released interfaces cannot gain these methods.
 	needed = append(needed, "autoscaling:DescribeTags", "autoscaling:RollbackInstanceRefresh")
+	// These are for groups with nodes.
+	needed = append(needed, "autoscaling:CompleteLifecycleAction", "autoscaling:RecordLifecycleActionHeartbeat", "autoscaling:DescribeWarmPool", "eks:DescribeCluster")
 	for service, interfaces := range map[string][]reflect.Type{
 		"autoscaling": {reflect.TypeFor[clients.AutoScalingReader](), reflect.TypeFor[group.Writer]()},
 		"ec2":         {reflect.TypeFor[clients.EC2](), reflect.TypeFor[template.Writer]()},

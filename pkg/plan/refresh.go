@@ -45,6 +45,10 @@ type Refresh struct {
 
 	// Aborted is true once the abort annotation has asked to stop the refresh.
 	Aborted bool `json:"aborted,omitempty"`
+	// Failure says why the provider aborted it for the sake of the group's nodes. Halted is
+	// true if it must then not be rolled back.
+	Failure string `json:"failure,omitempty"`
+	Halted  bool   `json:"halted,omitempty"`
 
 	// Cause, From and To word the rollout for the status and events.
 	Cause string `json:"cause,omitempty"`

@@ -47,6 +47,8 @@ type Kubernetes struct {
 	env *envtest.Environment
 	dir string
 	log *os.File
+
+	scheduling []*Process
 }
 
 // StartKubernetes starts an API server and waits until it serves the CRDs.
@@ -167,6 +169,7 @@ func (k *Kubernetes) RestartAPIServer() error {
 
 // Stop stops the API server and etcd, and removes their files.
 func (k *Kubernetes) Stop() error {
+	k.stopScheduling()
 	var errs []error
 	if k.env != nil {
 		errs = append(errs, k.env.Stop())

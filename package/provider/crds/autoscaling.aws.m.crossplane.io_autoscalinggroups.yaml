@@ -440,7 +440,7 @@ spec:
                     description: |-
                       InstanceRefresh replaces running instances when the launch source changes.
                       Without it, only new instances use the new source. AWS does not drain
-                      Kubernetes nodes: add a termination hook for that.
+                      Kubernetes nodes: set nodes for that.
                     properties:
                       paused:
                         description: |-
@@ -1109,8 +1109,8 @@ spec:
                   maxSizeReduction:
                     description: |-
                       MaxSizeReduction says what happens when maxSize is under the live size.
-                      Immediate (the default) applies it, and AWS terminates instances without
-                      draining them. Gradual lowers the maximum only as far as the live size, and
+                      Immediate (the default) applies it, and AWS terminates instances at once
+                      (draining them needs nodes). Gradual lowers the maximum only as far as the live size, and
                       follows that size down.
                     enum:
                     - Immediate
@@ -1899,6 +1899,85 @@ spec:
                       NewInstancesProtectedFromScaleIn protects instances launched from now on
                       from scale-in. Protected instances block deletion. AWS's default is false.
                     type: boolean
+                  nodes:
+                    description: |-
+                      Nodes says that the instances are Kubernetes nodes. The provider then drains
+                      each before AWS ends it, and rolls no further than new nodes become Ready.
+                    properties:
+                      drainTimeout:
+                        default: 15m
+                        description: |-
+                          DrainTimeout is how long a node's pods get to leave. Those that remain are
+                          then deleted, and a running rollout stops. It lies between 1s and 12h.
+                        maxLength: 20
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be a duration between 1s and 12h, such as
+                            15m
+                          rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                            && duration(self) >= duration('1s') && duration(self)
+                            <= duration('12h')
+                      eksClusterName:
+                        description: EKSClusterName names the cluster for the source
+                          EKS, in the group's region.
+                        maxLength: 100
+                        pattern: ^[0-9A-Za-z][A-Za-z0-9_-]*$
+                        type: string
+                      joinTimeout:
+                        default: 10m
+                        description: |-
+                          JoinTimeout is how long a new instance gets to become a Ready node. After
+                          that it fails the rollout that launched it, or else is let through. It lies
+                          between 1s and 12h.
+                        maxLength: 20
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be a duration between 1s and 12h, such as
+                            10m
+                          rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                            && duration(self) >= duration('1s') && duration(self)
+                            <= duration('12h')
+                      kubeconfigSecretRef:
+                        description: |-
+                          KubeconfigSecretRef names the kubeconfig for the source Secret. That must
+                          use HTTPS, and hold its token or certificate inline.
+                        properties:
+                          key:
+                            description: Key that holds the kubeconfig.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          name:
+                            description: Name of the Secret.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                        required:
+                        - key
+                        - name
+                        type: object
+                      source:
+                        description: |-
+                          Source is InCluster for the provider's own cluster, which needs a
+                          ClusterProviderConfig; EKS to sign in with the group's AWS credentials; or
+                          Secret for a kubeconfig.
+                        enum:
+                        - InCluster
+                        - EKS
+                        - Secret
+                        type: string
+                    required:
+                    - source
+                    type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .kubeconfigSecretRef
+                      message: 'kubeconfigSecretRef is required with source: Secret,
+                        and allowed with no other'
+                      rule: has(self.kubeconfigSecretRef) == (self.source == 'Secret')
+                    - fieldPath: .eksClusterName
+                      message: 'eksClusterName is required with source: EKS, and allowed
+                        with no other'
+                      rule: has(self.eksClusterName) == (self.source == 'EKS')
                   notificationConfigurations:
                     description: NotificationConfigurations send launches and terminations
                       to SNS topics.
@@ -3609,6 +3688,12 @@ spec:
                     || !(has(self.launchConfigurationName) || (self.?mixedInstancesPolicy.?launchTemplate.?overrides.hasValue()
                     && self.mixedInstancesPolicy.launchTemplate.overrides.exists(o,
                     has(o.instanceRequirements))))'
+                - fieldPath: .lifecycleHooks
+                  message: 'nodes adds the hooks crossplane-drain-node and crossplane-await-node:
+                    declare neither, and at most 48 others'
+                  rule: '!has(self.nodes) || !has(self.lifecycleHooks) || size(self.lifecycleHooks)
+                    <= 48 && !self.lifecycleHooks.exists(h, h.lifecycleHookName in
+                    [''crossplane-drain-node'', ''crossplane-await-node''])'
                 - fieldPath: .minSize
                   message: minSize must not be greater than maxSize
                   rule: '!has(self.minSize) || !has(self.maxSize) || self.minSize
@@ -7164,6 +7249,12 @@ spec:
                 == self.forProvider.maxSize)) && (!self.?initProvider.?scheduledActions.hasValue()
                 || self.initProvider.scheduledActions.all(a, !has(a.maxSize) || a.maxSize
                 == self.forProvider.maxSize)))'
+            - fieldPath: .forProvider.nodes.source
+              message: 'InCluster acts with the provider''s own identity, so it needs
+                a ClusterProviderConfig: use Secret or EKS'
+              rule: '!has(self.forProvider.nodes) || self.forProvider.nodes.source
+                != ''InCluster'' || !has(self.providerConfigRef) || self.providerConfigRef.kind
+                == ''ClusterProviderConfig'''
           status:
             default:
               observedGeneration: -1
@@ -7615,6 +7706,151 @@ spec:
                   processed. Users can compare this to the annotation to determine
                   whether a reconcile request has been handled.
                 type: string
+              nodes:
+                description: Nodes is the state of the group's Kubernetes nodes, if
+                  the spec has nodes.
+                properties:
+                  cluster:
+                    description: Cluster repeats the spec, so that the nodes can be
+                      cleaned up once nodes is removed there.
+                    properties:
+                      eksClusterName:
+                        description: EKSClusterName names the cluster for the source
+                          EKS, in the group's region.
+                        maxLength: 100
+                        pattern: ^[0-9A-Za-z][A-Za-z0-9_-]*$
+                        type: string
+                      kubeconfigSecretRef:
+                        description: |-
+                          KubeconfigSecretRef names the kubeconfig for the source Secret. That must
+                          use HTTPS, and hold its token or certificate inline.
+                        properties:
+                          key:
+                            description: Key that holds the kubeconfig.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          name:
+                            description: Name of the Secret.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                        required:
+                        - key
+                        - name
+                        type: object
+                      source:
+                        description: |-
+                          Source is InCluster for the provider's own cluster, which needs a
+                          ClusterProviderConfig; EKS to sign in with the group's AWS credentials; or
+                          Secret for a kubeconfig.
+                        enum:
+                        - InCluster
+                        - EKS
+                        - Secret
+                        type: string
+                    required:
+                    - source
+                    type: object
+                  confirmedCluster:
+                    description: |-
+                      ConfirmedCluster is a digest of the address of the cluster that has shown a
+                      node of this group. Only that cluster is believed when it shows none.
+                    type: string
+                  draining:
+                    description: Draining counts the instances that wait for their
+                      drain to end.
+                    format: int32
+                    type: integer
+                  drains:
+                    description: Drains lists the 20 oldest drains.
+                    items:
+                      description: A NodeDrain is one instance that waits for its
+                        node to be drained.
+                      properties:
+                        blockedBy:
+                          description: BlockedBy says what is in the way, such as
+                            a pod and its disruption budget.
+                          type: string
+                        deadline:
+                          description: Deadline is when the pods that remain are deleted.
+                          format: date-time
+                          type: string
+                        instanceID:
+                          description: InstanceID is the instance's ID in EC2.
+                          type: string
+                        node:
+                          description: Node is the node's name, if the cluster has
+                            shown it.
+                          type: string
+                        pods:
+                          description: Pods counts the pods that have yet to leave.
+                          format: int32
+                          type: integer
+                        startTime:
+                          description: StartTime is when the drain began.
+                          format: date-time
+                          type: string
+                        waitingFor:
+                          description: WaitingFor says what else the drain waits for,
+                            such as pods that are shutting down.
+                          type: string
+                      required:
+                      - deadline
+                      - instanceID
+                      - startTime
+                      type: object
+                    type: array
+                  joining:
+                    description: Joining counts the new instances that are not Ready
+                      nodes yet.
+                    format: int32
+                    type: integer
+                  joins:
+                    description: Joins lists the 20 instances that have been joining
+                      longest.
+                    items:
+                      description: A NodeJoin is one new instance that is not a Ready
+                        node yet.
+                      properties:
+                        deadline:
+                          description: Deadline is when the wait ends.
+                          format: date-time
+                          type: string
+                        instanceID:
+                          description: InstanceID is the instance's ID in EC2.
+                          type: string
+                        launchedBy:
+                          description: |-
+                            LaunchedBy is Rollout or Rollback if one of the provider's launched the
+                            instance. Such an instance never goes into service without a Ready node.
+                          type: string
+                        startTime:
+                          description: StartTime is when the wait began.
+                          format: date-time
+                          type: string
+                      required:
+                      - deadline
+                      - instanceID
+                      - startTime
+                      type: object
+                    type: array
+                  marked:
+                    description: Marked counts the nodes that have a taint, label
+                      or annotation of the provider's.
+                    format: int32
+                    type: integer
+                  ready:
+                    description: Ready counts the instances that are Ready nodes,
+                      and are not being drained.
+                    format: int32
+                    type: integer
+                required:
+                - cluster
+                - draining
+                - joining
+                - ready
+                type: object
               observedGeneration:
                 description: |-
                   ObservedGeneration is the latest metadata.generation

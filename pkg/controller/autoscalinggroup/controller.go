@@ -5,9 +5,11 @@ package autoscalinggroup
 import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	"k8s.io/utils/clock"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/engine"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/nodes"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/rolloutmetrics"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/wake"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/controller/internal/base"
@@ -20,6 +22,12 @@ func Setup(env base.Env) error {
 	if err != nil {
 		return err
 	}
+	drains, err := nodes.Setup(nodes.Options{
+		Manager: env.Manager, Log: env.Options.Logger, Clock: clock.RealClock{}, Timing: env.Timing, Pool: env.Pool, Secrets: env.Secrets, Metrics: env.Metrics,
+	})
+	if err != nil {
+		return err
+	}
 	d := newDirectory(env.Manager)
 	// Deprecated, but Crossplane grants providers events in the core API group only.
 	events := event.NewAPIRecorder(env.Manager.GetEventRecorderFor(managed.ControllerName(v1beta1.AutoScalingGroupKind)))
@@ -28,7 +36,7 @@ func Setup(env base.Env) error {
 		New:  func() *v1beta1.AutoScalingGroup { return &v1beta1.AutoScalingGroup{} },
 		Engine: func(t wake.Target) engine.GroupKind {
 			d.forget(t) // Each reconcile says anew what it waits for.
-			return engine.Group(peers{directory: d, target: t})
+			return engine.GroupWithNodes(peers{directory: d, target: t}, drains.For(t))
 		},
 		StatusChanged: func(before, after *v1beta1.AutoScalingGroup) {
 			metrics.StatusChanged(before, after)
@@ -36,7 +44,11 @@ func Setup(env base.Env) error {
 				events.Event(after, e)
 			}
 		},
-		Forget:            d.forget,
 		ConnectionDetails: connectionDetails,
+		Idle:              drains.Withdraw,
+		Forget: func(t wake.Target) {
+			d.forget(t)
+			drains.Withdraw(t)
+		},
 	}.Setup(env)
 }

@@ -19,6 +19,7 @@ const (
 	PhaseVersion  = Phase(v1beta1.ReasonWaitingForVersion)
 	PhasePaused   = Phase(v1beta1.ReasonPaused)
 	PhaseWave     = Phase(v1beta1.ReasonWaitingForWave)
+	PhaseNodes    = Phase(v1beta1.ReasonWaitingForNodes)
 	PhaseWaiting  = Phase(v1beta1.ReasonWaitingForOtherRefresh)
 	PhaseStarting = Phase(v1beta1.ReasonStarting)
 	PhaseRunning  = Phase(v1beta1.ReasonInProgress)
@@ -44,7 +45,8 @@ type RolloutInput struct {
 	// even if AWS does not list them yet.
 	Referenced []string
 
-	Wave Wave
+	Wave  Wave
+	Nodes NodeInput
 }
 
 // A Wave says whether the lower waves of a group's sequence let it start.

@@ -52,7 +52,7 @@ func (r *rollout) start() Phase {
 	}
 
 	in := convert.To[*autoscaling.StartInstanceRefreshInput](r.want.InstanceRefresh)
-	in.AutoScalingGroupName = &r.Name
+	in.AutoScalingGroupName, in.Preferences = &r.Name, r.launchFirst(in.Preferences, in.Strategy)
 	if direct {
 		r.dropUnsupported(in.Preferences, refusal)
 		r.steps = append(r.steps, r.startStep(*in, nil))

@@ -151,6 +151,8 @@ func (r *rollout) result(status string) v1beta1.RolloutResult {
 	switch {
 	case status == stateSuccessful:
 		return v1beta1.RolloutSucceeded
+	case r.record.Failure != "":
+		return v1beta1.RolloutFailed
 	case cancelled && !r.record.Aborted && (r.record.Target == "" || !stopped(r.record.State)):
 		return v1beta1.RolloutSuperseded
 	case cancelled || r.record.Aborted:

@@ -52,6 +52,7 @@ var stages = []stage{
 	(*rollout).stayStopped,
 	(*rollout).settle,
 	(*rollout).hold,
+	(*rollout).awaitNodes,
 	(*rollout).start,
 }
 

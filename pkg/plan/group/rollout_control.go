@@ -1,6 +1,7 @@
 package group
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -44,10 +45,13 @@ func (r *rollout) steer() Phase {
 		r.record.Aborted = true
 		r.takeRetry()
 	}
+	r.takeNodeFailure()
 	ours := r.out.Ours
 	switch {
 	case ours == nil:
 		return PhaseStarting
+	case r.record.Halted && ours.Status != types.InstanceRefreshStatusCancelling:
+		r.steps = append(r.steps, r.cancel())
 	case stopping(ours):
 	case r.record.Aborted:
 		r.steps = append(r.steps, r.abort(ours))
@@ -59,6 +63,8 @@ func (r *rollout) steer() Phase {
 	r.out.Message, r.out.GroupHasSource = "", !r.groupDiffers()
 
 	switch suspended := slices.Contains(r.have.SuspendedProcesses, refreshProcess); {
+	case r.heldByNodes() && !r.paused():
+		return r.say(PhaseNodes, "the instance refresh is suspended: %s", cmp.Or(r.Nodes.Hold, "the cluster has yet to answer"))
 	case suspended && r.wantsSuspension() && ours.StartTime != nil:
 		return r.say(PhasePaused, "%s pauses the instance refresh at %d%%; AWS fails it if it has not ended by %s",
 			plan.Path("instanceRefresh.paused"), plan.OrZero(ours.PercentageComplete), ours.StartTime.Add(refreshLimit).UTC().Format(time.RFC3339))

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/harm"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/sdkcall"
@@ -28,10 +29,12 @@ func (r *rollout) wantsSuspension() bool {
 	switch {
 	case r.record.State != stateStarted:
 		return false
+	case r.heldByNodes():
+		return true
 	case ours == nil:
 		return r.record.Suspended && (r.paused() || r.record.Aborted)
 	case r.record.Aborted || r.record.Target == "" || slices.ContainsFunc(r.steps, func(s step) bool { return s.Action == actionCancel }):
-		return r.record.Suspended && !stopping(ours)
+		return r.record.Suspended && (!stopping(ours) || r.record.Halted && ours.Status != types.InstanceRefreshStatusCancelling)
 	}
 	return r.paused()
 }

@@ -81,6 +81,9 @@ type Kind[R engine.Resource, O, W any] struct {
 	// StatusChanged, if set, is called once for each change of the status that was stored.
 	StatusChanged func(before, after R)
 
+	// Idle, if set, is called for a resource that is paused or has no credentials.
+	Idle func(wake.Target)
+
 	// Forget, if set, releases what the kind keeps for a resource that is gone.
 	Forget func(wake.Target)
 }

@@ -230,6 +230,9 @@ func (s *session[R, O, W]) close() {
 	}
 	if s.engine == nil {
 		s.env.Pool.Forget(s.target) // It is paused or has no credentials, so nothing should be read for it.
+		if s.kind.Idle != nil {
+			s.kind.Idle(s.target)
+		}
 	}
 }
 

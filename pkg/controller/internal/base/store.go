@@ -182,7 +182,7 @@ func (s *store[R, O]) saveStatus(ctx context.Context) error {
 	*s.working.GetManagedStatus() = engine.Summarize(s.working, time.Now())
 	same := equality.Semantic.DeepEqual
 	if same(s.working.GetManagedStatus(), s.stored.GetManagedStatus()) && same(s.working.GetResourceStatus(), s.stored.GetResourceStatus()) &&
-		same(s.observation(s.working), s.observation(s.stored)) {
+		same(s.observation(s.working), s.observation(s.stored)) && same(engine.NodesOf(s.working), engine.NodesOf(s.stored)) {
 		return nil
 	}
 	// The client decodes the reply into what it sends, and the observation shares memory with the sweep.

@@ -1,0 +1,121 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/group"
+)
+
+// GroupWithNodes is Group for a provider that also looks after the groups' Kubernetes nodes.
+func GroupWithNodes(peers Peers, nodes Nodes) GroupKind {
+	kind := Group(peers)
+	kind.plan = func(ctx context.Context, base *planning[*v1beta1.AutoScalingGroup, v1beta1.AutoScalingGroupObservation, group.Writer]) (groupPlan, error) {
+		p := &groupPlanning{planning: base, peers: peers}
+		report := nodes.Report()
+		p.nodes.input = p.nodeInput(report)
+		result, err := p.planGroup(ctx)
+		p.tendNodes(nodes, report, err)
+		return result, err
+	}
+	return kind
+}
+
+// nodeState is what one planning of a group knows for its nodes.
+type nodeState struct {
+	input group.NodeInput
+	// planned and result are set once an update is planned.
+	planned *group.Input
+	result  group.Result
+}
+
+// nodeInput believes a report on an earlier spec only where it stops a rollout.
+func (p *groupPlanning) nodeInput(report *NodeReport) group.NodeInput {
+	r := plan.OrZero(report)
+	in := group.NodeInput{Unknown: true, Unchecked: true, Failure: r.Failure, WarmPoolBusy: true}
+	if report != nil && r.Generation == p.resource.Generation {
+		in.Unknown, in.Unchecked, in.Hold, in.WarmPoolBusy = len(r.Conditions) == 0, !r.Checked, r.Hold, !r.WarmPoolAtRest
+	}
+	return in
+}
+
+// tendNodes assigns the group's nodes, and shows the report on them. err is the plan's.
+func (p *groupPlanning) tendNodes(nodes Nodes, report *NodeReport, err error) {
+	spec, stored := &p.resource.Spec.ForProvider, p.resource.Status.Nodes
+	current := report != nil && report.Generation == p.resource.Generation
+	hooksLeft := p.mayUpdate && group.HasNodeHooks(p.Record, spec)
+	missing, disowned := err == nil && !p.Exists, errors.Is(err, errNotOurs) || p.listed && !p.Exists && !p.ending && !errors.Is(err, clients.ErrPending)
+	// Once nodes is removed, the work goes on until our hooks and marks are gone.
+	done := spec.Nodes == nil && (missing || !hooksLeft && (stored == nil || current && report.Released))
+	if done || disowned || p.observeOnly() {
+		nodes.Assign(nil)
+		p.removeCondition(v1beta1.TypeClusterReachable, v1beta1.TypeDrainBlocked)
+		p.Nodes = nil
+		return
+	}
+	switch {
+	case missing:
+		nodes.Assign(nil)
+	case p.Exists && !p.adopting:
+		nodes.Assign(&NodeWork{Resource: p.resource.DeepCopy(), Account: p.Reader.Account, Name: p.name, ARN: p.Observation.ARN, Rollout: p.nodeRollout(err)})
+	}
+
+	if spec.Nodes == nil && stored == nil {
+		return // With no status, it is not known which cluster to clean up.
+	}
+	status := plan.OrZero(stored)
+	if current {
+		status = report.Status
+		for _, c := range report.Conditions {
+			p.setCondition(c.Type, c.Status, c.Reason, c.Message)
+		}
+	}
+	if status.Cluster = plan.OrZero(stored).Cluster; spec.Nodes != nil {
+		status.Cluster = spec.Nodes.NodeCluster
+	}
+	if p.Exists || stored != nil {
+		p.Nodes = status.DeepCopy()
+	}
+}
+
+// nodeRollout says where our rollout stands.
+func (p *groupPlanning) nodeRollout(err error) NodeRollout {
+	record, phase := p.Record.Refresh, plan.OrZero(p.nodes.result.Rollout).Phase
+	switch {
+	case p.deleting || !p.mayUpdate:
+		return NodeRollout{Stage: RolloutNone}
+	case errors.Is(err, clients.ErrPending):
+		return NodeRollout{Stage: RolloutUnknown}
+	case p.nodes.planned != nil:
+		record = p.nodes.result.Record.Refresh
+	}
+	switch {
+	case group.Owes(record) && phase != group.PhasePaused && phase != group.PhaseWave:
+		return NodeRollout{Stage: RolloutOwed}
+	case !group.Runs(record):
+		return NodeRollout{Stage: RolloutNone}
+	}
+	// The record rounds the start up.
+	r := NodeRollout{Stage: RolloutRunning, RefreshID: record.ID, Started: time.Unix(record.At-1, 0), Paused: phase == group.PhasePaused, ByAge: true}
+	if in := p.nodes.planned; in != nil {
+		var known bool
+		r.Outdated, known = group.OutdatedSources(*in)
+		r.ByAge = !known || record.Opaque
+	}
+	if shown := plan.OrZero(p.Observation.InstanceRefresh); shown.InstanceRefreshID == record.ID {
+		switch types.InstanceRefreshStatus(shown.Status) {
+		case types.InstanceRefreshStatusCancelling:
+			r.Stage = RolloutCancelling
+		case types.InstanceRefreshStatusRollbackInProgress:
+			r.Stage = RolloutRollingBack
+		default:
+		}
+	}
+	return r
+}
