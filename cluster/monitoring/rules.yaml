@@ -50,3 +50,18 @@ spec:
           annotations:
             summary: A rollout has made no progress for {{ $value | humanizeDuration }}.
             description: The ROLLOUT column of kubectl get asg -A finds it. Look at its RolledOut and Synced conditions, its hooks and its suspended processes.
+        - alert: AutoScalingDrainBlocked
+          # This leaves time to act before the default drainTimeout of 15m deletes the pods.
+          expr: max(provider_aws_autoscaling_drain_blocked_groups) > 0
+          for: 5m
+          labels: {severity: warning}
+          annotations:
+            summary: "{{ $value }} groups have a node that cannot be drained."
+            description: Their DrainBlocked condition names the node, the pod, its disruption budget and the deadline.
+        - alert: AutoScalingClusterUnreachable
+          expr: max(provider_aws_autoscaling_cluster_unreachable_groups) > 0
+          for: 10m
+          labels: {severity: warning}
+          annotations:
+            summary: "{{ $value }} groups cannot reach the cluster of their nodes."
+            description: Their rollouts wait, and their nodes are not drained. The ClusterReachable condition says why.

@@ -10,12 +10,12 @@ import (
 
 // The values of the label result.
 const (
-	drainDrained     = "Drained"
-	drainNoNode      = "NoNode"
-	drainUnreachable = "NodeUnreachable"
-	drainTimedOut    = "TimedOut"
-	joinReady        = "Ready"
-	joinTimedOut     = "TimedOut"
+	drainDrained     = "drained"
+	drainNoNode      = "no_node"
+	drainUnreachable = "node_unreachable"
+	drainTimedOut    = "timed_out"
+	joinReady        = "ready"
+	joinTimedOut     = "timed_out"
 )
 
 var (

@@ -66,6 +66,7 @@ func testProvider(t *testing.T, c *cluster, r registry) {
 
 	t.Run("Reference", func(t *testing.T) { testReference(t, c, sim) })
 	t.Run("NodePool", func(t *testing.T) { testNodePool(t, c, sim, server.URL) })
+	t.Run("Drain", func(t *testing.T) { testDrain(t, c, sim) })
 	t.Run("RBAC", func(t *testing.T) { testNothingWasForbidden(t, c) })
 }
 

@@ -7,7 +7,9 @@
 //  4. no group, template version or refresh is made twice, and none is leaked;
 //  5. the spec is never written, and management policies are never overstepped;
 //  6. a resource writes to no AWS account but its own;
-//  7. at rest, the conditions tell the truth about a rollout and about work under way.
+//  7. at rest, the conditions tell the truth about a rollout and about work under way;
+//  8. with nodes, no instance is released with a pod on it before its deadline, and no
+//     mark of ours is left behind. TestDrains checks this one.
 //
 // The faults are errors, lost replies, crashes, stale reads, replies that are not
 // AWS's, false absences and refused edits. In Kubernetes, the record is stripped or

@@ -12,6 +12,7 @@ type report struct {
 	shared *sharingFigures
 	crowd  *crowdFigures
 	waves  *waveFigures
+	nodes  []table
 }
 
 var rows = []struct {
@@ -77,6 +78,9 @@ func (r report) String() string {
 		fmt.Fprintf(&out, "| AWS calls | %d |\n| Of those, writes | %d |\n", w.awsCalls, w.awsWrites)
 		fmt.Fprintf(&out, "| Of those, about a group of the last wave during the first | %d |\n", w.waitingCalls)
 		fmt.Fprintf(&out, "| Kubernetes writes | %d |\n| Provider CPU | %s |\n", w.kubeWrites, seconds(w.cpu, 1))
+	}
+	for _, t := range r.nodes {
+		out.WriteString(t.String())
 	}
 	return out.String()
 }

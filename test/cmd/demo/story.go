@@ -17,6 +17,7 @@ import (
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/awssim"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/kubelet"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/stack"
 )
 
@@ -27,6 +28,7 @@ type story struct {
 	kube     *stack.Kubernetes
 	sim      *awssim.Sim
 	outsider *autoscaling.Client
+	kubelets *kubelet.Kubelets
 	err      error
 }
 
@@ -75,6 +77,8 @@ func (s *story) tell(ctx context.Context) error {
 		}
 		return nil
 	})
+
+	s.rollNodes(ctx)
 	return s.err
 }
 
@@ -108,7 +112,7 @@ func (s *story) kubectl(ctx context.Context, args ...string) {
 	s.do(func() error {
 		fmt.Println("\n$ kubectl", strings.Join(args, " "))
 		for i, arg := range args {
-			if strings.HasPrefix(arg, "examples/") {
+			if strings.HasPrefix(arg, "examples/") || strings.HasPrefix(arg, "test/") {
 				args[i] = filepath.Join(stack.Root(), arg)
 			}
 		}
@@ -121,7 +125,7 @@ func (s *story) kubectl(ctx context.Context, args ...string) {
 func (s *story) await(ctx context.Context, what string, done func(*v1beta1.AutoScalingGroup) bool) {
 	s.do(func() error {
 		g := &v1beta1.AutoScalingGroup{}
-		err := wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, time.Minute, true, func(ctx context.Context) (bool, error) {
+		err := wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, 2*time.Minute, true, func(ctx context.Context) (bool, error) {
 			err := s.kube.Client.Get(ctx, client.ObjectKey{Namespace: "default", Name: name}, g)
 			return err == nil && done(g), err
 		})
