@@ -35,12 +35,5 @@ spec:
         skipMatching: true
         minHealthyPercentage: 100
         maxHealthyPercentage: 150
-    # AWS does not drain Kubernetes nodes. This hook holds each instance while a
-    # termination handler, which you must run, drains it and completes the hook.
-    lifecycleHooks:
-      - lifecycleHookName: drain
-        lifecycleTransition: autoscaling:EC2_INSTANCE_TERMINATING
-        heartbeatTimeout: 900
-        defaultResult: CONTINUE
-    tags:
-      - {key: aws-node-termination-handler/managed, value: "true", propagateAtLaunch: true}
+    # Drains each node, and stops the rollout if a new one does not join. See docs/nodes.md.
+    nodes: {source: EKS, eksClusterName: prod}

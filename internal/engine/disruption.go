@@ -79,3 +79,11 @@ func lostPlaces(c plan.Change) string {
 	}
 	return words.List(slices.DeleteFunc(before, func(place string) bool { return slices.Contains(after, place) }), ", ", 10)
 }
+
+// drainedIf rewords the warnings for a group whose nodes are drained.
+func drainedIf(drained bool, warnings []event.Event) []event.Event {
+	for i := range keepIf(drained, warnings) {
+		warnings[i].Message = strings.Replace(warnings[i].Message, "without draining them", "once their nodes are drained", 1)
+	}
+	return warnings
+}

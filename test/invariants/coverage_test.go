@@ -26,6 +26,8 @@ func TestEverythingIsDrawn(t *testing.T) {
 	maps.DeleteFunc(missing, func(path string, _ bool) bool {
 		return strings.HasPrefix(path, "template.") && (strings.Contains(path, "SecretRef") || strings.HasSuffix(path, "Ref") || strings.HasSuffix(path, "Refs") || strings.HasSuffix(path, "Selector"))
 	})
+	// TestDrains draws what happens to nodes.
+	maps.DeleteFunc(missing, func(path string, _ bool) bool { return strings.HasPrefix(path, "forProvider.nodes") })
 	policies := map[string]bool{}
 
 	specs := rapid.Custom(func(t *rapid.T) groupSpec {

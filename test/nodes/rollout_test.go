@@ -35,6 +35,10 @@ func TestRolloutLosesNoPod(t *testing.T) {
 	old := s.grow(3, rolling)
 	s.deploy("web", 6, "")
 	s.budget("web", 5)
+	// The disruption controller can be slow to start.
+	s.Eventually(func() (string, error) {
+		return s.Kube.Kubectl(s.Ctx, "get", "pdb", "web-budget", "-n", s.Namespace, "-o", "jsonpath={.status.disruptionsAllowed}")
+	}).WithTimeout(3 * harness.Patience).WithPolling(harness.Timing.Lag).Should(Equal("1"))
 	s.patch(s.node(old[2]), `{"metadata": {"labels": {"theirs": "1"}}, "spec": {"taints": [{"key": "theirs", "effect": "PreferNoSchedule"}]}}`)
 	lift := s.guarded("db", old[0])
 

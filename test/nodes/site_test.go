@@ -23,6 +23,7 @@ import (
 	"github.com/go-logr/logr"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	apitypes "k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/rest"
@@ -96,8 +97,7 @@ func newSite(t *testing.T, o harness.Options) *site {
 	t.Cleanup(func() {
 		s.kubelets.Stop()
 		if s.Stop(); t.Failed() {
-			t.Log(strings.Join(s.Log.Lines(), "\n"))
-			out, _ := k.Kubectl(s.Ctx, "get", "asg", "-n", s.Namespace, "-o", "jsonpath={.items[*].status.conditions} {.items[*].status.nodes}")
+			out, _ := k.Kubectl(s.Ctx, "describe", "asg", "-n", s.Namespace)
 			t.Log(out)
 		}
 		_ = k.Client.DeleteAllOf(s.Ctx, &corev1.Node{}, client.MatchingLabels{kubelet.PoolLabel: s.Namespace})
@@ -341,7 +341,9 @@ func (s *site) running() (names []string) {
 func (s *site) budget(app string, available int) (lift func()) {
 	const manifest = `{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: %s-budget}, spec: {minAvailable: %d, selector: {matchLabels: {app: %[1]s}}}}`
 	s.Apply(fmt.Sprintf(manifest, app, available))
-	return func() { s.Apply(fmt.Sprintf(manifest, app, 0)) }
+	return func() {
+		s.Delete(&policyv1.PodDisruptionBudget{ObjectMeta: metav1.ObjectMeta{Namespace: s.Namespace, Name: app + "-budget"}})
+	}
 }
 
 // guarded runs a pod that its budget does not let go.
