@@ -35,5 +35,13 @@ spec:
         skipMatching: true
         minHealthyPercentage: 100
         maxHealthyPercentage: 150
-    # Drains each node, and stops the rollout if a new one does not join. See docs/nodes.md.
-    nodes: {source: EKS, eksClusterName: prod}
+    # AWS does not drain Kubernetes nodes. This hook holds each instance while a
+    # termination handler, which you must run, drains it and completes the hook.
+    # To have the provider drain instead, set nodes: see docs/nodes.md.
+    lifecycleHooks:
+      - lifecycleHookName: drain
+        lifecycleTransition: autoscaling:EC2_INSTANCE_TERMINATING
+        heartbeatTimeout: 900
+        defaultResult: CONTINUE
+    tags:
+      - {key: aws-node-termination-handler/managed, value: "true", propagateAtLaunch: true}

@@ -75,6 +75,17 @@ func TestEveryTerminationIsDrained(t *testing.T) {
 	}
 }
 
+func TestRebalancingIsDrained(t *testing.T) {
+	s := newSite(t, harness.Options{})
+	for i, id := range s.grow(2, `forProvider: {vpcZoneIdentifier: [subnet-0a]}`) {
+		s.pod(fmt.Sprint("web-", i), id)
+	}
+	s.SettleGroup(name, withNodes, sized(2))
+	s.Expect(s.Cloud.RebalanceZones(name)).To(HaveLen(1))
+	s.Eventually(s.running).Should(HaveLen(1))
+	s.isReleased()
+}
+
 func TestBudgetBlocksOnlyItsPod(t *testing.T) {
 	s := newSite(t, harness.Options{})
 	id := s.grow(1)[0]
@@ -89,6 +100,7 @@ func TestBudgetBlocksOnlyItsPod(t *testing.T) {
 	s.Expect(s.Group(name)).To(harness.HaveCondition(v1beta1.TypeDrainBlocked, true,
 		s.kubelets.NodeName(id), "pod "+s.Namespace+"/db", s.Namespace+"/db-budget", d.Deadline.UTC().Format(time.RFC3339)))
 	s.Eventually(s.events).Should(hasEvent("DrainBlocked", "db-budget"))
+	s.Expect(s.gauge("drain_blocked_groups")).To(BeEquivalentTo(1))
 	// Three times this would end the hook, but for the heartbeats.
 	for range 3 {
 		s.Sim.Advance(6 * time.Minute)
@@ -98,6 +110,7 @@ func TestBudgetBlocksOnlyItsPod(t *testing.T) {
 	lift()
 	s.isReleased()
 	s.Eventually(s.Watch(name)).Should(harness.HaveCondition(v1beta1.TypeDrainBlocked, false))
+	s.Expect(s.gauge("drain_blocked_groups")).To(BeZero())
 }
 
 func TestDrainResumesWithItsFirstDeadline(t *testing.T) {

@@ -238,6 +238,18 @@ func (s *site) status() v1beta1.NodesStatus {
 	return v1beta1.NodesStatus{}
 }
 
+func (s *site) gauge(metric string) float64 {
+	families, err := s.Metrics.Gather()
+	s.Expect(err).NotTo(HaveOccurred())
+	for _, f := range families {
+		if f.GetName() == "provider_aws_autoscaling_"+metric {
+			return f.GetMetric()[0].GetGauge().GetValue()
+		}
+	}
+	s.t.Fatalf("there is no metric %s", metric)
+	return 0
+}
+
 func (s *site) events() []string { return s.Events(name) }
 
 // terminate ends an instance as cluster-autoscaler does.
