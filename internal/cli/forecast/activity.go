@@ -77,7 +77,9 @@ func (r *Region) endRefresh(name string, g *Group) bool {
 	}
 	r.setRefreshStatus(name, ending)
 	if succeeds {
-		r.groups.edit(&name, func(g *Group) { r.update(g, convert.To[autoscaling.UpdateAutoScalingGroupInput](all[0].DesiredConfiguration)) })
+		r.groups.edit(&name, func(g *Group) {
+			r.update(g, convert.To[autoscaling.UpdateAutoScalingGroupInput](all[0].DesiredConfiguration))
+		})
 	}
 	return true
 }

@@ -79,7 +79,9 @@ func settings(live *liveGroup) v1beta1.GroupSettings {
 	s.TrafficSources = slices.DeleteFunc(s.TrafficSources, func(t v1beta1.TrafficSource) bool {
 		return slices.Contains(s.TargetGroupARNs, plan.OrZero(t.Identifier)) || slices.Contains(s.LoadBalancerNames, plan.OrZero(t.Identifier))
 	})
-	slices.SortFunc(s.TrafficSources, func(a, b v1beta1.TrafficSource) int { return cmp.Compare(plan.OrZero(a.Identifier), plan.OrZero(b.Identifier)) })
+	slices.SortFunc(s.TrafficSources, func(a, b v1beta1.TrafficSource) int {
+		return cmp.Compare(plan.OrZero(a.Identifier), plan.OrZero(b.Identifier))
+	})
 
 	if pool := live.WarmPoolConfiguration; pool != nil && pool.Status != types.WarmPoolStatusPendingDelete {
 		s.WarmPool = convert.To[*v1beta1.WarmPool](pool)

@@ -105,7 +105,9 @@ func templateData(live *clients.Template, note noter) *v1beta1.LaunchTemplateDat
 	d.TagSpecifications = slices.DeleteFunc(d.TagSpecifications, func(s v1beta1.TagSpecification) bool {
 		return len(s.Tags) == 0 || s.ResourceType == "launch-template"
 	})
-	dropConflicts(d, func(field, kept string) { note("%s is left out: the API refuses it beside %s; AWS keeps it as it is", field, kept) })
+	dropConflicts(d, func(field, kept string) {
+		note("%s is left out: the API refuses it beside %s; AWS keeps it as it is", field, kept)
+	})
 	return d
 }
 

@@ -1,11 +1,9 @@
 package launchtemplate
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -14,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/fleet"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/wake"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/template"
@@ -31,11 +30,6 @@ type users struct {
 	indexed bool
 }
 
-// The three ways in which a group can name a template.
-func byID(id string) string                    { return "id:" + id }
-func byName(region, name string) string        { return "name:" + region + "/" + name }
-func byResource(namespace, name string) string { return "resource:" + namespace + "/" + name }
-
 // of names the groups that use the template, sorted.
 func (u *users) of(ctx context.Context, t wake.Target, in template.Input) ([]string, error) {
 	// Crossplane may have activated this kind without the other.
@@ -45,7 +39,7 @@ func (u *users) of(ctx context.Context, t wake.Target, in template.Input) ([]str
 		return nil, fmt.Errorf("cannot watch AutoScalingGroups: %w", err)
 	}
 
-	keys := []string{byID(plan.OrZero(in.Template.LaunchTemplateId)), byName(in.Spec.ForProvider.Region, in.Name), byResource(t.Namespace, t.Name)}
+	keys := fleet.TemplateKeys(t.NamespacedName, in.Spec.ForProvider.Region, in.Name, plan.OrZero(in.Template.LaunchTemplateId))
 	u.waiting.Set(t, keys...)
 	var names []string
 	for _, key := range keys {
@@ -99,56 +93,10 @@ func (u *users) changed(before, after any) {
 func keysOf(item any) []string {
 	switch item := item.(type) {
 	case *v1beta1.AutoScalingGroup:
-		return uses(item)
+		return fleet.Uses(item)
 	case toolscache.DeletedFinalStateUnknown:
 		return keysOf(item.Obj)
 	default:
 		return nil
 	}
-}
-
-// uses lists the templates that a group has in AWS, or is about to.
-func uses(g *v1beta1.AutoScalingGroup) []string {
-	spec, have := &g.Spec, &g.Status.AtProvider
-	live := templatesIn(have.LaunchTemplate, have.MixedInstancesPolicy)
-	wanted := templatesIn(spec.ForProvider.LaunchTemplate, spec.ForProvider.MixedInstancesPolicy)
-	if have.AutoScalingGroupName == "" {
-		wanted = append(wanted, templatesIn(spec.InitProvider.LaunchTemplate, spec.InitProvider.MixedInstancesPolicy)...)
-	}
-
-	var keys []string
-	for _, t := range slices.Concat(live, wanted) {
-		switch ref := t.LaunchTemplateIDRef; {
-		case t.LaunchTemplateID != nil:
-			keys = append(keys, byID(*t.LaunchTemplateID))
-		case t.LaunchTemplateName != nil && !hasID(live, *t.LaunchTemplateName):
-			keys = append(keys, byName(spec.ForProvider.Region, *t.LaunchTemplateName))
-		case ref != nil && cmp.Or(ref.APIGroup, v1beta1.Group) == v1beta1.Group:
-			keys = append(keys, byResource(cmp.Or(ref.Namespace, g.Namespace), ref.Name))
-		}
-	}
-	for _, r := range g.Status.References {
-		if strings.HasSuffix(r.Path, ".launchTemplateID") {
-			keys = append(keys, byID(r.Value))
-		}
-	}
-	slices.Sort(keys)
-	return slices.Compact(keys)
-}
-
-// hasID says whether AWS has told which template a name stands for. Until then it
-// may be ours, although the group may also be in another account.
-func hasID(live []*v1beta1.LaunchTemplateSpecification, name string) bool {
-	return slices.ContainsFunc(live, func(t *v1beta1.LaunchTemplateSpecification) bool {
-		return t.LaunchTemplateID != nil && plan.OrZero(t.LaunchTemplateName) == name
-	})
-}
-
-func templatesIn(top *v1beta1.LaunchTemplateSpecification, policy *v1beta1.MixedInstancesPolicy) []*v1beta1.LaunchTemplateSpecification {
-	mixed := plan.OrZero(plan.OrZero(policy).LaunchTemplate)
-	all := []*v1beta1.LaunchTemplateSpecification{top, mixed.LaunchTemplateSpecification}
-	for _, o := range mixed.Overrides {
-		all = append(all, o.LaunchTemplateSpecification)
-	}
-	return slices.DeleteFunc(all, func(t *v1beta1.LaunchTemplateSpecification) bool { return t == nil })
 }
