@@ -20,7 +20,7 @@ import (
 
 // suggestsSecret matches keys, passwords in URLs, and values that are given to names such as password.
 var suggestsSecret = regexp.MustCompile(`PRIVATE KEY-----|\b(AKIA|ASIA)[A-Z0-9]{16}\b|://[^/\s:@]+:[^/\s@$]+@|\b[a-z0-9]{6}\.[a-z0-9]{16}\b|` +
-	`(?i:(passw(or)?d|secret|token|credentials?|(api|access|auth|license)[-_]?key)["']?[ \t]*[=:][ \t]*["']?[^\s$"'\x60]{4,}|--(password|token)[ \t]+["']?[^\s$"'\x60]{4,}|Bearer [\w.-]{8,})`)
+	`(?i:(passw(or)?d|secret|token|credentials?|(api|access|auth|license|secret|private)[-_]?key)["']?[ \t]*[=:][ \t]*["']?[^\s$"'\x60]{4,}|--(password|token)[ \t]+["']?[^\s$"'\x60]{4,}|Bearer [\w.-]{8,})`)
 
 func templatesOf(s *v1beta1.GroupSettings) []*v1beta1.LaunchTemplateSpecification {
 	return forecast.Templates(&forecast.Group{LaunchTemplate: s.LaunchTemplate, MixedInstancesPolicy: s.MixedInstancesPolicy})

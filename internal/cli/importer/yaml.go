@@ -39,7 +39,11 @@ func appendYAML[T any](documents [][]byte, resources []*T) ([][]byte, error) {
 		}
 		decoder := json.NewDecoder(bytes.NewReader(encoded))
 		decoder.UseNumber()
-		document, err := goyaml.Marshal(ordered(decoder))
+		fields, _ := ordered(decoder).(goyaml.MapSlice)
+		if i := slices.IndexFunc(fields, func(f goyaml.MapItem) bool { return f.Key == "apiVersion" }); i > 0 {
+			fields[0], fields[i] = fields[i], fields[0] // Go has the kind first, and people do not.
+		}
+		document, err := goyaml.Marshal(fields)
 
 		// The YAML library writes a few texts in a form that it cannot read. JSON is YAML too.
 		var want, got T

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
@@ -65,6 +66,16 @@ func (p *preview) admit(ctx context.Context) {
 }
 
 func (p *preview) dryRun(ctx context.Context, u *unstructured.Unstructured, live engine.Resource) (engine.Resource, error) {
+	for _, field := range []string{"labels", "annotations"} {
+		// Reading or adding one would silently drop them all, the external name included.
+		if value, _, _ := unstructured.NestedFieldNoCopy(u.Object, "metadata", field); value == nil {
+			continue
+		}
+		if _, _, err := unstructured.NestedNullCoercingStringMap(u.Object, "metadata", field); err != nil {
+			return nil, fmt.Errorf("metadata.%s: every value must be text, so put numbers and booleans in quotes", field)
+		}
+	}
+
 	// A manifest that was saved from a cluster has these.
 	delete(u.Object, "status")
 	for _, field := range []string{"uid", "resourceVersion", "generation", "creationTimestamp", "managedFields"} {
@@ -109,12 +120,17 @@ func (p *preview) dryCreate(ctx context.Context, u *unstructured.Unstructured) e
 // dryApply merges a manifest the way that the resource was applied before. Only that
 // way removes the fields that have left the manifest.
 func (p *preview) dryApply(ctx context.Context, u *unstructured.Unstructured, live engine.Resource) error {
+	author := authorOf(live)
+	serverSide := p.FieldManager != "" || author.Operation == metav1.ManagedFieldsOperationApply
+	if !serverSide {
+		// kubectl always sends this annotation. With none, the patch would remove them all, and the record too.
+		meta.AddAnnotations(u, map[string]string{corev1.LastAppliedConfigAnnotation: "{}"})
+	}
 	manifest, err := u.MarshalJSON()
 	if err != nil {
 		return err
 	}
-	author := authorOf(live)
-	if p.FieldManager != "" || author.Operation == metav1.ManagedFieldsOperationApply {
+	if serverSide {
 		return p.Kube.Patch(ctx, u, client.RawPatch(types.ApplyPatchType, manifest),
 			client.DryRunAll, strict, client.ForceOwnership, client.FieldOwner(cmp.Or(p.FieldManager, author.Manager)))
 	}
@@ -196,13 +212,13 @@ var (
 	quotedObject = regexp.MustCompile(`(?s)Invalid value: ("(map\[|\{)(\\.|[^"\\])*"|(map\[|\{).*(\]|\})): `)
 
 	// quotedUserData matches what follows the path of the user data.
-	quotedUserData = regexp.MustCompile(`(?s)(\.userData(\.\w+)*:) .*`)
+	quotedUserData = regexp.MustCompile(`(?s)\.userData[.:[].*`)
 )
 
 // explainRefusal words the API server's error without the user data that it may quote.
 func explainRefusal(err error) error {
 	text := quotedObject.ReplaceAllString(err.Error(), "")
-	text = quotedUserData.ReplaceAllString(text, "$1 must be text of 1 to 16384 characters")
+	text = quotedUserData.ReplaceAllString(text, ".userData: must be text of 1 to 16384 characters")
 	text = strings.TrimPrefix(text, ` "" is invalid: patch: `)
 	if kerrors.IsForbidden(err) {
 		text += "; a server-side dry run needs the same rights as kubectl apply"

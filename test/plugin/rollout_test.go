@@ -1,0 +1,80 @@
+package plugin
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/awssim"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/harness"
+)
+
+func TestStatusShowsInstancesAndTheirNodes(t *testing.T) {
+	w := newWorld(t, harness.Options{})
+	w.apply(w.group("workers", "forProvider: {desiredCapacity: 2}"))
+	instances := w.Live("workers").Instances
+	node := &corev1.Node{
+		ObjectMeta: metav1.ObjectMeta{Name: w.Namespace + "-node"},
+		Spec:       corev1.NodeSpec{ProviderID: "aws:///eu-west-1a/" + *instances[0].InstanceId, Unschedulable: true},
+		Status:     corev1.NodeStatus{Conditions: []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue}}},
+	}
+	w.Expect(w.Kube.Client.Create(w.Ctx, node)).To(Succeed())
+	out := w.exits(0, "", "status", "asg/workers").Stdout
+	w.Expect(out).To(And(MatchRegexp(`Synced +True`), ContainSubstring("No drift."),
+		MatchRegexp(`%s .* base +1 +%s +Ready,SchedulingDisabled`, *instances[0].InstanceId, node.Name), MatchRegexp(`%s .* base +1 +- +-`, *instances[1].InstanceId)))
+}
+
+func TestRolloutCommands(t *testing.T) {
+	w := newWorld(t, harness.Options{Sim: awssim.Options{RefreshDuration: 12 * time.Hour}})
+	labelled := func(manifest string) string {
+		return strings.Replace(manifest, `"metadata":{`, `"metadata":{"labels":{"pool":"a"},`, 1)
+	}
+	w.apply(template("nodes", image("a")) + labelled(w.group("workers", follows("nodes"), "forProvider: {desiredCapacity: 2, instanceRefresh: {}}")) + labelled(w.group("plain")))
+	rollout := func(code int, args string) string {
+		t.Helper()
+		r := w.exits(code, "", strings.Fields("rollout "+args)...)
+		return r.Stdout + r.Stderr
+	}
+	reaches := func(reason xpv2.ConditionReason, step time.Duration) {
+		t.Helper()
+		w.Eventually(func() xpv2.ConditionReason {
+			w.Sim.Advance(step)
+			return w.Group("workers").GetCondition(v1beta1.TypeRolledOut).Reason
+		}).Should(Equal(reason))
+	}
+	w.Expect(rollout(0, "status -l pool=a")).To(containAll("workers: successfully rolled out", "plain: skipped"))
+	w.Expect(rollout(2, "pause plain")).To(ContainSubstring("instanceRefresh"))
+	w.Expect(w.Group("plain").Spec.ForProvider.InstanceRefresh).To(BeNil())
+	w.Expect(rollout(0, "pause -l pool=a")).To(containAll("workers paused", "GitOps"))
+	reaches(v1beta1.ReasonUpToDate, 0)
+
+	// With the provider away, the group's status still tells of the old version.
+	w.Stop()
+	w.kubectl(template("nodes", image("b")), "apply")
+	w.Expect(rollout(2, "status workers --timeout 10ms")).To(containAll("has not become a version", "timed out"))
+	w.Start()
+	reaches(v1beta1.ReasonPaused, 0)
+	w.Expect(rollout(0, "status workers --watch=false")).To(ContainSubstring("Paused"))
+
+	rollout(0, "resume workers")
+	reaches(v1beta1.ReasonInProgress, 0)
+	w.Expect(w.text(0, labelled(w.group("workers", follows("nodes"), "forProvider: {desiredCapacity: 2, instanceRefresh: {}}")))).To(ContainSubstring("refresh is under way"))
+	rollout(0, "abort workers")
+	reaches(v1beta1.ReasonAborted, 10*time.Minute)
+	w.Expect(rollout(2, "status workers")).To(ContainSubstring("aborted"))
+
+	// Nor does the old failure count once a retry has been asked for.
+	w.Stop()
+	rollout(0, "retry workers")
+	w.Expect(rollout(2, "status workers --timeout 10ms")).To(containAll("not seen the latest change", "timed out"))
+	w.Start()
+	reaches(v1beta1.ReasonInProgress, 0)
+	w.Sim.Advance(24 * time.Hour)
+	w.Expect(rollout(0, "status workers --timeout 2m")).To(ContainSubstring("successfully rolled out"))
+}
