@@ -1,7 +1,8 @@
-# Packages and the end-to-end test. The root Makefile includes this file.
+# Packages, the kubectl plugin and the end-to-end test. The root Makefile includes this file.
 
 VERSION ?= $(shell git describe --tags --match 'v*' --dirty 2>/dev/null || echo v0.0.0-dev)
 ARCHS ?= amd64 arm64
+PLUGIN_SYSTEMS ?= linux darwin windows
 OUTPUT ?= $(CURDIR)/_output
 
 MODULE := github.com/providerawsautoscaling/provider-aws-autoscaling
@@ -25,8 +26,20 @@ $(BIN)/crossplane xpkg build --embed-runtime-image-tarball $(5).runtime --packag
 rm $(5).runtime
 endef
 
-.PHONY: build
-build: $(foreach c,$(COMMANDS),$(ARCHS:%=build-$(c)-%)) ## Build both packages into _output (VERSION= ARCHS="amd64 arm64")
+.PHONY: build packages plugin
+build: packages plugin ## Build both packages and the plugin into _output (VERSION= ARCHS="amd64 arm64")
+
+packages: $(foreach c,$(COMMANDS),$(ARCHS:%=build-$(c)-%))
+
+plugin: $(foreach s,$(PLUGIN_SYSTEMS),$(ARCHS:%=plugin-$(s)-%)) ## Build only kubectl-asg (PLUGIN_SYSTEMS="linux darwin windows")
+
+# $(call plugin-rule,SYSTEM,ARCH)
+define plugin-rule
+.PHONY: plugin-$(1)-$(2)
+plugin-$(1)-$(2):
+	GOOS=$(1) GOARCH=$(2) go build -ldflags '-s -w -X $(MODULE)/internal/version.Version=$$(VERSION)' -o $(OUTPUT)/$(1)_$(2)/ ./cmd/kubectl-asg
+endef
+$(foreach s,$(PLUGIN_SYSTEMS),$(foreach a,$(ARCHS),$(eval $(call plugin-rule,$(s),$(a)))))
 
 .PHONY: publish check-registry
 publish: check-registry $(COMMANDS:%=publish-%) ## Build and push both packages (REGISTRY= VERSION=)
@@ -44,7 +57,7 @@ endef
 $(foreach c,$(COMMANDS),$(foreach a,$(ARCHS),$(eval $(call build-rule,$(c),$(a)))))
 
 .PHONY: $(COMMANDS:%=publish-%)
-$(COMMANDS:%=publish-%): publish-%: check-registry build
+$(COMMANDS:%=publish-%): publish-%: check-registry packages
 	$(BIN)/crossplane xpkg push $(foreach a,$(ARCHS),-f $(call xpkg-file,$*,$(a))) $(REGISTRY)/$($*_PACKAGE):$(VERSION)
 
 # The test runs `make publish` itself, with no way out of the machine, so

@@ -35,13 +35,15 @@ var fleets = map[string]fleet{
 }
 
 type cli struct {
-	Parts        []string      `default:"50,500,5000,page,instances,shared,crowd,waves,nodes-fleet,nodes-cluster,drains" enum:"50,500,5000,page,instances,shared,crowd,waves,nodes-fleet,nodes-cluster,drains" help:"What to measure: fleets of so many empty groups, 100 and 500 groups of 100 instances, a rate limit shared with an autoscaler, a cluster crowded with other objects, a rollout in waves, 500 groups with nodes, a cluster of 2,000 nodes, and 100 drains at once."`
+	Parts        []string      `default:"50,500,5000,page,instances,shared,crowd,waves,nodes-fleet,nodes-cluster,drains,plugin,plugin-facets" enum:"50,500,5000,page,instances,shared,crowd,waves,nodes-fleet,nodes-cluster,drains,plugin,plugin-facets" help:"What to measure: fleets of so many empty groups, 100 and 500 groups of 100 instances, a rate limit shared with an autoscaler, a cluster crowded with other objects, a rollout in waves, 500 groups with nodes, a cluster of 2,000 nodes, 100 drains at once, and kubectl-asg on plain groups and on groups with every facet."`
 	NodesPercent int           `default:"100" help:"The size of the three parts about nodes, in percent of their full size."`
 	Polls        int           `default:"2"     help:"How many polls a settled fleet is measured over."`
 	Latency      time.Duration `default:"100ms" help:"How long the simulator takes to answer."`
 	Timeout      time.Duration `default:"15m"   help:"When to give up on one part."`
 	Provider     string        `help:"A provider binary to measure, in place of building one." type:"existingfile"`
 	Release      bool          `help:"Measure each fleet with the release's provider too, in a column beside today's."`
+
+	PluginGroups int `default:"500" help:"How many groups kubectl-asg imports and plans."`
 
 	ProviderArgs []string `arg:"" help:"More flags for the provider, after --. For example --pprof-bind-address=127.0.0.1:6060." optional:""`
 }
@@ -110,6 +112,8 @@ func (c *cli) measure(ctx context.Context, part, binary string, r *report) (err 
 		return err
 	}
 	switch part {
+	case "plugin", "plugin-facets":
+		err = b.measurePlugin(ctx, part == "plugin-facets", &r.plugin)
 	case "shared":
 		r.shared, err = b.measureSharing(ctx)
 	case "crowd":

@@ -9,6 +9,7 @@ import (
 
 type report struct {
 	fleets []figures
+	plugin pluginRuns
 	shared *sharingFigures
 	crowd  *crowdFigures
 	waves  *waveFigures
@@ -54,6 +55,7 @@ func (r report) String() string {
 			line(row.name, row.cell)
 		}
 	}
+	out.WriteString(r.plugin.String())
 	if s := r.shared; s != nil {
 		fmt.Fprintf(&out, "\n| Creating %d groups in a bucket of %d calls, refilled at %g a second | |\n| --- | --- |\n", s.groups, sharedBucket.Burst, sharedBucket.Rate)
 		fmt.Fprintf(&out, "| First apply to all Ready | %s |\n", seconds(s.toReady, 1))

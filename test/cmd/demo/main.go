@@ -69,7 +69,7 @@ func run(keep bool) (err error) {
 	}
 	defer func() { err = errors.Join(err, provider.Stop()) }()
 
-	s := &story{kube: kube, sim: sim, outsider: autoscaling.NewFromConfig(awssim.ClientConfig(aws.URL, region, "AKIAOUTSIDER00000000"))}
+	s := &story{kube: kube, sim: sim, endpoint: aws.URL, outsider: autoscaling.NewFromConfig(awssim.ClientConfig(aws.URL, region, "AKIAOUTSIDER00000000"))}
 	if err := s.tell(ctx); err != nil {
 		return fmt.Errorf("%w\nThe provider's log is in %s", err, log)
 	}

@@ -27,6 +27,7 @@ const name = "workers"
 type story struct {
 	kube     *stack.Kubernetes
 	sim      *awssim.Sim
+	endpoint string
 	outsider *autoscaling.Client
 	kubelets *kubelet.Kubelets
 	err      error
@@ -78,6 +79,7 @@ func (s *story) tell(ctx context.Context) error {
 		return nil
 	})
 
+	s.previewImage(ctx)
 	s.rollNodes(ctx)
 	return s.err
 }
