@@ -65,7 +65,7 @@ func (w *world) run(stdin string, args ...string) result {
 	w.Expect(err).NotTo(HaveOccurred())
 	ctx, cancel := context.WithTimeout(w.Ctx, 3*harness.Patience)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, path, slices.Concat(args, []string{"-n", w.Namespace})...)
+	cmd := exec.CommandContext(ctx, path, slices.Concat(args[:1], []string{"-n", w.Namespace}, args[1:])...)
 	cmd.Env = slices.Concat(stack.OfflineEnv(), []string{
 		"KUBECONFIG=" + w.Kube.Kubeconfig, "KUBERNETES_SERVICE_HOST=", "AWS_ENDPOINT_URL=" + w.Endpoint, "AWS_REGION=" + harness.Region,
 		"AWS_ACCESS_KEY_ID=" + callerKey, "AWS_SECRET_ACCESS_KEY=simulated", "AWS_EC2_METADATA_DISABLED=true",

@@ -48,6 +48,10 @@ func TestPlanOfAnEditedTemplateListsItsGroupsHarmFirst(t *testing.T) {
 	text := w.text(1, edited)
 	w.Expect(text).To(And(HavePrefix("Disruption: this replaces 4 instances in 2 groups."),
 		containAll("imageID: ami-0000000a -> ami-0000000b", "version: 1 -> 2 (expected; known after apply)", "once resumed")))
+	w.Expect(w.text(1, edited, "-o", "markdown")).To(ContainSubstring("/main` | replaces 3 instances | wave 2 of `prod` | drained |"))
+
+	pausedCanary := w.group("canary", follows("nodes"), rolls(1, 1, ""), "forProvider: {instanceRefresh: {paused: true}}")
+	w.Expect(w.text(1, edited+pausedCanary)).To(containAll("replaces 3 instances in 1 group", "only once group canary in wave 1 is rolled out, and that one is Paused"))
 }
 
 // Each of these harms comes only in a later reconcile, or from a field that has left the manifest.

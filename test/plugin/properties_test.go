@@ -57,8 +57,9 @@ func (w *world) predicts(stage, manifests string, kubectl ...string) {
 	w.Sim.ResetCalls()
 	w.kubectl(manifests, kubectl...)
 	w.Eventually(sent).WithPolling(100*time.Millisecond).Should(ConsistOf(predicted), stage)
-	w.settle()
-	w.Polls(3)
+	if w.settle(); !deleting {
+		w.Polls(3)
+	}
 	w.Expect(sent()).To(Equal(predicted), stage)
 
 	// Instances wait in their hooks for a while after the last write.

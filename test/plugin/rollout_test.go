@@ -25,6 +25,7 @@ func TestStatusShowsInstancesAndTheirNodes(t *testing.T) {
 		Status:     corev1.NodeStatus{Conditions: []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue}}},
 	}
 	w.Expect(w.Kube.Client.Create(w.Ctx, node)).To(Succeed())
+	w.Expect(w.exits(0, "", "__complete", "rollout", "pause", "wo").Stdout).To(HavePrefix("workers\n"))
 	out := w.exits(0, "", "status", "asg/workers").Stdout
 	w.Expect(out).To(And(MatchRegexp(`Synced +True`), ContainSubstring("No drift."),
 		MatchRegexp(`%s .* base +1 +%s +Ready,SchedulingDisabled`, *instances[0].InstanceId, node.Name), MatchRegexp(`%s .* base +1 +- +-`, *instances[1].InstanceId)))
