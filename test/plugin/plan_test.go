@@ -2,6 +2,7 @@ package plugin
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
@@ -30,7 +31,10 @@ func TestPlanOfAnEditedTemplateListsItsGroupsHarmFirst(t *testing.T) {
 	w.Expect(w.text(0, all, "--fail-on-disruption")).To(Equal("No changes in AWS for 6 resources.\n"))
 
 	edited := template("nodes", image("b"))
+	w.Sim.ResetCalls()
 	p := w.plan(3, edited, "--fail-on-disruption")
+	w.Expect(slices.DeleteFunc(w.Calls("DescribeLaunchTemplateVersions"), func(c awssim.Call) bool { return c.AccessKeyID != callerKey })).
+		To(HaveLen(1), "the version that the instances run was read with the template")
 	disruption := func(name string, instances int, wave int32, drained bool) report.Disruption {
 		return report.Disruption{
 			Namespace: w.Namespace, Name: name, Effect: report.Replace, Instances: instances,

@@ -19,6 +19,7 @@ import (
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/cli/awsread"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/versions"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 )
 
@@ -52,8 +53,9 @@ type Region struct {
 	refreshes     *store[[]types.InstanceRefresh]
 	templates     *store[clients.Template]
 
-	// versions holds the template versions that exist only here, by template ID and number.
-	versions sync.Map
+	// newVersions holds the template versions that exist only here, and oldVersions those
+	// that were the latest before them. Both map a versionKey to an SDK version.
+	newVersions, oldVersions sync.Map
 }
 
 // New returns the forecast for a region. It fails if STS does not say who the caller is.
@@ -65,6 +67,8 @@ func New(ctx context.Context, session *awsread.Session, region string) (*Region,
 	r.hooks, r.refreshes = overlay(a, "hooks", &a.Hooks), overlay(a, "refreshes", &a.Refreshes)
 	r.policies, r.schedules = overlay(a, "policies", &a.Policies), overlay(a, "schedules", &a.Schedules)
 	r.notifications = overlay(a, "notifications", &a.Notifications)
+
+	versions.ReadConcurrently(a)
 
 	// Why launches fail is only for the status, and can cost a call for each group.
 	a.LaunchFailures = clients.Sweep[string]{Resource: "forecast/activities", Batch: batch, Fetch: func(*clients.Account) clients.Fetch[string] {

@@ -63,18 +63,21 @@ func sameKey(tags []types.Tag) func(types.Tag) bool {
 }
 
 func (r *Region) addVersion(t *clients.Template, data *types.RequestLaunchTemplateData, description *string) {
+	if old := t.Latest; old != nil {
+		r.oldVersions.Store(versionKey{*t.LaunchTemplateId, strconv.FormatInt(plan.OrZero(old.VersionNumber), 10)}, old)
+	}
 	t.LatestVersionNumber = new(plan.OrZero(t.LatestVersionNumber) + 1)
 	t.Latest = &types.LaunchTemplateVersion{
 		LaunchTemplateId: t.LaunchTemplateId, LaunchTemplateName: t.LaunchTemplateName, VersionNumber: t.LatestVersionNumber,
 		VersionDescription: description, LaunchTemplateData: convert.To[*types.ResponseLaunchTemplateData](data),
 	}
-	r.versions.Store(versionKey{*t.LaunchTemplateId, strconv.FormatInt(*t.LatestVersionNumber, 10)}, t.Latest)
+	r.newVersions.Store(versionKey{*t.LaunchTemplateId, strconv.FormatInt(*t.LatestVersionNumber, 10)}, t.Latest)
 }
 
 // IsNewVersion says whether a template version exists only in the forecast. AWS skips the
 // numbers of deleted versions, so its number is not certain.
 func (r *Region) IsNewVersion(id, number string) bool {
-	_, ok := r.versions.Load(versionKey{id, number})
+	_, ok := r.newVersions.Load(versionKey{id, number})
 	return ok
 }
 
@@ -104,7 +107,10 @@ func (r *Region) knownVersions(in *ec2.DescribeLaunchTemplateVersionsInput) (kno
 		if t != nil && number == "$Default" {
 			number = strconv.FormatInt(plan.OrZero(t.DefaultVersionNumber), 10)
 		}
-		switch {
+		stored, _ := r.oldVersions.Load(versionKey{plan.OrZero(plan.OrZero(t).LaunchTemplateId), number})
+		switch old, wasLatest := stored.(*types.LaunchTemplateVersion); {
+		case wasLatest:
+			known = append(known, *old)
 		case t == nil && HasUnknown(plan.OrZero(in.LaunchTemplateId)):
 			// Another provider has yet to create the template, so its data differs from any other's.
 			known = append(known, types.LaunchTemplateVersion{

@@ -22,9 +22,9 @@ import (
 
 // A pluginRun is one command of kubectl-asg.
 type pluginRun struct {
-	name     string
-	took     time.Duration
-	awsCalls int64
+	name      string
+	took, cpu time.Duration
+	awsCalls  int64
 }
 
 type pluginRuns []pluginRun
@@ -33,9 +33,9 @@ func (runs pluginRuns) String() string {
 	if len(runs) == 0 {
 		return ""
 	}
-	out := "\n| kubectl-asg | Time | AWS calls |\n| --- | --- | --- |\n"
+	out := "\n| kubectl-asg | Time | Its CPU | AWS calls |\n| --- | --- | --- | --- |\n"
 	for _, r := range runs {
-		out += fmt.Sprintf("| %s | %s | %d |\n", r.name, seconds(r.took, 1), r.awsCalls)
+		out += fmt.Sprintf("| %s | %s | %s | %d |\n", r.name, seconds(r.took, 1), seconds(r.cpu, 1), r.awsCalls)
 	}
 	return out
 }
@@ -62,11 +62,13 @@ func (b *rig) measurePlugin(ctx context.Context, facets bool, runs *pluginRuns) 
 		subject += ", with every facet"
 	}
 	measure := func(name string, code int, stdin string, args ...string) (string, error) {
+		log.Print("Running ", name)
 		calls.Store(0)
 		start := time.Now()
-		out, err := stack.Plugin{Path: path, Kubeconfig: b.kube.Kubeconfig, Endpoint: endpoint.URL}.Run(ctx, code, stdin, args...)
+		plugin := stack.Plugin{Path: path, Kubeconfig: b.kube.Kubeconfig, Endpoint: endpoint.URL}
+		out, err := plugin.Run(ctx, code, stdin, args...)
 		if err == nil {
-			*runs = append(*runs, pluginRun{name: name + ": " + subject, took: time.Since(start), awsCalls: calls.Load()})
+			*runs = append(*runs, pluginRun{name: name + ": " + subject, took: time.Since(start), cpu: plugin.CPU, awsCalls: calls.Load()})
 		}
 		return out, err
 	}

@@ -27,7 +27,8 @@ func (s *story) previewImage(ctx context.Context) {
 		edited := strings.Replace(string(template), "ami-0123456789abcdef0", "ami-0fedcba9876543210", 1) + "---\n" + string(group) + "    instanceRefresh: {}\n"
 
 		fmt.Println("\n$ kubectl asg plan -f - < edited.yaml")
-		out, err := stack.Plugin{Path: path, Kubeconfig: s.kube.Kubeconfig, Endpoint: s.endpoint}.Run(ctx, 1, edited, "plan", "-f", "-")
+		plugin := stack.Plugin{Path: path, Kubeconfig: s.kube.Kubeconfig, Endpoint: s.endpoint}
+		out, err := plugin.Run(ctx, 1, edited, "plan", "-f", "-")
 		fmt.Print(out)
 		if t, _ := s.sim.Region(region).Template(name); err == nil && (len(t.Versions) != 1 || !strings.Contains(out, "replaces 5 instances")) {
 			return errors.New("the plan should foresee 5 replaced instances, and make no version")
