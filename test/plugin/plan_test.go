@@ -35,10 +35,10 @@ func TestPlanOfAnEditedTemplateListsItsGroupsHarmFirst(t *testing.T) {
 	p := w.plan(3, edited, "--fail-on-disruption")
 	w.Expect(slices.DeleteFunc(w.Calls("DescribeLaunchTemplateVersions"), func(c awssim.Call) bool { return c.AccessKeyID != callerKey })).
 		To(HaveLen(1), "the version that the instances run was read with the template")
-	disruption := func(name string, instances int, wave int32, drained bool) report.Disruption {
+	disruption := func(name string, instances int, wave int32, hook bool) report.Disruption {
 		return report.Disruption{
 			Namespace: w.Namespace, Name: name, Effect: report.Replace, Instances: instances,
-			Sequence: "prod", Wave: &wave, Drained: drained, Causes: []string{"launchTemplate.version"},
+			Sequence: "prod", Wave: &wave, TerminationHook: hook, Causes: []string{"launchTemplate.version"},
 		}
 	}
 	w.Expect(p.Disruptions).To(Equal([]report.Disruption{disruption("canary", 1, 1, false), disruption("main", 3, 2, true)}))
@@ -52,10 +52,33 @@ func TestPlanOfAnEditedTemplateListsItsGroupsHarmFirst(t *testing.T) {
 	text := w.text(1, edited)
 	w.Expect(text).To(And(HavePrefix("Disruption: this replaces 4 instances in 2 groups."),
 		containAll("imageID: ami-0000000a -> ami-0000000b", "version: 1 -> 2 (expected; known after apply)", "once resumed")))
-	w.Expect(w.text(1, edited, "-o", "markdown")).To(ContainSubstring("/main` | replaces 3 instances | wave 2 of `prod` | drained |"))
+	w.Expect(w.text(1, edited, "-o", "markdown")).To(ContainSubstring("/main` | replaces 3 instances | wave 2 of `prod` | left to a hook |"))
 
 	pausedCanary := w.group("canary", follows("nodes"), rolls(1, 1, ""), "forProvider: {instanceRefresh: {paused: true}}")
 	w.Expect(w.text(1, edited+pausedCanary)).To(containAll("replaces 3 instances in 1 group", "only once group canary in wave 1 is rolled out, and that one is Paused"))
+}
+
+func TestPlanOfAGroupWithNodes(t *testing.T) {
+	w := newWorld(t, harness.Options{})
+	const size, nodes = "forProvider: {desiredCapacity: 2, instanceRefresh: {}}", "forProvider: {nodes: {source: Secret, kubeconfigSecretRef: {name: prod, key: kubeconfig}}}"
+	w.apply(w.group("workers", size))
+
+	withNodes := w.group("workers", size, nodes)
+	p := w.plan(1, withNodes)
+	w.Expect(p.Disruptions).To(BeEmpty())
+	w.Expect(operations(p.Resources[0])).To(Equal([]string{"PutLifecycleHook", "PutLifecycleHook"}))
+	w.apply(withNodes)
+	w.Eventually(func() []awssim.Call { return w.Calls("PutLifecycleHook") }).Should(HaveLen(2))
+	w.plan(0, withNodes)
+
+	rolled := w.group("workers", size, nodes, `forProvider: {launchTemplate: {version: "2"}}`)
+	w.Expect(w.plan(1, rolled).Disruptions).To(ConsistOf(And(HaveField("Instances", 2), HaveField("Drained", true))))
+	w.Expect(w.text(1, rolled, "-o", "markdown")).To(ContainSubstring("| drained |"))
+	w.Expect(operations(w.plan(1, w.group("workers", size)).Resources[0])).To(Equal([]string{"DeleteLifecycleHook", "DeleteLifecycleHook"}))
+
+	imported := w.importGroups("workers")
+	w.Expect(imported.Stdout).NotTo(ContainSubstring("lifecycleHooks"))
+	w.Expect(imported.Stderr).To(ContainSubstring("it belongs to spec.forProvider.nodes"))
 }
 
 // Each of these harms comes only in a later reconcile, or from a field that has left the manifest.

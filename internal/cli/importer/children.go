@@ -17,13 +17,16 @@ var fiveFields = regexp.MustCompile(`^\S+( \S+){4}$`)
 // so one that the API cannot say exactly is left out whole.
 func addChildren(s *v1beta1.GroupSettings, live *liveGroup, note noter) {
 	for _, h := range convert.To[[]v1beta1.LifecycleHook](live.hooks) {
-		if h.LifecycleHookName == "ecs-managed-draining-termination-hook" {
+		switch h.LifecycleHookName {
+		case "ecs-managed-draining-termination-hook":
 			note("the lifecycle hook %s is left out: ECS manages it", h.LifecycleHookName)
-			continue
+		case v1beta1.DrainHook, v1beta1.JoinHook:
+			note("the lifecycle hook %s is left out: it belongs to spec.forProvider.nodes, and AWS does not show the cluster; add that block, or delete the hook", h.LifecycleHookName)
+		default:
+			omit(&h.HeartbeatTimeout, 3600)
+			omit(&h.DefaultResult, "ABANDON")
+			s.LifecycleHooks = append(s.LifecycleHooks, h)
 		}
-		omit(&h.HeartbeatTimeout, 3600)
-		omit(&h.DefaultResult, "ABANDON")
-		s.LifecycleHooks = append(s.LifecycleHooks, h)
 	}
 
 	for _, described := range live.policies {

@@ -21,8 +21,8 @@ const (
 	operationUpdate = "UpdateAutoScalingGroup"
 )
 
-// drains says whether a group's instances are drained before they end.
-func drains(g *v1beta1.AutoScalingGroup) bool {
+// hasTerminationHook says whether another tool gets the chance to drain a group's instances.
+func hasTerminationHook(g *v1beta1.AutoScalingGroup) bool {
 	return slices.ContainsFunc(g.Spec.ForProvider.LifecycleHooks, func(h v1beta1.LifecycleHook) bool {
 		return h.LifecycleTransition == "autoscaling:EC2_INSTANCE_TERMINATING"
 	})
@@ -34,7 +34,7 @@ func addDisruptions[W any](it *item, g *v1beta1.AutoScalingGroup, s plan.Step[W]
 		it.warn("%s", s.Warning)
 	}
 	for _, part := range harmfulParts(s) {
-		d := report.Disruption{Namespace: g.Namespace, Name: g.Name, Effect: report.Terminate, Drained: drains(g)}
+		d := report.Disruption{Namespace: g.Namespace, Name: g.Name, Effect: report.Terminate, Drained: g.Spec.ForProvider.Nodes != nil, TerminationHook: hasTerminationHook(g)}
 		for _, c := range part.Changes {
 			d.Causes = append(d.Causes, strings.TrimPrefix(c.Path, plan.Path("")))
 		}

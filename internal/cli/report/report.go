@@ -59,8 +59,12 @@ type Disruption struct {
 	Sequence string `json:"sequence,omitempty"`
 	Wave     *int32 `json:"wave,omitempty"`
 
-	Drained bool     `json:"drained"`
-	Causes  []string `json:"causes"`
+	// Drained is true if the provider drains the group's nodes. TerminationHook is true if the
+	// spec declares such a hook, which another tool may answer with a drain.
+	Drained         bool `json:"drained"`
+	TerminationHook bool `json:"terminationHook"`
+
+	Causes []string `json:"causes"`
 }
 
 // An Action sums up what happens to an AWS resource.

@@ -79,10 +79,14 @@ func (d Disruption) when(quote func(string) string) string {
 }
 
 func (d Disruption) draining() string {
-	if d.Drained {
+	switch {
+	case d.Drained:
 		return "drained"
+	case d.TerminationHook:
+		return "left to a hook"
+	default:
+		return "NOT drained"
 	}
-	return "NOT drained"
 }
 
 func (r Resource) title() string { return r.Namespace + "/" + r.Name }
