@@ -244,3 +244,62 @@ func TestAbortLeavesAnotherPartysRefreshAlone(t *testing.T) {
 	r.finish()
 	r.Expect(r.writes()).To(BeEmpty())
 }
+
+func TestAnAbortDuringACancellationWithdrawsTheNextRollout(t *testing.T) {
+	r := halfwayRig(t, goodImage, badImage, "ami-00000003")
+	r.declare(3)
+	r.Expect(r.live().Refreshes[0].Status).To(BeEquivalentTo("Cancelling"))
+	r.abort("1")
+	r.finish()
+	r.is(v1beta1.ReasonAborted, "before it started")
+	r.Expect(r.writes()).To(Equal([]string{cancelRefresh}))
+}
+
+func TestAnAbortValueIsRememberedWithoutInstanceRefresh(t *testing.T) {
+	r := halfwayRig(t, goodImage, badImage, "ami-00000003")
+	r.abort("1")
+	r.finish()
+	r.edit(`instanceRefresh: null, launchTemplate: {version: "1"}`)
+	r.edit(`instanceRefresh: {}, launchTemplate: {version: "3"}`)
+	r.finish()
+	r.is(v1beta1.ReasonUpToDate)
+	r.Expect(r.versions()).To(Equal("333333"))
+}
+
+func TestARefreshThatOutlivesInstanceRefreshHasItsEndEvent(t *testing.T) {
+	r := halfwayRig(t, goodImage, badImage)
+	r.edit("instanceRefresh: null")
+	r.finish()
+	r.Expect(r.rolloutEvents()).To(ConsistOf(HavePrefix("RolloutStarted"), HavePrefix("RolloutSucceeded")))
+	r.Expect(r.Resource.Status.AtProvider.InstanceRefresh).To(BeNil())
+	r.restsForFree()
+}
+
+// The group takes an SSM image before its refresh, so a stop during the bake time leaves nothing outdated.
+func TestARolloutThatIsStoppedAtItsEndIsNotRolledOut(t *testing.T) {
+	baked := func(t *testing.T) *rolloutRig {
+		r := settledRig(t, goodImage, ssmImage)
+		r.edit(`instanceRefresh: {preferences: {bakeTime: 86400}}, launchTemplate: {version: "2"}`)
+		r.finish()
+		r.Expect(r.versions()).To(Equal("222222"))
+		r.abort("1")
+		r.finish()
+		r.is(v1beta1.ReasonAborted)
+		r.sim.ResetCalls()
+		return r
+	}
+	t.Run("a retry accepts it", func(t *testing.T) {
+		r := baked(t)
+		r.retry("1")
+		r.finish()
+		r.is(v1beta1.ReasonUpToDate)
+		r.Expect(r.writes()).To(BeEmpty())
+		r.restsForFree()
+	})
+	t.Run("so does a refresh by hand", func(t *testing.T) {
+		r := baked(t)
+		r.Expect(r.aws.StartInstanceRefresh(t.Context(), &autoscaling.StartInstanceRefreshInput{AutoScalingGroupName: new("g")})).Error().NotTo(HaveOccurred())
+		r.finish()
+		r.is(v1beta1.ReasonUpToDate)
+	})
+}

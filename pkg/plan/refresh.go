@@ -40,7 +40,7 @@ type Refresh struct {
 	// then shows that another is needed, even if the group is still listed as it was.
 	Overtaken bool `json:"overtaken,omitempty"`
 
-	// Direct is true if the group takes the source before its refresh.
+	// Direct is true if the group has the source before its refresh starts.
 	Direct bool `json:"direct,omitempty"`
 
 	// Aborted is true once the abort annotation has asked to stop the refresh.

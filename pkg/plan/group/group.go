@@ -47,6 +47,9 @@ type Input struct {
 	// Adopting is true until a group that we did not create has our tag.
 	Adopting bool
 
+	// Retry is the value of the annotation that retries a failed refresh.
+	Retry string
+
 	RolloutInput
 
 	// Now is the time, and Lag how long AWS may take to list what it accepted.

@@ -30,8 +30,8 @@ const (
 
 // RolloutInput is the part of Input that only rollouts depend on.
 type RolloutInput struct {
-	// Retry, Abort and ReconcileRequest are the values of those annotations.
-	Retry, Abort, ReconcileRequest string
+	// Abort and ReconcileRequest are the values of those annotations.
+	Abort, ReconcileRequest string
 
 	// CompareData is true if the caller can read SourceVersions into Versions. Otherwise
 	// versions are compared by their numbers.

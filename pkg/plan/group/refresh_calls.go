@@ -116,6 +116,7 @@ func (r *rollout) startStep(in autoscaling.StartInstanceRefreshInput, desired *t
 	owed := *r.record
 	started := owed
 	started.State, started.At, started.Noticed = stateStarted, r.Now.Unix()+1, 0
+	started.Direct = owed.Direct || !r.groupDiffers()
 
 	s, out := sdkcall.StepWithOutput(actionStart, Writer.StartInstanceRefresh, &in, once)
 	s.Source, s.Changes, s.Harm = SourceRefreshes, r.launch.Changes, harm.ReplacesInstances

@@ -125,7 +125,7 @@ func (r *rollout) claimUnrecorded() Phase {
 
 	r.instances = r.takeCensus(r.declared, r.same)
 	r.owe(plan.Refresh{Mixed: record.Mixed || unfinished(record.State), Opaque: record.Opaque, Cause: "a refresh to the declared source was found in AWS"})
-	record.State, record.ID = stateStarted, plan.OrZero(found.InstanceRefreshId)
+	record.State, record.ID, record.Direct = stateStarted, plan.OrZero(found.InstanceRefreshId), !r.groupDiffers()
 	// The annotations' values may be the ones that led to this very refresh.
 	if !r.hasStatus || r.ledger.Next.Launch != r.target {
 		r.takeRetry()

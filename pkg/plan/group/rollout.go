@@ -73,6 +73,10 @@ func (p *planner) planRollout(declared source) {
 	p.refresh = r.steps
 	if !r.wanted() && r.record.State != stateStarted {
 		r.letGo()
+		if r.out.Result != "" && r.before.Refresh.State == stateStarted {
+			// The status shows the end for one reconcile, so that the refresh gets its event and its metrics.
+			p.Rollout = &Rollout{Phase: PhaseRunning, Ours: r.out.Ours, Result: r.out.Result, RecheckIn: time.Millisecond}
+		}
 		return
 	}
 	if !r.sendSource {
@@ -94,7 +98,7 @@ func (r *rollout) letGo() {
 			"%s was removed after the rollout of %s was aborted or failed: that source is still declared, so the group takes it and new instances launch from it",
 			plan.Path("instanceRefresh"), r.describeDeclared()))
 	}
-	r.ledger.Next.Launch, *r.record = "", plan.Refresh{Suspended: r.record.Suspended}
+	r.ledger.Next.Launch, *r.record = "", plan.Refresh{Suspended: r.record.Suspended, Abort: r.record.Abort}
 }
 
 // say sets the message of a phase.
@@ -160,8 +164,8 @@ func (r *rollout) stayStopped() Phase {
 	old := *r.record
 	switch {
 	case !stopped(old.State):
-	case !r.groupDiffers() && len(r.instances.outdated) == 0 && r.instancesTell():
-		begin(r.record, plan.Refresh{}) // Someone has finished it by hand.
+	case r.finishedByHand():
+		begin(r.record, plan.Refresh{})
 	case r.takeRetry():
 		r.takeAbort()
 		r.owe(plan.Refresh{Mixed: old.Mixed || unfinished(old.State), Opaque: old.Opaque, Cause: causeRetry})
@@ -169,6 +173,16 @@ func (r *rollout) stayStopped() Phase {
 		return r.stoppedPhase()
 	}
 	return next
+}
+
+// finishedByHand says whether someone has brought a stopped rollout to its end.
+func (r *rollout) finishedByHand() bool {
+	if r.groupDiffers() || len(r.instances.outdated) > 0 || !r.instancesTell() {
+		return false
+	}
+	// A group that took the source first also looks like this when its last new instance
+	// has failed, or when its refresh was stopped during the bake time.
+	return !r.record.Direct || r.read(SourceRefreshes) && len(r.Refreshes) > 0 && string(r.Refreshes[0].Status) == stateSuccessful
 }
 
 func (r *rollout) stoppedPhase() Phase {

@@ -41,12 +41,14 @@ func (r *rollout) steer() Phase {
 		}
 		return next
 	}
-	if r.takeAbort() {
+	// Once the refresh is on its way out and the spec has moved on, an abort is for the next rollout.
+	ours := r.out.Ours
+	ending := r.record.Target == "" || r.record.Target != r.target && (r.record.Aborted || ours != nil && stopping(ours))
+	if !ending && r.takeAbort() {
 		r.record.Aborted = true
 		r.takeRetry()
 	}
 	r.takeNodeFailure()
-	ours := r.out.Ours
 	switch {
 	case ours == nil:
 		return PhaseStarting
