@@ -72,7 +72,7 @@ fuzz: tools ## Run every fuzz target briefly (FUZZ_TIME=15s)
 
 .PHONY: test-aws
 test-aws: ## Run the contract tests on YOUR OWN AWS account; no other target does
-	CONTRACT_ON_REAL_AWS=yes go test -tags realaws -count=1 -timeout 60m ./test/contract/...
+	CONTRACT_ON_REAL_AWS=yes go test -tags realaws -count=1 -timeout 3h ./test/contract/...
 
 .PHONY: tools tools-moto tools-prometheus tools-lint
 tools: ## Link the programs of Kubernetes into .cache/bin

@@ -22,6 +22,8 @@ func connect(t *testing.T) endpoint {
 		targetGroup: os.Getenv("CONTRACT_TARGET_GROUP"),
 		topic:       os.Getenv("CONTRACT_TOPIC"),
 		hookRole:    os.Getenv("CONTRACT_HOOK_ROLE"),
+		launches:    os.Getenv("CONTRACT_LAUNCH") == "yes",
+		sleep:       time.Sleep,
 		patience:    15 * time.Minute,
 		poll:        3 * time.Second,
 	}

@@ -33,6 +33,8 @@ func connect(t *testing.T) endpoint {
 		targetGroup: "arn:aws:elasticloadbalancing:eu-west-1:123456789012:targetgroup/contract/0123456789abcdef",
 		topic:       "arn:aws:sns:eu-west-1:123456789012:contract",
 		hookRole:    "arn:aws:iam::123456789012:role/contract",
+		launches:    true,
+		sleep:       sim.Advance,
 		patience:    30 * time.Second,
 		poll:        time.Millisecond,
 	}

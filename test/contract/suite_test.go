@@ -27,8 +27,10 @@ type endpoint struct {
 	targetGroup string // Optional.
 	topic       string // Optional.
 	hookRole    string // Optional. It may publish to the topic.
+	launches    bool   // Instances cost money, so a real account must opt in.
 	patience    time.Duration
 	poll        time.Duration
+	sleep       func(time.Duration)
 }
 
 // A suite is one test's clients, launch template and group name.
