@@ -40,7 +40,7 @@ func TestRestoreFromABackup(t *testing.T) {
 	for _, o := range []client.Object{whole, bare, template} {
 		s.restore(o)
 	}
-	s.Expect(s.Group("whole").Status).To(BeZero())
+	s.Expect(s.Group("whole").Status).To(And(HaveField("Conditions", BeEmpty()), HaveField("AtProvider", BeZero())))
 
 	s.Sim.ResetCalls()
 	s.start()

@@ -116,6 +116,30 @@ func TestANamespaceIsDeletedWithItsSecret(t *testing.T) {
 	})
 }
 
+func TestTheLastCredentialsServeOnlyATeardown(t *testing.T) {
+	for name, object := range map[string]func(namespace string) client.Object{
+		"namespace": func(namespace string) client.Object {
+			return &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}}
+		},
+		"config": func(namespace string) client.Object {
+			return &v1beta1.ProviderConfig{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "default"}}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := subject{World: world(t), name: awsName}
+			s.settle()
+			s.Delete(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: s.Namespace, Name: "default"}})
+			s.refuses("Secret")
+			gone := s.Delete(s.get())
+			s.Consistently(s.exists).Should(BeTrue())
+
+			s.Delete(object(s.Namespace))
+			s.Eventually(gone).Should(BeTrue())
+			s.Expect(s.exists()).To(BeFalse())
+		})
+	}
+}
+
 func TestANamespaceThatLostItsSecretOverARestartIsToldTheRemedy(t *testing.T) {
 	s := subject{World: world(t), name: awsName}
 	s.settle()

@@ -7,7 +7,12 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/credentials"
 )
 
@@ -42,10 +47,26 @@ func (s *session[R, O, W]) identity(ctx context.Context, mg R) (credentials.Iden
 	switch {
 	case !meta.WasDeleted(mg):
 		return id, err
-	case last.Key != "" && last.config == config && mg.GetDeletionTimestamp().Sub(last.missingSince) < deletedTogether:
+	case last.Key != "" && last.config == config && mg.GetDeletionTimestamp().Sub(last.missingSince) < deletedTogether && s.tornDown(ctx, mg):
 		return last.Identity, nil
 	default:
 		return id, fmt.Errorf("%w; if its namespace is being deleted, point spec.providerConfigRef at a ClusterProviderConfig for the same account, "+
 			"or remove Delete from spec.managementPolicies to leave everything in AWS", err)
 	}
+}
+
+// tornDown says whether the resource's config or namespace is being deleted too. A Secret that
+// is deleted alone takes the provider's access away, and may have been deleted for that.
+func (s *session[R, O, W]) tornDown(ctx context.Context, mg R) bool {
+	kube, ref := s.env.Manager.GetClient(), mg.GetProviderConfigReference()
+	config, key := client.Object(&v1beta1.ClusterProviderConfig{}), client.ObjectKey{Name: ref.Name}
+	if ref.Kind == v1beta1.ProviderConfigKind {
+		config, key.Namespace = &v1beta1.ProviderConfig{}, mg.GetNamespace()
+	}
+	if err := kube.Get(ctx, key, config); kerrors.IsNotFound(err) || meta.WasDeleted(config) {
+		return true
+	}
+	// A provider may not read namespaces, but one that is being deleted refuses every new object.
+	err := kube.Create(ctx, &corev1.Event{ObjectMeta: metav1.ObjectMeta{Namespace: mg.GetNamespace(), GenerateName: "probe-"}}, client.DryRunAll)
+	return kerrors.HasStatusCause(err, corev1.NamespaceTerminatingCause)
 }
