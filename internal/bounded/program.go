@@ -25,7 +25,7 @@ const (
 	maxLoopDepth = 16
 
 	// maxTypeNodes bounds what the type checker may build.
-	maxTypeNodes = 100_000
+	maxTypeNodes = 30_000
 
 	// These estimate the memory of a program, from above.
 	programBytes = 16 << 10
