@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -16,6 +17,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/stack"
 )
 
 const nextVersion = "v0.0.1-e2e"
@@ -24,10 +27,35 @@ const nextVersion = "v0.0.1-e2e"
 func testInstall(t *testing.T, r registry) {
 	c := startCrossplane(t, "--package-runtime=Deployment")
 	expect(t).Expect(c.Kubectl(t.Context(), "label", "namespace", systemNamespace, "pod-security.kubernetes.io/enforce=restricted")).Error().NotTo(HaveOccurred())
+	takeOverAccount(t, c, r)
 	c.apply(t, r.localize(t, "cluster/install/*.yaml", "cluster/rbac/*.yaml"))
 
 	t.Run("PodSecurity", func(t *testing.T) { testPodSecurity(t, c) })
 	t.Run("Upgrade", func(t *testing.T) { testUpgrade(t, c, r) })
+}
+
+// takeOverAccount installs with the release's runtime config, under which Crossplane owns the
+// ServiceAccount, and then follows the upgrade steps of docs/install.md.
+func takeOverAccount(t *testing.T, c *cluster, r registry) {
+	g := expect(t)
+	const config = "cluster/install/deployment-runtime-config.yaml"
+	release, err := stack.ReleaseRoot(t.Context())
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(c.Kubectl(t.Context(), "apply", "-f", filepath.Join(release, config))).Error().NotTo(HaveOccurred())
+	c.apply(t, r.localize(t, "cluster/install/provider.yaml"))
+	g.Eventually(func() (string, error) {
+		return c.Kubectl(t.Context(), "-n", systemNamespace, "get", "serviceaccount", providerPackage, "-o", "jsonpath={.metadata.ownerReferences[0].kind}")
+	}).Should(Equal("ProviderRevision"))
+
+	// Once the provider is healthy, no reconcile with the old config is still under way.
+	provider := &pkgv1.Provider{ObjectMeta: metav1.ObjectMeta{Name: providerPackage}}
+	c.makeAvailable(t, c.deployment(t, c.activeRevision(t, provider)))
+	g.Eventually(c.condition(t, provider, pkgv1.TypeHealthy)).Should(holds())
+
+	c.apply(t, read(t, config))
+	g.Expect(c.Kubectl(t.Context(), "-n", systemNamespace, "patch", "serviceaccount", providerPackage,
+		"--type=merge", "-p", `{"metadata":{"ownerReferences":null}}`)).Error().NotTo(HaveOccurred())
+	c.apply(t, read(t, "cluster/install/service-account.yaml"))
 }
 
 // testPodSecurity asks the API server to admit each Deployment's pod, as its ReplicaSet would.
