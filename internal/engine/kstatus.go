@@ -82,7 +82,7 @@ func summary(mg Resource) *xpv2.Condition {
 func stalledBy(mg Resource) *xpv2.Condition {
 	synced, rolledOut := mg.GetCondition(xpv2.TypeSynced), mg.GetCondition(v1beta1.TypeRolledOut)
 	record, capacity := mg.GetCondition(v1beta1.TypeRecordReadable), mg.GetCondition(v1beta1.TypeAtCapacity)
-	blocked := mg.GetCondition(v1beta1.TypeDeletionBlocked)
+	blocked, cluster := mg.GetCondition(v1beta1.TypeDeletionBlocked), mg.GetCondition(v1beta1.TypeClusterReachable)
 
 	// An edit may be the remedy, and a deletion makes the other troubles moot.
 	current := func(c xpv2.Condition) bool {
@@ -97,6 +97,8 @@ func stalledBy(mg Resource) *xpv2.Condition {
 		return &blocked
 	case current(record):
 		return &record
+	case current(cluster) && (cluster.Reason == "Forbidden" || cluster.Reason == "InvalidAccess"):
+		return &cluster
 	case current(capacity) && capacity.Reason == "LaunchSuspended" && mg.GetCondition(xpv2.TypeReady).Status == corev1.ConditionFalse:
 		return &capacity
 	}
@@ -108,6 +110,7 @@ func workUnderWay(mg Resource) *xpv2.Condition {
 	rolledOut, capacity := mg.GetCondition(v1beta1.TypeRolledOut), mg.GetCondition(v1beta1.TypeAtCapacity)
 	maxSize, drift := mg.GetCondition(v1beta1.TypeMaxSizeApplied), mg.GetResourceStatus().Drift
 	held, paused := mg.GetCondition(v1beta1.TypeChangesHeld), rolledOut.Reason == v1beta1.ReasonPaused
+	cluster := mg.GetCondition(v1beta1.TypeClusterReachable)
 
 	switch {
 	case synced.Status == corev1.ConditionFalse:
@@ -118,6 +121,8 @@ func workUnderWay(mg Resource) *xpv2.Condition {
 		return &rolledOut
 	case ready.Status != corev1.ConditionTrue:
 		return &xpv2.Condition{Reason: cmp.Or(ready.Reason, xpv2.ReasonCreating), Message: cmp.Or(capacity.Message, ready.Message)}
+	case cluster.Status == corev1.ConditionFalse:
+		return &cluster
 	case !managed.NewManagementPoliciesResolver(true, mg.GetManagementPolicies()).ShouldUpdate():
 		return nil // Drift is only reported.
 	case held.Status == corev1.ConditionTrue && !paused:
@@ -135,12 +140,12 @@ func workUnderWay(mg Resource) *xpv2.Condition {
 var (
 	passing = regexp.MustCompile(`referenced resource may not yet be ready|cannot reach AWS|AWS did not answer in time|AWS is deleting group|` +
 		`a running activity must end first|[Aa]ctive [Ii]nstance [Rr]efresh|pending delete|Invalid IAM Instance Profile|the object has been modified|` +
-		`the reply is not AWS's|repeats a page token|but another call still finds it|is taking over|too many load balancers|` +
+		`the reply is not AWS's|repeats a page token|but another call still finds it|is taking over|too many load balancers|waiting for a termination hook|` +
 		`\b(Throttling\w*|RequestLimitExceeded|Internal(Failure|Error)|ServiceUnavailable|Unavailable|RequestTimeout|` +
 		`InstanceRefreshInProgress|ScalingActivityInProgress|ResourceInUse|ResourceContention):`)
 
-	// A message lists several failures. Each starts with what cannot be done, or with a path.
-	nextFailure = regexp.MustCompile(`; (cannot |spec\.|AWS accepts )`)
+	// A message lists several failures. Each starts with what cannot be done, with a path, or with a count of instances.
+	nextFailure = regexp.MustCompile(`; (cannot |spec\.|AWS accepts |no instance is |\d+ instances? (is|are) )`)
 )
 
 // passes says whether every failure in a message is expected to pass without a person's help.

@@ -70,6 +70,14 @@ func TestSummarize(t *testing.T) {
 		{"a pause is not a failure", []string{"Synced False ReconcilePaused"}, nil, ""},
 		{"a deletion ends a failed rollout", []string{"RolledOut False Failed"}, deleted, "Reconciling Deleting"},
 		{"protection needs a person", []string{"DeletionBlocked True Blocked deletionProtection"}, deleted, "Stalled Blocked"},
+		{"a drain ends by itself", []string{"DeletionBlocked True Blocked 2 instances are waiting for a termination hook"}, deleted, "Reconciling Deleting"},
+		{
+			"a drain does not hide protection",
+			[]string{"DeletionBlocked True Blocked 1 instance is protected from scale-in: lift the protection; 2 instances are waiting for a termination hook"}, deleted, "Stalled Blocked",
+		},
+		{"a cluster may come back", []string{"ClusterReachable False Unreachable"}, nil, "Reconciling Unreachable"},
+		{"a missing permission needs a person", []string{"ClusterReachable False Forbidden"}, nil, "Stalled Forbidden"},
+		{"so does a bad kubeconfig", []string{"ClusterReachable False InvalidAccess"}, nil, "Stalled InvalidAccess"},
 	} {
 		t.Run(c.reason, func(t *testing.T) {
 			g, mg := NewWithT(t), groupWithConditions(c.conditions...)
