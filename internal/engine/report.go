@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 
@@ -31,9 +32,13 @@ func (a *applying[R, O, W]) logWrite(s plan.Step[W], err error) {
 	if s.Operation == "" {
 		return // Nothing was sent.
 	}
-	log := a.Log.WithValues(
+	LogWrite(a.Log.WithValues(
 		"kind", a.kind.Name, "resource", a.resource.GetNamespace()+"/"+a.resource.GetName(), "externalName", a.name, "region", a.kind.Region(a.resource),
-		"generation", a.resource.GetGeneration(), "cause", string(a.cause), "operation", s.Operation, "paths", paths(s.Changes), "requestID", s.RequestID())
+		"generation", a.resource.GetGeneration(), "cause", string(a.cause), "operation", s.Operation, "paths", paths(s.Changes), "requestID", s.RequestID()), err)
+}
+
+// LogWrite logs the line that each write to AWS gets. log has the values that say what was written.
+func LogWrite(log logging.Logger, err error) {
 	switch {
 	case err == nil:
 		log.Info("AWS write", "result", "success")

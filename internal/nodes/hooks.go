@@ -6,13 +6,13 @@ import (
 	"slices"
 	"time"
 
-	awsmiddleware "github.com/aws/aws-sdk-go-v2/aws/middleware"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/engine"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/sdkcall"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
 // Actions are the IAM actions that nodes adds to those of a group.
@@ -168,18 +168,8 @@ func (r *reconciliation) completeAction(ctx context.Context, h *hold, hook, resu
 			AutoScalingGroupName: &r.work.Name, LifecycleHookName: &hook, InstanceId: &h.instanceID, LifecycleActionResult: &result,
 		})
 	})
-	requestID, _ := awsmiddleware.GetRequestIDMetadata(plan.OrZero(out).ResultMetadata)
-	log := r.log.WithValues("kind", v1beta1.AutoScalingGroupKind, "region", r.work.Resource.Spec.ForProvider.Region, "generation", r.work.Resource.Generation,
-		"cause", "nodes", "operation", "CompleteLifecycleAction", "instance", h.instanceID, "hook", hook, "hookResult", result, "requestID", requestID)
-	switch err = clients.Explain(err); {
-	case err == nil:
-		log.Info("AWS write", "result", "success")
-	case clients.Throttled(err):
-		log.Info("AWS write", "result", "throttled", "error", err.Error())
-	case clients.Rejected(err):
-		log.Info("AWS write", "result", "rejected", "error", err.Error())
-	default:
-		log.Info("AWS write", "result", "error", "error", err.Error())
-	}
-	return err
+	explained := clients.Explain(err)
+	engine.LogWrite(r.log.WithValues("kind", v1beta1.AutoScalingGroupKind, "region", r.work.Resource.Spec.ForProvider.Region, "generation", r.work.Resource.Generation,
+		"cause", "nodes", "operation", "CompleteLifecycleAction", "instance", h.instanceID, "hook", hook, "hookResult", result, "requestID", sdkcall.RequestID(out, err)), explained)
+	return explained
 }

@@ -25,9 +25,9 @@ func Step[W, I, O, Option any](action string, method func(W, context.Context, *I
 // StepWithOutput also returns AWS's reply, which is filled in once the call has succeeded.
 func StepWithOutput[W, I, O, Option any](action string, method func(W, context.Context, *I, ...Option) (*O, error), in *I, opts ...Option) (plan.Step[W], *O) {
 	output, id := new(O), ""
-	recording := func(w W, ctx context.Context, in *I, opts ...Option) (*O, error) { //nolint:revive // A method expression takes its receiver first.
+	recording := func(w W, ctx context.Context, in *I, opts ...Option) (*O, error) {
 		out, err := method(w, ctx, in, opts...)
-		if id = requestID(out, err); out != nil {
+		if id = RequestID(out, err); out != nil {
 			*output = *out
 		}
 		return out, err
@@ -40,7 +40,8 @@ func StepWithOutput[W, I, O, Option any](action string, method func(W, context.C
 	}, output
 }
 
-func requestID[O any](out *O, err error) string {
+// RequestID returns AWS's ID for the request that ended with an output or an error.
+func RequestID[O any](out *O, err error) string {
 	if reply, ok := errors.AsType[*awshttp.ResponseError](err); ok {
 		return reply.ServiceRequestID()
 	}
