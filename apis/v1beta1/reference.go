@@ -63,8 +63,8 @@ type ReferencePolicy struct {
 	// +optional
 	Resolve *xpv2.ResolvePolicy `json:"resolve,omitempty"`
 
-	// Resolution is Required by default: a failure stops all writes. With
-	// Optional, the last value stays, or the field is left out.
+	// Resolution is Required by default: a failure is an error, and holds back what
+	// needs the value. With Optional, the last value stays, or the field is left out.
 	// +kubebuilder:validation:Enum=Required;Optional
 	// +optional
 	Resolution *xpv2.ResolutionPolicy `json:"resolution,omitempty"`

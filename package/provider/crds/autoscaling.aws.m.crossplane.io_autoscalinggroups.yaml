@@ -627,8 +627,8 @@ spec:
                             properties:
                               resolution:
                                 description: |-
-                                  Resolution is Required by default: a failure stops all writes. With
-                                  Optional, the last value stays, or the field is left out.
+                                  Resolution is Required by default: a failure is an error, and holds back what
+                                  needs the value. With Optional, the last value stays, or the field is left out.
                                 enum:
                                 - Required
                                 - Optional
@@ -679,8 +679,8 @@ spec:
                             properties:
                               resolution:
                                 description: |-
-                                  Resolution is Required by default: a failure stops all writes. With
-                                  Optional, the last value stays, or the field is left out.
+                                  Resolution is Required by default: a failure is an error, and holds back what
+                                  needs the value. With Optional, the last value stays, or the field is left out.
                                 enum:
                                 - Required
                                 - Optional
@@ -790,8 +790,8 @@ spec:
                               properties:
                                 resolution:
                                   description: |-
-                                    Resolution is Required by default: a failure stops all writes. With
-                                    Optional, the last value stays, or the field is left out.
+                                    Resolution is Required by default: a failure is an error, and holds back what
+                                    needs the value. With Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
@@ -842,8 +842,8 @@ spec:
                               properties:
                                 resolution:
                                   description: |-
-                                    Resolution is Required by default: a failure stops all writes. With
-                                    Optional, the last value stays, or the field is left out.
+                                    Resolution is Required by default: a failure is an error, and holds back what
+                                    needs the value. With Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
@@ -891,8 +891,8 @@ spec:
                               properties:
                                 resolution:
                                   description: |-
-                                    Resolution is Required by default: a failure stops all writes. With
-                                    Optional, the last value stays, or the field is left out.
+                                    Resolution is Required by default: a failure is an error, and holds back what
+                                    needs the value. With Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
@@ -943,8 +943,8 @@ spec:
                               properties:
                                 resolution:
                                   description: |-
-                                    Resolution is Required by default: a failure stops all writes. With
-                                    Optional, the last value stays, or the field is left out.
+                                    Resolution is Required by default: a failure is an error, and holds back what
+                                    needs the value. With Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
@@ -1007,8 +1007,8 @@ spec:
                           properties:
                             resolution:
                               description: |-
-                                Resolution is Required by default: a failure stops all writes. With
-                                Optional, the last value stays, or the field is left out.
+                                Resolution is Required by default: a failure is an error, and holds back what
+                                needs the value. With Optional, the last value stays, or the field is left out.
                               enum:
                               - Required
                               - Optional
@@ -1061,8 +1061,8 @@ spec:
                         properties:
                           resolution:
                             description: |-
-                              Resolution is Required by default: a failure stops all writes. With
-                              Optional, the last value stays, or the field is left out.
+                              Resolution is Required by default: a failure is an error, and holds back what
+                              needs the value. With Optional, the last value stays, or the field is left out.
                             enum:
                             - Required
                             - Optional
@@ -1254,8 +1254,8 @@ spec:
                                     properties:
                                       resolution:
                                         description: |-
-                                          Resolution is Required by default: a failure stops all writes. With
-                                          Optional, the last value stays, or the field is left out.
+                                          Resolution is Required by default: a failure is an error, and holds back what
+                                          needs the value. With Optional, the last value stays, or the field is left out.
                                         enum:
                                         - Required
                                         - Optional
@@ -1306,8 +1306,8 @@ spec:
                                     properties:
                                       resolution:
                                         description: |-
-                                          Resolution is Required by default: a failure stops all writes. With
-                                          Optional, the last value stays, or the field is left out.
+                                          Resolution is Required by default: a failure is an error, and holds back what
+                                          needs the value. With Optional, the last value stays, or the field is left out.
                                         enum:
                                         - Required
                                         - Optional
@@ -1776,8 +1776,8 @@ spec:
                                           properties:
                                             resolution:
                                               description: |-
-                                                Resolution is Required by default: a failure stops all writes. With
-                                                Optional, the last value stays, or the field is left out.
+                                                Resolution is Required by default: a failure is an error, and holds back what
+                                                needs the value. With Optional, the last value stays, or the field is left out.
                                               enum:
                                               - Required
                                               - Optional
@@ -1830,8 +1830,8 @@ spec:
                                           properties:
                                             resolution:
                                               description: |-
-                                                Resolution is Required by default: a failure stops all writes. With
-                                                Optional, the last value stays, or the field is left out.
+                                                Resolution is Required by default: a failure is an error, and holds back what
+                                                needs the value. With Optional, the last value stays, or the field is left out.
                                               enum:
                                               - Required
                                               - Optional
@@ -2027,8 +2027,8 @@ spec:
                               properties:
                                 resolution:
                                   description: |-
-                                    Resolution is Required by default: a failure stops all writes. With
-                                    Optional, the last value stays, or the field is left out.
+                                    Resolution is Required by default: a failure is an error, and holds back what
+                                    needs the value. With Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
@@ -2079,8 +2079,8 @@ spec:
                               properties:
                                 resolution:
                                   description: |-
-                                    Resolution is Required by default: a failure stops all writes. With
-                                    Optional, the last value stays, or the field is left out.
+                                    Resolution is Required by default: a failure is an error, and holds back what
+                                    needs the value. With Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
@@ -2137,8 +2137,8 @@ spec:
                         properties:
                           resolution:
                             description: |-
-                              Resolution is Required by default: a failure stops all writes. With
-                              Optional, the last value stays, or the field is left out.
+                              Resolution is Required by default: a failure is an error, and holds back what
+                              needs the value. With Optional, the last value stays, or the field is left out.
                             enum:
                             - Required
                             - Optional
@@ -2189,8 +2189,8 @@ spec:
                         properties:
                           resolution:
                             description: |-
-                              Resolution is Required by default: a failure stops all writes. With
-                              Optional, the last value stays, or the field is left out.
+                              Resolution is Required by default: a failure is an error, and holds back what
+                              needs the value. With Optional, the last value stays, or the field is left out.
                             enum:
                             - Required
                             - Optional
@@ -3117,8 +3117,8 @@ spec:
                         properties:
                           resolution:
                             description: |-
-                              Resolution is Required by default: a failure stops all writes. With
-                              Optional, the last value stays, or the field is left out.
+                              Resolution is Required by default: a failure is an error, and holds back what
+                              needs the value. With Optional, the last value stays, or the field is left out.
                             enum:
                             - Required
                             - Optional
@@ -3169,8 +3169,8 @@ spec:
                         properties:
                           resolution:
                             description: |-
-                              Resolution is Required by default: a failure stops all writes. With
-                              Optional, the last value stays, or the field is left out.
+                              Resolution is Required by default: a failure is an error, and holds back what
+                              needs the value. With Optional, the last value stays, or the field is left out.
                             enum:
                             - Required
                             - Optional
@@ -3277,8 +3277,8 @@ spec:
                           properties:
                             resolution:
                               description: |-
-                                Resolution is Required by default: a failure stops all writes. With
-                                Optional, the last value stays, or the field is left out.
+                                Resolution is Required by default: a failure is an error, and holds back what
+                                needs the value. With Optional, the last value stays, or the field is left out.
                               enum:
                               - Required
                               - Optional
@@ -3331,8 +3331,8 @@ spec:
                         properties:
                           resolution:
                             description: |-
-                              Resolution is Required by default: a failure stops all writes. With
-                              Optional, the last value stays, or the field is left out.
+                              Resolution is Required by default: a failure is an error, and holds back what
+                              needs the value. With Optional, the last value stays, or the field is left out.
                             enum:
                             - Required
                             - Optional
@@ -3410,8 +3410,8 @@ spec:
                               properties:
                                 resolution:
                                   description: |-
-                                    Resolution is Required by default: a failure stops all writes. With
-                                    Optional, the last value stays, or the field is left out.
+                                    Resolution is Required by default: a failure is an error, and holds back what
+                                    needs the value. With Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
@@ -3462,8 +3462,8 @@ spec:
                               properties:
                                 resolution:
                                   description: |-
-                                    Resolution is Required by default: a failure stops all writes. With
-                                    Optional, the last value stays, or the field is left out.
+                                    Resolution is Required by default: a failure is an error, and holds back what
+                                    needs the value. With Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
@@ -3534,8 +3534,8 @@ spec:
                           properties:
                             resolution:
                               description: |-
-                                Resolution is Required by default: a failure stops all writes. With
-                                Optional, the last value stays, or the field is left out.
+                                Resolution is Required by default: a failure is an error, and holds back what
+                                needs the value. With Optional, the last value stays, or the field is left out.
                               enum:
                               - Required
                               - Optional
@@ -3588,8 +3588,8 @@ spec:
                         properties:
                           resolution:
                             description: |-
-                              Resolution is Required by default: a failure stops all writes. With
-                              Optional, the last value stays, or the field is left out.
+                              Resolution is Required by default: a failure is an error, and holds back what
+                              needs the value. With Optional, the last value stays, or the field is left out.
                             enum:
                             - Required
                             - Optional
@@ -4140,8 +4140,8 @@ spec:
                             properties:
                               resolution:
                                 description: |-
-                                  Resolution is Required by default: a failure stops all writes. With
-                                  Optional, the last value stays, or the field is left out.
+                                  Resolution is Required by default: a failure is an error, and holds back what
+                                  needs the value. With Optional, the last value stays, or the field is left out.
                                 enum:
                                 - Required
                                 - Optional
@@ -4192,8 +4192,8 @@ spec:
                             properties:
                               resolution:
                                 description: |-
-                                  Resolution is Required by default: a failure stops all writes. With
-                                  Optional, the last value stays, or the field is left out.
+                                  Resolution is Required by default: a failure is an error, and holds back what
+                                  needs the value. With Optional, the last value stays, or the field is left out.
                                 enum:
                                 - Required
                                 - Optional
@@ -4303,8 +4303,8 @@ spec:
                               properties:
                                 resolution:
                                   description: |-
-                                    Resolution is Required by default: a failure stops all writes. With
-                                    Optional, the last value stays, or the field is left out.
+                                    Resolution is Required by default: a failure is an error, and holds back what
+                                    needs the value. With Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
@@ -4355,8 +4355,8 @@ spec:
                               properties:
                                 resolution:
                                   description: |-
-                                    Resolution is Required by default: a failure stops all writes. With
-                                    Optional, the last value stays, or the field is left out.
+                                    Resolution is Required by default: a failure is an error, and holds back what
+                                    needs the value. With Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
@@ -4404,8 +4404,8 @@ spec:
                               properties:
                                 resolution:
                                   description: |-
-                                    Resolution is Required by default: a failure stops all writes. With
-                                    Optional, the last value stays, or the field is left out.
+                                    Resolution is Required by default: a failure is an error, and holds back what
+                                    needs the value. With Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
@@ -4456,8 +4456,8 @@ spec:
                               properties:
                                 resolution:
                                   description: |-
-                                    Resolution is Required by default: a failure stops all writes. With
-                                    Optional, the last value stays, or the field is left out.
+                                    Resolution is Required by default: a failure is an error, and holds back what
+                                    needs the value. With Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
@@ -4520,8 +4520,8 @@ spec:
                           properties:
                             resolution:
                               description: |-
-                                Resolution is Required by default: a failure stops all writes. With
-                                Optional, the last value stays, or the field is left out.
+                                Resolution is Required by default: a failure is an error, and holds back what
+                                needs the value. With Optional, the last value stays, or the field is left out.
                               enum:
                               - Required
                               - Optional
@@ -4574,8 +4574,8 @@ spec:
                         properties:
                           resolution:
                             description: |-
-                              Resolution is Required by default: a failure stops all writes. With
-                              Optional, the last value stays, or the field is left out.
+                              Resolution is Required by default: a failure is an error, and holds back what
+                              needs the value. With Optional, the last value stays, or the field is left out.
                             enum:
                             - Required
                             - Optional
@@ -4757,8 +4757,8 @@ spec:
                                     properties:
                                       resolution:
                                         description: |-
-                                          Resolution is Required by default: a failure stops all writes. With
-                                          Optional, the last value stays, or the field is left out.
+                                          Resolution is Required by default: a failure is an error, and holds back what
+                                          needs the value. With Optional, the last value stays, or the field is left out.
                                         enum:
                                         - Required
                                         - Optional
@@ -4809,8 +4809,8 @@ spec:
                                     properties:
                                       resolution:
                                         description: |-
-                                          Resolution is Required by default: a failure stops all writes. With
-                                          Optional, the last value stays, or the field is left out.
+                                          Resolution is Required by default: a failure is an error, and holds back what
+                                          needs the value. With Optional, the last value stays, or the field is left out.
                                         enum:
                                         - Required
                                         - Optional
@@ -5279,8 +5279,8 @@ spec:
                                           properties:
                                             resolution:
                                               description: |-
-                                                Resolution is Required by default: a failure stops all writes. With
-                                                Optional, the last value stays, or the field is left out.
+                                                Resolution is Required by default: a failure is an error, and holds back what
+                                                needs the value. With Optional, the last value stays, or the field is left out.
                                               enum:
                                               - Required
                                               - Optional
@@ -5333,8 +5333,8 @@ spec:
                                           properties:
                                             resolution:
                                               description: |-
-                                                Resolution is Required by default: a failure stops all writes. With
-                                                Optional, the last value stays, or the field is left out.
+                                                Resolution is Required by default: a failure is an error, and holds back what
+                                                needs the value. With Optional, the last value stays, or the field is left out.
                                               enum:
                                               - Required
                                               - Optional
@@ -5451,8 +5451,8 @@ spec:
                               properties:
                                 resolution:
                                   description: |-
-                                    Resolution is Required by default: a failure stops all writes. With
-                                    Optional, the last value stays, or the field is left out.
+                                    Resolution is Required by default: a failure is an error, and holds back what
+                                    needs the value. With Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
@@ -5503,8 +5503,8 @@ spec:
                               properties:
                                 resolution:
                                   description: |-
-                                    Resolution is Required by default: a failure stops all writes. With
-                                    Optional, the last value stays, or the field is left out.
+                                    Resolution is Required by default: a failure is an error, and holds back what
+                                    needs the value. With Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
@@ -5561,8 +5561,8 @@ spec:
                         properties:
                           resolution:
                             description: |-
-                              Resolution is Required by default: a failure stops all writes. With
-                              Optional, the last value stays, or the field is left out.
+                              Resolution is Required by default: a failure is an error, and holds back what
+                              needs the value. With Optional, the last value stays, or the field is left out.
                             enum:
                             - Required
                             - Optional
@@ -5613,8 +5613,8 @@ spec:
                         properties:
                           resolution:
                             description: |-
-                              Resolution is Required by default: a failure stops all writes. With
-                              Optional, the last value stays, or the field is left out.
+                              Resolution is Required by default: a failure is an error, and holds back what
+                              needs the value. With Optional, the last value stays, or the field is left out.
                             enum:
                             - Required
                             - Optional
@@ -6521,8 +6521,8 @@ spec:
                         properties:
                           resolution:
                             description: |-
-                              Resolution is Required by default: a failure stops all writes. With
-                              Optional, the last value stays, or the field is left out.
+                              Resolution is Required by default: a failure is an error, and holds back what
+                              needs the value. With Optional, the last value stays, or the field is left out.
                             enum:
                             - Required
                             - Optional
@@ -6573,8 +6573,8 @@ spec:
                         properties:
                           resolution:
                             description: |-
-                              Resolution is Required by default: a failure stops all writes. With
-                              Optional, the last value stays, or the field is left out.
+                              Resolution is Required by default: a failure is an error, and holds back what
+                              needs the value. With Optional, the last value stays, or the field is left out.
                             enum:
                             - Required
                             - Optional
@@ -6676,8 +6676,8 @@ spec:
                           properties:
                             resolution:
                               description: |-
-                                Resolution is Required by default: a failure stops all writes. With
-                                Optional, the last value stays, or the field is left out.
+                                Resolution is Required by default: a failure is an error, and holds back what
+                                needs the value. With Optional, the last value stays, or the field is left out.
                               enum:
                               - Required
                               - Optional
@@ -6730,8 +6730,8 @@ spec:
                         properties:
                           resolution:
                             description: |-
-                              Resolution is Required by default: a failure stops all writes. With
-                              Optional, the last value stays, or the field is left out.
+                              Resolution is Required by default: a failure is an error, and holds back what
+                              needs the value. With Optional, the last value stays, or the field is left out.
                             enum:
                             - Required
                             - Optional
@@ -6809,8 +6809,8 @@ spec:
                               properties:
                                 resolution:
                                   description: |-
-                                    Resolution is Required by default: a failure stops all writes. With
-                                    Optional, the last value stays, or the field is left out.
+                                    Resolution is Required by default: a failure is an error, and holds back what
+                                    needs the value. With Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
@@ -6861,8 +6861,8 @@ spec:
                               properties:
                                 resolution:
                                   description: |-
-                                    Resolution is Required by default: a failure stops all writes. With
-                                    Optional, the last value stays, or the field is left out.
+                                    Resolution is Required by default: a failure is an error, and holds back what
+                                    needs the value. With Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
@@ -6933,8 +6933,8 @@ spec:
                           properties:
                             resolution:
                               description: |-
-                                Resolution is Required by default: a failure stops all writes. With
-                                Optional, the last value stays, or the field is left out.
+                                Resolution is Required by default: a failure is an error, and holds back what
+                                needs the value. With Optional, the last value stays, or the field is left out.
                               enum:
                               - Required
                               - Optional
@@ -6987,8 +6987,8 @@ spec:
                         properties:
                           resolution:
                             description: |-
-                              Resolution is Required by default: a failure stops all writes. With
-                              Optional, the last value stays, or the field is left out.
+                              Resolution is Required by default: a failure is an error, and holds back what
+                              needs the value. With Optional, the last value stays, or the field is left out.
                             enum:
                             - Required
                             - Optional

@@ -156,8 +156,8 @@ spec:
                                       properties:
                                         resolution:
                                           description: |-
-                                            Resolution is Required by default: a failure stops all writes. With
-                                            Optional, the last value stays, or the field is left out.
+                                            Resolution is Required by default: a failure is an error, and holds back what
+                                            needs the value. With Optional, the last value stays, or the field is left out.
                                           enum:
                                           - Required
                                           - Optional
@@ -209,8 +209,8 @@ spec:
                                       properties:
                                         resolution:
                                           description: |-
-                                            Resolution is Required by default: a failure stops all writes. With
-                                            Optional, the last value stays, or the field is left out.
+                                            Resolution is Required by default: a failure is an error, and holds back what
+                                            needs the value. With Optional, the last value stays, or the field is left out.
                                           enum:
                                           - Required
                                           - Optional
@@ -437,8 +437,8 @@ spec:
                                 properties:
                                   resolution:
                                     description: |-
-                                      Resolution is Required by default: a failure stops all writes. With
-                                      Optional, the last value stays, or the field is left out.
+                                      Resolution is Required by default: a failure is an error, and holds back what
+                                      needs the value. With Optional, the last value stays, or the field is left out.
                                     enum:
                                     - Required
                                     - Optional
@@ -489,8 +489,8 @@ spec:
                                 properties:
                                   resolution:
                                     description: |-
-                                      Resolution is Required by default: a failure stops all writes. With
-                                      Optional, the last value stays, or the field is left out.
+                                      Resolution is Required by default: a failure is an error, and holds back what
+                                      needs the value. With Optional, the last value stays, or the field is left out.
                                     enum:
                                     - Required
                                     - Optional
@@ -537,8 +537,8 @@ spec:
                                 properties:
                                   resolution:
                                     description: |-
-                                      Resolution is Required by default: a failure stops all writes. With
-                                      Optional, the last value stays, or the field is left out.
+                                      Resolution is Required by default: a failure is an error, and holds back what
+                                      needs the value. With Optional, the last value stays, or the field is left out.
                                     enum:
                                     - Required
                                     - Optional
@@ -589,8 +589,8 @@ spec:
                                 properties:
                                   resolution:
                                     description: |-
-                                      Resolution is Required by default: a failure stops all writes. With
-                                      Optional, the last value stays, or the field is left out.
+                                      Resolution is Required by default: a failure is an error, and holds back what
+                                      needs the value. With Optional, the last value stays, or the field is left out.
                                     enum:
                                     - Required
                                     - Optional
@@ -1243,8 +1243,8 @@ spec:
                                     properties:
                                       resolution:
                                         description: |-
-                                          Resolution is Required by default: a failure stops all writes. With
-                                          Optional, the last value stays, or the field is left out.
+                                          Resolution is Required by default: a failure is an error, and holds back what
+                                          needs the value. With Optional, the last value stays, or the field is left out.
                                         enum:
                                         - Required
                                         - Optional
@@ -1297,8 +1297,8 @@ spec:
                                   properties:
                                     resolution:
                                       description: |-
-                                        Resolution is Required by default: a failure stops all writes. With
-                                        Optional, the last value stays, or the field is left out.
+                                        Resolution is Required by default: a failure is an error, and holds back what
+                                        needs the value. With Optional, the last value stays, or the field is left out.
                                       enum:
                                       - Required
                                       - Optional
@@ -1406,8 +1406,8 @@ spec:
                                   properties:
                                     resolution:
                                       description: |-
-                                        Resolution is Required by default: a failure stops all writes. With
-                                        Optional, the last value stays, or the field is left out.
+                                        Resolution is Required by default: a failure is an error, and holds back what
+                                        needs the value. With Optional, the last value stays, or the field is left out.
                                       enum:
                                       - Required
                                       - Optional
@@ -1458,8 +1458,8 @@ spec:
                                   properties:
                                     resolution:
                                       description: |-
-                                        Resolution is Required by default: a failure stops all writes. With
-                                        Optional, the last value stays, or the field is left out.
+                                        Resolution is Required by default: a failure is an error, and holds back what
+                                        needs the value. With Optional, the last value stays, or the field is left out.
                                       enum:
                                       - Required
                                       - Optional
@@ -1564,8 +1564,8 @@ spec:
                                 properties:
                                   resolution:
                                     description: |-
-                                      Resolution is Required by default: a failure stops all writes. With
-                                      Optional, the last value stays, or the field is left out.
+                                      Resolution is Required by default: a failure is an error, and holds back what
+                                      needs the value. With Optional, the last value stays, or the field is left out.
                                     enum:
                                     - Required
                                     - Optional
@@ -1616,8 +1616,8 @@ spec:
                                 properties:
                                   resolution:
                                     description: |-
-                                      Resolution is Required by default: a failure stops all writes. With
-                                      Optional, the last value stays, or the field is left out.
+                                      Resolution is Required by default: a failure is an error, and holds back what
+                                      needs the value. With Optional, the last value stays, or the field is left out.
                                     enum:
                                     - Required
                                     - Optional
@@ -1719,8 +1719,8 @@ spec:
                               properties:
                                 resolution:
                                   description: |-
-                                    Resolution is Required by default: a failure stops all writes. With
-                                    Optional, the last value stays, or the field is left out.
+                                    Resolution is Required by default: a failure is an error, and holds back what
+                                    needs the value. With Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
@@ -1773,8 +1773,8 @@ spec:
                             properties:
                               resolution:
                                 description: |-
-                                  Resolution is Required by default: a failure stops all writes. With
-                                  Optional, the last value stays, or the field is left out.
+                                  Resolution is Required by default: a failure is an error, and holds back what
+                                  needs the value. With Optional, the last value stays, or the field is left out.
                                 enum:
                                 - Required
                                 - Optional
@@ -2023,8 +2023,8 @@ spec:
                                       properties:
                                         resolution:
                                           description: |-
-                                            Resolution is Required by default: a failure stops all writes. With
-                                            Optional, the last value stays, or the field is left out.
+                                            Resolution is Required by default: a failure is an error, and holds back what
+                                            needs the value. With Optional, the last value stays, or the field is left out.
                                           enum:
                                           - Required
                                           - Optional
@@ -2076,8 +2076,8 @@ spec:
                                       properties:
                                         resolution:
                                           description: |-
-                                            Resolution is Required by default: a failure stops all writes. With
-                                            Optional, the last value stays, or the field is left out.
+                                            Resolution is Required by default: a failure is an error, and holds back what
+                                            needs the value. With Optional, the last value stays, or the field is left out.
                                           enum:
                                           - Required
                                           - Optional
@@ -2304,8 +2304,8 @@ spec:
                                 properties:
                                   resolution:
                                     description: |-
-                                      Resolution is Required by default: a failure stops all writes. With
-                                      Optional, the last value stays, or the field is left out.
+                                      Resolution is Required by default: a failure is an error, and holds back what
+                                      needs the value. With Optional, the last value stays, or the field is left out.
                                     enum:
                                     - Required
                                     - Optional
@@ -2356,8 +2356,8 @@ spec:
                                 properties:
                                   resolution:
                                     description: |-
-                                      Resolution is Required by default: a failure stops all writes. With
-                                      Optional, the last value stays, or the field is left out.
+                                      Resolution is Required by default: a failure is an error, and holds back what
+                                      needs the value. With Optional, the last value stays, or the field is left out.
                                     enum:
                                     - Required
                                     - Optional
@@ -2404,8 +2404,8 @@ spec:
                                 properties:
                                   resolution:
                                     description: |-
-                                      Resolution is Required by default: a failure stops all writes. With
-                                      Optional, the last value stays, or the field is left out.
+                                      Resolution is Required by default: a failure is an error, and holds back what
+                                      needs the value. With Optional, the last value stays, or the field is left out.
                                     enum:
                                     - Required
                                     - Optional
@@ -2456,8 +2456,8 @@ spec:
                                 properties:
                                   resolution:
                                     description: |-
-                                      Resolution is Required by default: a failure stops all writes. With
-                                      Optional, the last value stays, or the field is left out.
+                                      Resolution is Required by default: a failure is an error, and holds back what
+                                      needs the value. With Optional, the last value stays, or the field is left out.
                                     enum:
                                     - Required
                                     - Optional
@@ -3110,8 +3110,8 @@ spec:
                                     properties:
                                       resolution:
                                         description: |-
-                                          Resolution is Required by default: a failure stops all writes. With
-                                          Optional, the last value stays, or the field is left out.
+                                          Resolution is Required by default: a failure is an error, and holds back what
+                                          needs the value. With Optional, the last value stays, or the field is left out.
                                         enum:
                                         - Required
                                         - Optional
@@ -3164,8 +3164,8 @@ spec:
                                   properties:
                                     resolution:
                                       description: |-
-                                        Resolution is Required by default: a failure stops all writes. With
-                                        Optional, the last value stays, or the field is left out.
+                                        Resolution is Required by default: a failure is an error, and holds back what
+                                        needs the value. With Optional, the last value stays, or the field is left out.
                                       enum:
                                       - Required
                                       - Optional
@@ -3273,8 +3273,8 @@ spec:
                                   properties:
                                     resolution:
                                       description: |-
-                                        Resolution is Required by default: a failure stops all writes. With
-                                        Optional, the last value stays, or the field is left out.
+                                        Resolution is Required by default: a failure is an error, and holds back what
+                                        needs the value. With Optional, the last value stays, or the field is left out.
                                       enum:
                                       - Required
                                       - Optional
@@ -3325,8 +3325,8 @@ spec:
                                   properties:
                                     resolution:
                                       description: |-
-                                        Resolution is Required by default: a failure stops all writes. With
-                                        Optional, the last value stays, or the field is left out.
+                                        Resolution is Required by default: a failure is an error, and holds back what
+                                        needs the value. With Optional, the last value stays, or the field is left out.
                                       enum:
                                       - Required
                                       - Optional
@@ -3431,8 +3431,8 @@ spec:
                                 properties:
                                   resolution:
                                     description: |-
-                                      Resolution is Required by default: a failure stops all writes. With
-                                      Optional, the last value stays, or the field is left out.
+                                      Resolution is Required by default: a failure is an error, and holds back what
+                                      needs the value. With Optional, the last value stays, or the field is left out.
                                     enum:
                                     - Required
                                     - Optional
@@ -3483,8 +3483,8 @@ spec:
                                 properties:
                                   resolution:
                                     description: |-
-                                      Resolution is Required by default: a failure stops all writes. With
-                                      Optional, the last value stays, or the field is left out.
+                                      Resolution is Required by default: a failure is an error, and holds back what
+                                      needs the value. With Optional, the last value stays, or the field is left out.
                                     enum:
                                     - Required
                                     - Optional
@@ -3586,8 +3586,8 @@ spec:
                               properties:
                                 resolution:
                                   description: |-
-                                    Resolution is Required by default: a failure stops all writes. With
-                                    Optional, the last value stays, or the field is left out.
+                                    Resolution is Required by default: a failure is an error, and holds back what
+                                    needs the value. With Optional, the last value stays, or the field is left out.
                                   enum:
                                   - Required
                                   - Optional
@@ -3640,8 +3640,8 @@ spec:
                             properties:
                               resolution:
                                 description: |-
-                                  Resolution is Required by default: a failure stops all writes. With
-                                  Optional, the last value stays, or the field is left out.
+                                  Resolution is Required by default: a failure is an error, and holds back what
+                                  needs the value. With Optional, the last value stays, or the field is left out.
                                 enum:
                                 - Required
                                 - Optional
