@@ -88,7 +88,7 @@ func (p *groupPlanning) tendNodes(nodes Nodes, report *NodeReport, err error) {
 func (p *groupPlanning) nodeRollout(err error) NodeRollout {
 	record, phase := p.Record.Refresh, plan.OrZero(p.nodes.result.Rollout).Phase
 	switch {
-	case p.deleting || !p.mayUpdate:
+	case p.deleting:
 		return NodeRollout{Stage: RolloutNone}
 	case errors.Is(err, clients.ErrPending):
 		return NodeRollout{Stage: RolloutUnknown}
@@ -103,11 +103,6 @@ func (p *groupPlanning) nodeRollout(err error) NodeRollout {
 	}
 	// The record rounds the start up.
 	r := NodeRollout{Stage: RolloutRunning, RefreshID: record.ID, Started: time.Unix(record.At-1, 0), Paused: phase == group.PhasePaused, ByAge: true}
-	if in := p.nodes.planned; in != nil {
-		var known bool
-		r.Outdated, known = group.OutdatedSources(*in)
-		r.ByAge = !known || record.Opaque
-	}
 	if shown := plan.OrZero(p.Observation.InstanceRefresh); shown.InstanceRefreshID == record.ID {
 		switch types.InstanceRefreshStatus(shown.Status) {
 		case types.InstanceRefreshStatusCancelling:
@@ -116,6 +111,11 @@ func (p *groupPlanning) nodeRollout(err error) NodeRollout {
 			r.Stage = RolloutRollingBack
 		default:
 		}
+	}
+	if in := p.nodes.planned; in != nil {
+		var known bool
+		r.Outdated, known = group.OutdatedSources(*in, r.Stage == RolloutRollingBack)
+		r.ByAge = !known || record.Opaque
 	}
 	return r
 }

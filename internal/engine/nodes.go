@@ -52,9 +52,10 @@ type NodeRollout struct {
 	RefreshID string
 	Started   time.Time
 	Paused    bool
-	// Outdated lists the launch sources that the rollout replaces.
+	// Outdated lists the launch sources that the refresh replaces. In a rollback those are the new ones.
 	Outdated []v1beta1.InstanceSource
-	// ByAge is true if sources do not tell all. Whatever is older than the rollout is then replaced too.
+	// ByAge is true if sources do not tell all. A node that is older than the rollout then counts
+	// as outdated too, or in a rollback one that is younger.
 	ByAge bool
 }
 

@@ -50,10 +50,10 @@ func (r *reconciliation) emptyNode(ctx context.Context, d *drain, n *node) {
 	d.emptySince = time.Time{}
 	r.watchPods(d, list.ResourceVersion)
 	switch {
-	case len(running) == 0:
 	case late:
+		r.timeOut(d, "its remaining pods are deleted: "+namePods(leaving, maxDeleted))
 		r.deletePods(ctx, d, n, running)
-	default:
+	case len(running) > 0:
 		// Critical pods, such as DNS, serve the others while those shut down.
 		if slices.ContainsFunc(leaving, func(p *corev1.Pod) bool { return !critical(p) }) {
 			running = slices.DeleteFunc(running, critical)
@@ -148,7 +148,6 @@ func (r *reconciliation) giveUpOnSilentNode(d *drain, n *node) {
 
 // deletePods ends the pods that are still there at the deadline, each with its own grace period.
 func (r *reconciliation) deletePods(ctx context.Context, d *drain, n *node, pods []*corev1.Pod) {
-	r.timeOut(d, "its remaining pods are deleted: "+namePods(pods, maxDeleted))
 	// The node records this first. After a crash nothing else would show that the rollout must stop.
 	if !n.marks.Drain.Overdue && r.failedMarks[n.name].problem == nil {
 		r.lookAgain(d, r.now)

@@ -126,10 +126,10 @@ func find(instances []instance, id string) (instance, bool) {
 	return instances[n], true
 }
 
-// outdated says whether our rollout replaces an instance.
+// outdated says whether our rollout, or its rollback, replaces an instance.
 func (r *reconciliation) outdated(i instance) bool {
-	n := r.view.nodes[i.ID]
-	return slices.Contains(r.rollout.Outdated, i.Source) || r.rollout.ByAge && n != nil && n.created.Before(r.rollout.Started)
+	n, forward := r.view.nodes[i.ID], r.rollout.Stage != engine.RolloutRollingBack
+	return slices.Contains(r.rollout.Outdated, i.Source) || r.rollout.ByAge && n != nil && n.created.Before(r.rollout.Started) == forward
 }
 
 // replacing says whether our rollout may take another instance.

@@ -59,13 +59,19 @@ func (r *reconciliation) trackJoins() {
 
 // servesUnready says whether our rollout would count an instance as a replacement, although it is no Ready node.
 func (r *reconciliation) servesUnready(i instance) bool {
-	if !inService(i) || r.settings() == nil || r.rollout.Stage != engine.RolloutRunning || r.outdated(i) {
+	// The last report stands in for whatever is not known yet, as after a restart.
+	reported := slices.ContainsFunc(r.last.Joins, func(j v1beta1.NodeJoin) bool {
+		return j.InstanceID == i.ID && j.LaunchedBy == v1beta1.LaunchedByRollout
+	})
+	counted := r.rollout.Stage == engine.RolloutRunning && !r.outdated(i) || r.rollout.Stage == engine.RolloutUnknown && reported
+	switch {
+	case !counted || !inService(i) || r.settings() == nil:
 		return false
+	case !r.view.readable():
+		return reported || r.joins[i.ID] != nil && r.joins[i.ID].hook == ""
+	default:
+		return !r.view.nodes[i.ID].isReady()
 	}
-	if !r.view.readable() {
-		return r.joins[i.ID] != nil && r.joins[i.ID].hook == ""
-	}
-	return !r.view.nodes[i.ID].isReady()
 }
 
 func (r *reconciliation) newJoin(i instance, hook string) *join {
@@ -78,10 +84,10 @@ func (r *reconciliation) newJoin(i instance, hook string) *join {
 
 // launcherOf says which part of our rollout counts on an instance, if any does.
 func (r *reconciliation) launcherOf(i instance) v1beta1.Launcher {
-	switch stage, old := r.rollout.Stage, slices.Contains(r.rollout.Outdated, i.Source); {
-	case stage == engine.RolloutRollingBack && (old || r.rollout.ByAge):
+	switch stage, wanted := r.rollout.Stage, !slices.Contains(r.rollout.Outdated, i.Source); {
+	case stage == engine.RolloutRollingBack && wanted:
 		return v1beta1.LaunchedByRollback
-	case r.replacing() && !old:
+	case stage == engine.RolloutRollingBack, stage == engine.RolloutRunning && wanted:
 		return v1beta1.LaunchedByRollout
 	}
 	return ""

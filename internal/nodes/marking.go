@@ -84,8 +84,7 @@ func (r *reconciliation) wishFor(i instance, n *node) wish {
 	case r.rollout.Stage == engine.RolloutUnknown:
 		return wish{taint: n.has.Tainted, keep: n.marks.Added.Kept}
 	case r.replacing():
-		goes := r.outdated(i) != (r.rollout.Stage == engine.RolloutRollingBack)
-		return wish{taint: goes, keep: !goes}
+		return wish{taint: r.outdated(i), keep: !r.outdated(i)}
 	}
 	return wish{}
 }

@@ -2,6 +2,7 @@ package nodes
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -27,7 +28,7 @@ const (
 type podState struct {
 	// known holds each pod that had to leave when it was first seen.
 	known map[types.UID]*knownPod
-	// arrivals counts the pods that have been on the node, by their controller.
+	// arrivals counts, for each controller, the lists that have shown new pods of it on the node.
 	arrivals map[string]arrivals
 
 	podsLeft   int
@@ -145,7 +146,7 @@ func (s *podState) sortPods(pods []corev1.Pod) (leaving, staying []*corev1.Pod) 
 	if !late {
 		s.arrivals = map[string]arrivals{}
 	}
-	known := map[types.UID]*knownPod{}
+	known, earlier := map[types.UID]*knownPod{}, maps.Clone(s.arrivals)
 	for i := range pods {
 		p := &pods[i]
 		if stays(p) {
@@ -153,7 +154,7 @@ func (s *podState) sortPods(pods []corev1.Pod) (leaving, staying []*corev1.Pod) 
 			continue
 		}
 		if known[p.UID] = s.known[p.UID]; known[p.UID] == nil {
-			known[p.UID] = &knownPod{returned: s.noteArrival(p, late)}
+			known[p.UID] = &knownPod{returned: s.noteArrival(p, earlier, late)}
 		}
 		if known[p.UID].returned {
 			staying = append(staying, p)
@@ -167,14 +168,14 @@ func (s *podState) sortPods(pods []corev1.Pod) (leaving, staying []*corev1.Pod) 
 
 // noteArrival says whether a pod only replaces one that was evicted, in spite of the cordon.
 // Any other late pod was bound by a scheduler that had not seen the cordon yet.
-func (s *podState) noteArrival(p *corev1.Pod, late bool) (returned bool) {
+func (s *podState) noteArrival(p *corev1.Pod, earlier map[string]arrivals, late bool) (returned bool) {
 	owner := podName(p)
 	if c := metav1.GetControllerOf(p); c != nil {
 		owner = string(c.UID)
 	} else if p.GenerateName != "" {
 		owner = p.Namespace + "/" + p.GenerateName
 	}
-	seen := s.arrivals[owner]
+	seen := earlier[owner]
 	returned = late && (toleratesCordon(p) && seen.all > 0 || seen.late >= maxReturns)
 	if seen.all++; late {
 		seen.late++

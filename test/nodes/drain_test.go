@@ -89,7 +89,7 @@ func TestRebalancingIsDrained(t *testing.T) {
 func TestBudgetBlocksOnlyItsPod(t *testing.T) {
 	s := newSite(t, harness.Options{})
 	id := s.grow(1)[0]
-	lift := s.guarded("db", id)
+	lift := s.guarded(id)
 	s.pod("web", id)
 
 	s.terminate(id)
@@ -116,7 +116,7 @@ func TestBudgetBlocksOnlyItsPod(t *testing.T) {
 func TestDrainResumesWithItsFirstDeadline(t *testing.T) {
 	s := newSite(t, harness.Options{})
 	id := s.grow(1)[0]
-	lift := s.guarded("db", id)
+	lift := s.guarded(id)
 	s.terminate(id)
 	s.Eventually(s.status).Should(HaveField("Drains", ConsistOf(HaveField("BlockedBy", Not(BeEmpty())))))
 	first := s.status().Drains[0]
@@ -248,7 +248,7 @@ func TestWarmPool(t *testing.T) {
 	id := s.grow(1, pool)[0]
 	s.Eventually(s.in("Warmed:Stopped")).Should(HaveLen(1), "a launch into the pool waits for no node")
 
-	lift := s.guarded("db", id)
+	lift := s.guarded(id)
 	s.Resize(name, 0)
 	s.Eventually(s.Watch(name)).Should(harness.HaveCondition(v1beta1.TypeDrainBlocked, true, "db-budget"))
 	s.Expect(s.in("Warmed:Pending:Wait")()).To(ConsistOf(id))
@@ -271,7 +271,7 @@ func TestUnreachableNodeIsNotAwaited(t *testing.T) {
 	s := newSite(t, harness.Options{})
 	id := s.grow(1)[0]
 	s.pod("web", id, slow)
-	s.guarded("db", id)
+	s.guarded(id)
 	s.Expect(kubelet.SetReady(s.Ctx, s.Kube.Client, s.kubelets.NodeName(id), corev1.ConditionUnknown)).To(Succeed())
 
 	s.terminate(id)
@@ -383,5 +383,44 @@ func TestMissingIAMActionIsNamed(t *testing.T) {
 	s.terminate(id)
 	s.Eventually(s.Watch(name)).Should(harness.HaveCondition(v1beta1.TypeDrainBlocked, true, "autoscaling:CompleteLifecycleAction", "AccessDenied"))
 	allow()
+	s.isReleased()
+}
+
+func TestADeadInstancesPodsAreNotAwaitedPastTheirGrace(t *testing.T) {
+	s := newSite(t, harness.Options{})
+	id := s.grow(1)[0]
+	s.pod("web", id, slow, func(p *corev1.Pod) { p.Spec.TerminationGracePeriodSeconds = new(int64(1)) })
+	s.Expect(s.AWS.SetInstanceHealth(s.Ctx, &autoscaling.SetInstanceHealthInput{InstanceId: &id, HealthStatus: new("Unhealthy")})).Error().NotTo(HaveOccurred())
+	s.Eventually(s.events).Should(hasEvent("DrainFinished", id))
+	s.isReleased()
+}
+
+func TestADrainGoesOnWhileTheGroupCannotBeRead(t *testing.T) {
+	s := newSite(t, harness.Options{})
+	id := s.grow(1)[0]
+	lift := s.guarded(id)
+	s.terminate(id)
+	s.Eventually(s.Watch(name)).Should(harness.HaveCondition(v1beta1.TypeDrainBlocked, true))
+
+	s.Sim.Inject(awssim.Fault{Match: awssim.Operation("DescribeAutoScalingGroups"), Code: "AccessDenied"})
+	s.Eventually(s.Watch(name)).Should(harness.HaveCondition(xpv2.TypeSynced, false, "AccessDenied"))
+	s.staysHeld(id)
+	lift()
+	s.Eventually(s.waiting).Should(BeEmpty())
+	s.Expect(s.kubelets.Lost()).To(BeEmpty())
+}
+
+func TestAnAdoptedGroupIsDrained(t *testing.T) {
+	s := newSite(t, harness.Options{})
+	s.MakeGroup(name, 2)
+	ids := s.in("InService")()
+	s.ApplyGroup(name, withNodes, sized(2))
+	s.Annotate(s.Group(name), "crossplane.io/external-name", name)
+	s.Eventually(s.hooks).Should(ConsistOf(v1beta1.DrainHook, v1beta1.JoinHook))
+	s.Eventually(s.status).Should(HaveField("Ready", BeEquivalentTo(2)))
+
+	s.pod("web", ids[0])
+	s.terminate(ids[0])
+	s.Eventually(s.running).Should(BeEmpty())
 	s.isReleased()
 }

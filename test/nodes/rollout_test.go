@@ -3,6 +3,7 @@ package nodes
 import (
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
@@ -40,7 +41,7 @@ func TestRolloutLosesNoPod(t *testing.T) {
 		return s.Kube.Kubectl(s.Ctx, "get", "pdb", "web-budget", "-n", s.Namespace, "-o", "jsonpath={.status.disruptionsAllowed}")
 	}).WithTimeout(3 * harness.Patience).WithPolling(harness.Timing.Lag).Should(Equal("1"))
 	s.patch(s.node(old[2]), `{"metadata": {"labels": {"theirs": "1"}}, "spec": {"taints": [{"key": "theirs", "effect": "PreferNoSchedule"}]}}`)
-	lift := s.guarded("db", old[0])
+	lift := s.guarded(old[0])
 
 	s.roll(3)
 	s.Eventually(s.Watch(name)).Should(harness.HaveCondition(v1beta1.TypeDrainBlocked, true, "db-budget"))
@@ -115,7 +116,7 @@ func TestNodeThatDoesNotJoinOutsideARolloutIsLetThrough(t *testing.T) {
 func TestNewNodeThatFailsHoldsTheRollout(t *testing.T) {
 	s := newSite(t, harness.Options{})
 	old := s.grow(2, rolling)
-	lift := s.guarded("db", old[0])
+	lift := s.guarded(old[0])
 	s.roll(2)
 	s.Eventually(s.Watch(name)).Should(harness.HaveCondition(v1beta1.TypeDrainBlocked, true))
 	fresh := slices.DeleteFunc(s.in("InService")(), func(id string) bool { return slices.Contains(old, id) })[0]
@@ -125,7 +126,16 @@ func TestNewNodeThatFailsHoldsTheRollout(t *testing.T) {
 	s.Eventually(s.suspended).Should(HaveLen(1))
 	lift()
 	s.staysHeld(old[0])
+
+	// After a restart the cluster can answer before AWS has said where the rollout stands.
+	joins := s.status().Joins
+	s.Stop()
+	answer := s.Sim.Inject(awssim.Fault{Match: awssim.Operation("DescribeInstanceRefreshes"), Delay: 3 * time.Second})
+	s.Start()
+	s.staysHeld(old[0])
+	answer()
 	s.Expect(s.running()).To(ConsistOf("db"))
+	s.Expect(s.status().Joins).To(Equal(joins))
 
 	s.Expect(kubelet.SetReady(s.Ctx, s.Kube.Client, s.kubelets.NodeName(fresh), corev1.ConditionTrue)).To(Succeed())
 	s.Eventually(s.Watch(name)).Should(harness.HaveCondition(v1beta1.TypeRolledOut, true))
@@ -161,7 +171,7 @@ func TestOverdueDrainStopsTheRollout(t *testing.T) {
 func TestUnreachableClusterHoldsDrainsAndRollouts(t *testing.T) {
 	s := newSite(t, harness.Options{})
 	old := s.grow(2, rolling)
-	lift := s.guarded("db", old[0])
+	lift := s.guarded(old[0])
 
 	s.door.shut()
 	s.roll(2)
@@ -232,4 +242,75 @@ func TestOrphanedGroupLeavesNoMark(t *testing.T) {
 
 	s.Eventually(s.Delete(s.Group(name))).Should(BeTrue())
 	s.Eventually(s.marks).Should(BeEmpty())
+}
+
+// halfway returns once a rollout of two has replaced one instance, and waits to drain the other.
+func (s *site) halfway() (lift func()) {
+	s.t.Helper()
+	old := s.grow(2, rolling)
+	lift = s.guarded(old[1])
+	s.roll(2)
+	s.Eventually(s.Watch(name)).Should(harness.HaveCondition(v1beta1.TypeDrainBlocked, true))
+	return lift
+}
+
+func TestARollbackLaunchesItsNodesAfterTheSpecIsReverted(t *testing.T) {
+	s := newSite(t, harness.Options{})
+	lift := s.halfway()
+	s.barred.Store("1")
+	s.Annotate(s.Group(name), v1beta1.AnnotationAbortInstanceRefresh, "1")
+	s.Eventually(s.refresh).Should(Equal("RollbackInProgress"))
+	s.ApplyGroup(name, withNodes, sized(2), rolling)
+	s.Polls(3)
+	lift()
+
+	s.Eventually(s.status).Should(HaveField("Joins", ContainElement(HaveField("LaunchedBy", v1beta1.LaunchedByRollback))))
+	s.Expect(s.Sent("CompleteLifecycleAction")).NotTo(ContainElement(HaveKeyWithValue("LifecycleActionResult", "ABANDON")))
+	s.barred.Store("")
+	s.Eventually(s.refresh).Should(Equal("RollbackSuccessful"))
+	s.Eventually(s.Watch(name)).Should(harness.HaveCondition(v1beta1.TypeRolledOut, true))
+	s.Eventually(s.marks).Should(BeEmpty())
+}
+
+func TestABlockedDeletionCancelsTheRollout(t *testing.T) {
+	s := newSite(t, harness.Options{})
+	const protected = `forProvider: {deletionProtection: prevent-all-deletion}`
+	old := s.grow(2, rolling, protected)
+	s.barred.Store("2")
+	s.roll(2, protected)
+	s.Eventually(s.status).Should(HaveField("Joins", HaveLen(1)))
+
+	s.Delete(s.Group(name))
+	s.Eventually(s.refresh).Should(HavePrefix("Cancel"))
+	s.roll(2, protected, timeout("joinTimeout", "1s"))
+	s.Eventually(s.refresh).Should(Equal("Cancelled"))
+	s.Eventually(s.live).Should(HaveField("Instances", HaveLen(2)))
+	s.Expect(s.in("InService")()).To(ConsistOf(old))
+}
+
+func TestTheJoinGateStaysShutWithoutTheUpdatePolicy(t *testing.T) {
+	s := newSite(t, harness.Options{})
+	old := s.grow(2, rolling)
+	s.barred.Store("2")
+	s.roll(2)
+	s.Eventually(s.status).Should(HaveField("Joins", HaveLen(1)))
+
+	s.roll(2, `managementPolicies: [Observe, Create, Delete]`, timeout("joinTimeout", "1s"))
+	s.Eventually(s.events).Should(hasEvent("NodeDidNotJoin"))
+	s.Consistently(s.in("InService")).Should(ConsistOf(old))
+	s.Expect(s.Calls("CancelInstanceRefresh", "RollbackInstanceRefresh")).To(BeEmpty())
+}
+
+func TestAPodThatIsStillShuttingDownAtTheDeadlineStopsTheRollout(t *testing.T) {
+	s := newSite(t, harness.Options{})
+	old := s.grow(2, rolling)
+	p := s.pod("batch", old[0], slow, func(p *corev1.Pod) { p.Spec.TerminationGracePeriodSeconds = new(int64(3600)) })
+	s.roll(2)
+	s.Eventually(s.running).Should(BeEmpty())
+
+	s.roll(2, timeout("drainTimeout", "1s"))
+	s.Eventually(s.events).Should(hasEvent("DrainTimedOut", s.Namespace+"/batch"))
+	s.finish(p)
+	s.Eventually(s.Watch(name)).Should(harness.HaveCondition(v1beta1.TypeRolledOut, false, "Failed", "nodes.drainTimeout"))
+	s.Expect(s.in("InService")()).To(ContainElement(old[1]))
 }

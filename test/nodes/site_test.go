@@ -358,10 +358,10 @@ func (s *site) budget(app string, available int) (lift func()) {
 	}
 }
 
-// guarded runs a pod that its budget does not let go.
-func (s *site) guarded(podName, id string) (lift func()) {
-	s.pod(podName, id)
-	return s.budget(podName, 1)
+// guarded runs the pod db, which its budget does not let go.
+func (s *site) guarded(id string) (lift func()) {
+	s.pod("db", id)
+	return s.budget("db", 1)
 }
 
 // deploy runs a Deployment on the site's nodes. podSpec adds to its pods' spec.

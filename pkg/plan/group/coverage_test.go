@@ -33,6 +33,7 @@ func TestEverySDKFieldIsMapped(t *testing.T) {
 	sent := map[string]bool{}
 	for _, spec := range fullSpecs() {
 		in := Input{Name: "g", Owner: "ns/g", Spec: spec, Now: time.Unix(0, 0)}
+		in.Spec.ForProvider.Nodes = nil // It has no field in the SDK, and would hold the refresh back.
 		created, err := Create(in)
 		g.Expect(err).NotTo(HaveOccurred())
 

@@ -7,6 +7,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/convert"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/harm"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/sdkcall"
@@ -21,6 +22,9 @@ func Delete(in Input, mayUpdate bool) Result {
 	if p.have.Status == "" {
 		p.delete(mayUpdate)
 		p.restoreHooks(mayUpdate)
+		if mayUpdate && len(p.Steps) == 0 && plan.OrZero(p.have.MaxSize) > 0 {
+			p.cancelUngatedRefresh()
+		}
 	} else {
 		// Even a forced delete waits for termination hooks.
 		p.blockByHooks()
@@ -96,7 +100,11 @@ func (p *planner) restoreHooks(mayUpdate bool) {
 	}
 	if len(p.unseenHooks) > 0 {
 		p.awaitHooks()
-		p.block("no instance is terminated %s: to do without it, remove it from %s", p.untilHooksAreSeen(), plan.Path(SourceHooks))
+		remedy := "remove it from " + plan.Path(SourceHooks)
+		if p.want.Nodes != nil && p.unseenHooks[0] == v1beta1.DrainHook {
+			remedy = "remove " + plan.Path("nodes")
+		}
+		p.block("no instance is terminated %s: to do without it, %s", p.untilHooksAreSeen(), remedy)
 	}
 }
 

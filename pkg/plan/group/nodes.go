@@ -45,6 +45,7 @@ func HasNodeHooks(r plan.Record, spec *v1beta1.AutoScalingGroupParameters) bool 
 }
 
 // declareNodeHooks adds our two hooks to the declared ones, so that all that holds for those holds for ours.
+// Ours come last, because the path of a broken reference has its hook's index in the spec.
 func (p *planner) declareNodeHooks() {
 	own := func(name, transition string) hook {
 		return hook{LifecycleHookName: name, LifecycleTransition: transition, DefaultResult: new("CONTINUE"), HeartbeatTimeout: new(int32(nodeHookTimeout))}
@@ -52,7 +53,7 @@ func (p *planner) declareNodeHooks() {
 	join := own(v1beta1.JoinHook, transitionLaunching)
 	switch {
 	case p.want.Nodes != nil:
-		p.want.LifecycleHooks = union([]hook{join, own(v1beta1.DrainHook, "autoscaling:EC2_INSTANCE_TERMINATING")}, p.want.LifecycleHooks, hookKey)
+		p.want.LifecycleHooks = union(p.want.LifecycleHooks, []hook{join, own(v1beta1.DrainHook, "autoscaling:EC2_INSTANCE_TERMINATING")}, hookKey)
 	case p.Record.Has(plan.Key{List: SourceHooks, Name: v1beta1.JoinHook}) && p.launchesUnderWay():
 		// AWS abandons the launches that wait in a hook when the hook is deleted.
 		p.want.LifecycleHooks = union(p.want.LifecycleHooks, []hook{join}, hookKey)
@@ -118,14 +119,30 @@ func (r *rollout) heldByNodes() bool {
 	return r.Nodes.Hold != ""
 }
 
-// OutdatedSources lists the launch sources of the instances that a rollout replaces. It is
+// cancelUngatedRefresh stops our refresh in a group whose deletion is blocked. Rollouts are
+// not followed during a deletion, so nothing else would stop it at a node that does not join.
+func (p *planner) cancelUngatedRefresh() {
+	r := &rollout{planner: p, record: &p.Record.Refresh}
+	if p.want.Nodes == nil || !Runs(*r.record) || !p.read(SourceRefreshes) {
+		return
+	}
+	if ours := r.findOurs(); ours != nil && active(ours.Status) && !stopping(ours) {
+		p.add(r.cancel())
+	}
+}
+
+// OutdatedSources lists the launch sources of the instances that a refresh replaces. It is
 // not ok if a reference or a read is missing.
-func OutdatedSources(in Input) (sources []v1beta1.InstanceSource, ok bool) {
+func OutdatedSources(in Input, rollingBack bool) (sources []v1beta1.InstanceSource, ok bool) {
 	if count, _ := CountOutdated(in); count == nil {
 		return nil, false
 	}
 	p := newPlanner(in)
-	return mapped(p.takeCensus(p.declaredSource(p.launchSource()), p.same).outdated, func(c cohort) v1beta1.InstanceSource { return c.InstanceSource }), true
+	wanted := p.declaredSource(p.launchSource())
+	if rollingBack {
+		wanted = p.liveSource() // AWS goes back to the group's own source, whatever the spec says by now.
+	}
+	return mapped(p.takeCensus(wanted, p.same).outdated, func(c cohort) v1beta1.InstanceSource { return c.InstanceSource }), true
 }
 
 // Owes says whether a record has a refresh that is to be started.

@@ -1,6 +1,7 @@
 package group
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
@@ -34,5 +35,21 @@ func TestNodesLaunchFirstUnlessTheSpecSaysOtherwise(t *testing.T) {
 				t.Errorf("got %v, want %v", got, tc.want)
 			}
 		})
+	}
+}
+
+func TestABrokenReferenceHoldsItsOwnHookBesideOurs(t *testing.T) {
+	in := Input{Name: "g", Have: map[string]bool{SourceHooks: true}, Unresolved: []string{plan.Path("lifecycleHooks[0].notificationTargetARN")}}
+	in.Spec.ForProvider.Nodes = &v1beta1.Nodes{}
+	in.Spec.ForProvider.LifecycleHooks = []hook{{LifecycleHookName: "backup", LifecycleTransition: "autoscaling:EC2_INSTANCE_TERMINATING"}}
+	var put []string
+	for _, s := range Update(in).Steps {
+		if s.Operation == "PutLifecycleHook" {
+			put = append(put, s.Changes[0].Path)
+		}
+	}
+	slices.Sort(put)
+	if want := []string{plan.Path("lifecycleHooks[" + v1beta1.JoinHook + "]"), plan.Path("lifecycleHooks[" + v1beta1.DrainHook + "]")}; !slices.Equal(put, want) {
+		t.Errorf("put %v, want %v", put, want)
 	}
 }
