@@ -1,8 +1,10 @@
 package nodes
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -49,8 +51,10 @@ func sleep(ctx context.Context, d time.Duration) {
 
 // connect lists the nodes and follows them. It returns what ended that.
 func (c *cluster) connect(ctx context.Context) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
+	var checks sync.WaitGroup
+	defer checks.Wait()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
 	a, err := dial(ctx, c.access)
 	if err != nil {
 		return err
@@ -60,12 +64,12 @@ func (c *cluster) connect(ctx context.Context) error {
 	if err != nil {
 		return explain("list nodes", err)
 	}
-	ticker := time.NewTicker(c.checkInterval())
-	defer ticker.Stop()
+	// The checks run beside the watch, so that a slow one keeps no change of a node waiting.
+	startChecks := sync.OnceFunc(func() { checks.Go(func() { cancel(c.keepChecking(ctx, a)) }) })
 	for {
 		opened := time.Now()
-		if version, err = c.follow(ctx, a, version, ticker.C); err != nil {
-			return err
+		if version, err = c.follow(a, version, startChecks); err != nil {
+			return cmp.Or(context.Cause(ctx), err)
 		}
 		sleep(ctx, watchSpacing-time.Since(opened))
 	}
@@ -105,36 +109,41 @@ func listNodes(ctx context.Context, a *api, options metav1.ListOptions) (*corev1
 }
 
 // follow runs one watch, and returns the version at which the server ended it.
-func (c *cluster) follow(ctx context.Context, a *api, version string, tick <-chan time.Time) (string, error) {
+func (c *cluster) follow(a *api, version string, opened func()) (string, error) {
 	events, stop, err := a.startWatch(a.core.Nodes().Watch, metav1.ListOptions{ResourceVersion: version, AllowWatchBookmarks: true, TimeoutSeconds: new(int64(600))})
 	if err != nil {
 		return "", err
 	}
 	defer stop()
-	for err = c.check(ctx, a); err == nil; {
+	opened()
+	for e := range events {
+		n, isNode := e.Object.(*corev1.Node)
+		if !isNode {
+			return "", kerrors.FromObject(e.Object)
+		}
+		if e.Type != watch.Bookmark {
+			c.mu.Lock()
+			c.store(summarize(n), e.Type == watch.Deleted)
+			c.mu.Unlock()
+		}
+		version = n.ResourceVersion
+	}
+	return version, nil
+}
+
+// keepChecking checks the connection now and then, and whenever a group asks. It returns the first failure.
+func (c *cluster) keepChecking(ctx context.Context, a *api) error {
+	for {
+		if err := c.check(ctx, a); err != nil {
+			return err
+		}
 		select {
 		case <-ctx.Done():
-			err = ctx.Err()
-		case <-tick:
-			err = c.check(ctx, a)
+			return ctx.Err()
+		case <-time.After(c.checkInterval()):
 		case <-c.kick:
-			err = c.check(ctx, a)
-		case e, open := <-events:
-			n, isNode := e.Object.(*corev1.Node)
-			switch {
-			case !open:
-				return version, nil
-			case !isNode:
-				return "", kerrors.FromObject(e.Object)
-			case e.Type != watch.Bookmark:
-				c.mu.Lock()
-				c.store(summarize(n), e.Type == watch.Deleted)
-				c.mu.Unlock()
-			}
-			version = n.ResourceVersion
 		}
 	}
-	return "", err
 }
 
 // check makes a request, because a watch stays open after its credentials are revoked, and

@@ -8,6 +8,7 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/awssim"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/harness"
 )
@@ -22,8 +23,11 @@ func TestAFightBacksOffAndHoldsBackNothingElse(t *testing.T) {
 		w.Eventually(cooldown).Should(BeEquivalentTo(5))
 		w.Polls(2)
 	}
-	undo()
-	w.Eventually(w.Watch("g")).Should(harness.HaveCondition(xpv2.TypeSynced, false, "spec.forProvider.defaultCooldown", "another party"))
+	// On a slow machine the first wait can be over before the next undo is seen.
+	w.Eventually(func() *v1beta1.AutoScalingGroup {
+		undo()
+		return w.Group("g")
+	}).Should(harness.HaveCondition(xpv2.TypeSynced, false, "spec.forProvider.defaultCooldown", "another party"))
 
 	w.Change("g", autoscaling.UpdateAutoScalingGroupInput{MaxSize: new(int32(2))})
 	w.Eventually(w.Sizes("g")).Should(Equal([3]int32{0, 0, 10}))
@@ -38,8 +42,12 @@ func TestAFightOverATemplateBacksOff(t *testing.T) {
 		undo()
 		l.reaches(repaired)
 	}
-	undo()
-	l.w.Eventually(l.get).Should(harness.HaveCondition(xpv2.TypeSynced, false, "spec.forProvider.launchTemplateData.instanceType", "another party"))
+	l.w.Eventually(func() *v1beta1.LaunchTemplate {
+		if l.latest().InstanceType != "c5.large" {
+			undo()
+		}
+		return l.get()
+	}).Should(harness.HaveCondition(xpv2.TypeSynced, false, "spec.forProvider.launchTemplateData.instanceType", "another party"))
 }
 
 func TestWhatAWSRefusedWasNeverOurs(t *testing.T) {

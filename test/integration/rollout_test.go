@@ -146,6 +146,7 @@ func TestATemplateIsRolledOutOnceItsFollowersAre(t *testing.T) {
 	w.ApplyGroup("b", followsTemplate("nodes"), rollsOut)
 	fastForward(w, "b", isRolledOut())
 	w.Eventually(wait).Should(Succeed())
+	w.Expect(w.Kube.Kubectl(w.Ctx, "-n", w.Namespace, "get", "launchtemplate")).To(MatchRegexp(`DEFAULT +ROLLOUT +AGE\nnodes .* UpToDate `))
 }
 
 func TestAGroupFollowsTheNameOfATemplateThatIsMadeAgain(t *testing.T) {

@@ -161,6 +161,7 @@ func TestTemplateIsShared(t *testing.T) {
 	w.Expect(w.Sent(update)).To(HaveEach(HaveKeyWithValue("LaunchTemplate.Version", "3")), "the version that was corrected never reaches the group")
 
 	l.settle(4)
+	w.Eventually(followedVersion(w, "g")).Should(Equal("4"))
 	w.Expect(l.latest()).To(Equal(&ec2types.ResponseLaunchTemplateData{ImageId: new("ami-0000000a"), InstanceType: "m5.large", EbsOptimized: new(true), KernelId: new("aki-1")}))
 	w.Expect(l.get().Status.AtProvider.Tags).To(Equal(map[string]string{"first": "", "theirs": "b", plan.OwnerTag: w.Namespace + "/nodes"}))
 	l.rests()

@@ -28,6 +28,8 @@ func targetGroups(n int) string {
 // The pools are small, so that forProvider, initProvider and other parties meet
 // on the same keys. Any minimum, size and maximum fit together.
 var values = map[string]string{
+	"nodes": "-", // It needs a cluster, so TestDrains covers it.
+
 	"region": "eu-west-1", "scalingMode": "Managed External", "maxSizeReduction": "Immediate Gradual",
 	"minSize": "0 1 2", "desiredCapacity": "2 3 4", "maxSize": "4 5 8", "desiredCapacityType": "units vcpu",
 

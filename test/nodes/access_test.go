@@ -171,3 +171,22 @@ func TestBadSettingsAreRefused(t *testing.T) {
 		s.Expect(s.TryGroup(name, withNodes, spec)).To(MatchError(ContainSubstring("spec.forProvider."+path)), spec)
 	}
 }
+
+func TestASlowCheckKeepsNoNodeWaiting(t *testing.T) {
+	s := newSite(t, harness.Options{})
+	ids := s.grow(2)
+	held := make(chan struct{}, 1)
+	s.door.guard(func(r *http.Request) int {
+		if r.URL.Query().Get("limit") == "1" {
+			held <- struct{}{}
+			<-r.Context().Done()
+		}
+		return 0
+	})
+	s.Eventually(held).Should(Receive())
+
+	s.Delete(s.node(ids[0]))
+	s.Eventually(s.status).Should(HaveField("Ready", BeEquivalentTo(1)))
+	s.door.guard(nil)
+	s.Expect(held).NotTo(Receive(), "the change was seen before the check timed out")
+}
