@@ -64,7 +64,7 @@ func (r *reconciliation) readCluster(ctx context.Context) {
 	}
 }
 
-// useCluster drops what was asked of another connection.
+// useCluster drops the checks that were asked of the previous connection, if it has changed.
 func (r *reconciliation) useCluster(c *cluster) {
 	if r.cluster == c {
 		return

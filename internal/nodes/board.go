@@ -27,25 +27,25 @@ type entry struct {
 }
 
 // For returns the controller as one group's engine sees it. t is woken when the report changes.
-func (c *Controller) For(t wake.Target) engine.Nodes { return desk{c, t} }
+func (c *Controller) For(t wake.Target) engine.Nodes { return groupBoard{c, t} }
 
 // Withdraw stops the work on a group whose engine cannot run.
 func (c *Controller) Withdraw(t wake.Target) { c.For(t).Assign(nil) }
 
-// A desk is one group's share of the board.
-type desk struct {
+// A groupBoard is one group's share of the board.
+type groupBoard struct {
 	*Controller
 	engine wake.Target
 }
 
-func (d desk) Assign(work *engine.NodeWork) {
+func (d groupBoard) Assign(work *engine.NodeWork) {
 	own := d.queue.Target(d.engine.NamespacedName)
 	if d.board.assign(d.engine, work) || work == nil && d.memory(own) != nil {
 		own.Wake()
 	}
 }
 
-func (d desk) Report() *engine.NodeReport {
+func (d groupBoard) Report() *engine.NodeReport {
 	d.board.mu.Lock()
 	defer d.board.mu.Unlock()
 	if e := d.board.entries[d.engine.NamespacedName]; e != nil {

@@ -12,7 +12,7 @@ import (
 )
 
 // A cluster is one connection, and the little that is kept of the cluster's nodes. Unlike
-// an informer it says when it is out of touch, so that an absence can be believed.
+// an informer it says when it is out of touch, so a node that it lacks is really not there.
 type cluster struct {
 	access
 	timing clients.Timing
@@ -30,7 +30,7 @@ type cluster struct {
 	marked map[string]*node
 
 	// begun and passed number the thorough checks, and askers wait for the next one.
-	begun, passed ticket
+	begun, passed checkNumber
 	askers        []wake.Target
 }
 
@@ -38,20 +38,20 @@ type cluster struct {
 type interest struct {
 	arn       string
 	instances []instance
-	// rolling has our permissions checked at every poll.
+	// rolling is true during a rollout. Our permissions are then checked at every poll.
 	rolling bool
 }
 
-// A ticket stands for a check of the cluster. Zero stands for none.
-type ticket int64
+// A checkNumber counts the thorough checks of a cluster. Zero means that none was asked for.
+type checkNumber int64
 
 // A view is a cluster as one reconcile sees it.
 type view struct {
-	// api is nil unless the nodes can be believed. If problem is nil too, the first connection is being made.
+	// api is nil unless the nodes are up to date. If problem is nil too, the first connection is being made.
 	api *api
-	// problem beside api is a missing permission.
+	// If api is set too, problem is a missing permission.
 	problem *problem
-	passed  ticket
+	passed  checkNumber
 	// nodes are those of the group's instances, by the instance's ID.
 	nodes map[string]*node
 	// marked are those with the group's marks, whether or not their instance is listed.
@@ -83,7 +83,7 @@ func (c *cluster) view(arn string, instances []instance) view {
 }
 
 // requestCheck has the connection and our permissions checked anew. t is woken afterwards.
-func (c *cluster) requestCheck(t wake.Target) ticket {
+func (c *cluster) requestCheck(t wake.Target) checkNumber {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if !slices.Contains(c.askers, t) {
@@ -97,7 +97,7 @@ func (c *cluster) requestCheck(t wake.Target) ticket {
 }
 
 // checked asks for a check once, and says whether it has passed.
-func (r *reconciliation) checked(t *ticket) bool {
+func (r *reconciliation) checked(t *checkNumber) bool {
 	if *t == 0 {
 		*t = r.cluster.requestCheck(r.target)
 	}

@@ -122,8 +122,8 @@ func (c *Controller) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	return reconcile.Result{}, nil
 }
 
-// cleanUp takes our marks off the nodes of a resource that is gone. Nothing records that
-// this is owed, so it is tried once.
+// cleanUp takes our marks off the nodes of a resource that is gone. No resource is left to
+// record a failure on, so each node is tried once.
 func (c *Controller) cleanUp(ctx context.Context, target wake.Target) reconcile.Result {
 	if m := c.memory(target); m != nil && m.cluster != nil {
 		r := &reconciliation{Controller: c, memory: m, target: target, now: c.Clock.Now(), log: c.Log.WithValues("resource", target.String())}

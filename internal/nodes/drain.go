@@ -30,10 +30,10 @@ type drain struct {
 	node string
 	// settled is when no more pods can arrive. It is zero until the node is known.
 	settled time.Time
-	// cordonOwed is true until the first look at a node that was still taking pods.
+	// cordonOwed is true if the node was still taking pods when the drain began, until its pods are first read.
 	cordonOwed bool
-	// check is the check of the cluster that "no node" rests on.
-	check ticket
+	// check must pass before we conclude that the instance has no node.
+	check checkNumber
 
 	// overdue says what was still in the way at the deadline, if anything was.
 	overdue string
@@ -138,7 +138,7 @@ func (r *reconciliation) draining() []*drain {
 // advanceDrains takes each drain one step further, and releases those that are done.
 func (r *reconciliation) advanceDrains(ctx context.Context) {
 	all, unready := r.draining(), r.unreadyReplacement()
-	// Whoever has waited longest goes first, in case not all get their turn.
+	// The drain whose pods were read longest ago goes first, because the stage may run out of time.
 	slices.SortStableFunc(all, func(a, b *drain) int { return a.listedAt.Compare(b.listedAt) })
 	var tasks []func()
 	for _, d := range all {
@@ -152,7 +152,7 @@ func (r *reconciliation) advanceDrains(ctx context.Context) {
 	}
 }
 
-// needsPods does what takes no request, and says whether the node's pods are to be looked at now.
+// needsPods handles the cases that need no request, and says whether to read the node's pods now.
 func (r *reconciliation) needsPods(d *drain, unready *join) bool {
 	n, late := r.view.nodes[d.instanceID], r.reached(r.deadline(d))
 	switch {

@@ -37,7 +37,7 @@ func (r *reconciliation) emptyNode(ctx context.Context, d *drain, n *node) {
 	late := !r.now.Before(r.deadline(d))
 	list, err := r.listPods(ctx, d)
 	if err != nil {
-		r.block(d, r.requestFailed("list pods", err).message, late && r.outOfPatience(d))
+		r.block(d, r.requestFailed("list pods", err).message, late && r.retriesExhausted(d))
 		return
 	}
 	leaving, staying := d.sortPods(list.Items)
@@ -78,7 +78,7 @@ func (r *reconciliation) worthAwaiting(d *drain, n *node, p *corev1.Pod, late bo
 		until = until.Add(stuckAfter)
 	}
 	if r.now.Before(until) {
-		r.lookAgain(d, until)
+		r.listAgainBy(d, until)
 		return true
 	}
 	return false
@@ -94,7 +94,7 @@ func (r *reconciliation) evictPods(ctx context.Context, d *drain, pods []*corev1
 			known.refusal = fmt.Sprintf(`pod %s has the annotation %s: "false"`, podName(p), safeToEvict)
 		case now.Before(known.retryAt) || !reachable:
 		case now.After(end):
-			r.lookAgain(d, now)
+			r.listAgainBy(d, now)
 		default:
 			known.refusal, reachable = r.evict(ctx, p)
 			known.retryAt = d.listAt
@@ -150,7 +150,7 @@ func (r *reconciliation) giveUpOnSilentNode(d *drain, n *node) {
 func (r *reconciliation) deletePods(ctx context.Context, d *drain, n *node, pods []*corev1.Pod) {
 	// The node records this first. After a crash nothing else would show that the rollout must stop.
 	if !n.marks.Drain.Overdue && r.failedMarks[n.name].problem == nil {
-		r.lookAgain(d, r.now)
+		r.listAgainBy(d, r.now)
 		return
 	}
 	for _, p := range pods {
@@ -166,13 +166,13 @@ func (r *reconciliation) deletePods(ctx context.Context, d *drain, n *node, pods
 			break
 		}
 	}
-	if d.blockedBy != "" && r.outOfPatience(d) || r.now.After(r.deadline(d).Add(longestGrace)) && r.now.After(r.born.Add(longestGrace)) {
+	if d.blockedBy != "" && r.retriesExhausted(d) || r.now.After(r.deadline(d).Add(longestGrace)) && r.now.After(r.since.Add(longestGrace)) {
 		r.finish(d, drainTimedOut)
 	}
 }
 
-// outOfPatience says whether requests that fail after the deadline have been tried for long enough.
-func (r *reconciliation) outOfPatience(d *drain) bool {
+// retriesExhausted says whether requests that fail after the deadline have been tried for long enough.
+func (r *reconciliation) retriesExhausted(d *drain) bool {
 	return r.now.After(r.deadline(d).Add(r.retryInterval() * 2))
 }
 

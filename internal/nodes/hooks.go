@@ -26,7 +26,7 @@ const (
 	slowestHeartbeat = 2 * time.Minute
 	// heartbeatSpacing keeps many waiting instances from using up the account's rate limit.
 	heartbeatSpacing = 250 * time.Millisecond
-	// callsAtOnce is low, so that other groups' calls get their turn at the rate limit.
+	// callsAtOnce is low, so that one group's hooks do not use up the rate limit that others share.
 	callsAtOnce = 4
 )
 
@@ -69,7 +69,7 @@ func (h *hold) startedBy(t time.Time) {
 	}
 }
 
-// expired says whether to forget a wait. It outlives a stale read that does not show it.
+// expired says whether to forget a wait. It is kept for a while, because a stale read can omit it.
 func (r *reconciliation) expired(h *hold) bool {
 	return !h.waiting && r.reached(h.seen.Add(r.Timing.Lag))
 }
@@ -119,8 +119,8 @@ func (r *reconciliation) answerHooks(ctx context.Context) {
 	r.inParallel(callsAtOnce, tasks)
 }
 
-// endHook tries until AWS takes the result, or the instance moves on. That no action is open
-// can mean that ours has ended, or that it has yet to begin.
+// endHook tries until AWS takes the result, or the instance moves on. If AWS says that no
+// action is open, our hook may have ended, or may have yet to begin.
 func (r *reconciliation) endHook(ctx context.Context, h *hold) {
 	err := r.completeAction(ctx, h, h.hook, h.result)
 	if h.eitherHook() && h.hook != v1beta1.JoinHook && clients.NoLifecycleAction(err) {

@@ -123,7 +123,7 @@ func (r *reconciliation) judgeJoin(j *join) (result string) {
 	case r.replacing():
 		return "" // The rollout stops first, or AWS would launch another like it.
 	default:
-		// In service, it would be one too many, and AWS might end a working node for it.
+		// If it entered service the group would be too large, and AWS might end a working node.
 		return resultAbandon
 	}
 }

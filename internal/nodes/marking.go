@@ -18,8 +18,8 @@ import (
 
 // A marking is one node, and how it should be marked.
 type marking struct {
-	node *node
-	wish wish
+	node    *node
+	desired desiredMarks
 }
 
 // A failedMark is the last attempt to mark a node, if that failed.
@@ -29,7 +29,7 @@ type failedMark struct {
 }
 
 // markNodes gives each node the marks that its instance calls for, and no others. It
-// says whether every node has had its turn.
+// says whether it reached every node before the stage ran out of time.
 func (r *reconciliation) markNodes(ctx context.Context) bool {
 	if !r.view.readable() {
 		return true
@@ -37,7 +37,7 @@ func (r *reconciliation) markNodes(ctx context.Context) bool {
 	var all []marking
 	for _, i := range r.instances {
 		if n := r.view.nodes[i.ID]; n != nil {
-			all = append(all, marking{n, r.wishFor(i, n)})
+			all = append(all, marking{n, r.marksFor(i, n)})
 		}
 	}
 	return r.applyMarks(ctx, append(all, r.strays()...))
@@ -53,7 +53,7 @@ func (r *reconciliation) strays() (all []marking) {
 		// One read that lacks the instance does not prove it gone.
 		since[n.name] = cmp.Or(r.unlistedSince[n.name], r.now)
 		if r.settings() == nil || !n.marks.Drain.Leaving || r.reached(since[n.name].Add(r.Timing.Lag)) && r.complete {
-			all = append(all, marking{n, wish{dying: true}})
+			all = append(all, marking{n, desiredMarks{dying: true}})
 		}
 	}
 	r.unlistedSince = since
@@ -64,29 +64,29 @@ func (r *reconciliation) strays() (all []marking) {
 func (r *reconciliation) unmarkAll(ctx context.Context) bool {
 	var all []marking
 	for _, n := range r.view.marked {
-		all = append(all, marking{n, wish{dying: true}})
+		all = append(all, marking{n, desiredMarks{dying: true}})
 	}
 	return !r.applyMarks(ctx, all)
 }
 
-func (r *reconciliation) wishFor(i instance, n *node) wish {
+func (r *reconciliation) marksFor(i instance, n *node) desiredMarks {
 	d, recorded := r.drains[i.ID], n.marks.Drain
 	switch state := stateOf(i); {
 	case r.settings() == nil:
-		return wish{dying: terminating(i)}
+		return desiredMarks{dying: terminating(i)}
 	case d != nil && d.waiting:
-		return wish{drain: d.marks(n)}
+		return desiredMarks{drain: d.marks(n)}
 	case state == types.LifecycleStateTerminating || state == types.LifecycleStateReplacingRootVolume || r.nextToLeave(i):
 		recorded.Leaving = true
-		return wish{drain: recorded}
+		return desiredMarks{drain: recorded}
 	case outOfService(i) || recorded.Leaving && !r.hasReturned(i, n):
-		return wish{drain: recorded}
+		return desiredMarks{drain: recorded}
 	case r.rollout.Stage == engine.RolloutUnknown:
-		return wish{taint: n.has.Tainted, keep: n.marks.Added.Kept}
+		return desiredMarks{taint: n.has.Tainted, keep: n.marks.Added.Kept}
 	case r.replacing():
-		return wish{taint: r.outdated(i), keep: !r.outdated(i)}
+		return desiredMarks{taint: r.outdated(i), keep: !r.outdated(i)}
 	}
-	return wish{}
+	return desiredMarks{}
 }
 
 // nextToLeave says whether a deletion is about to end the instance. AWS may take them in batches.
@@ -106,13 +106,13 @@ func (r *reconciliation) hasReturned(i instance, n *node) bool {
 		// Until the kubelet has restarted, the node shows the readiness of the old volume.
 		return n.marks.Drain.BootID == "" || n.marks.Drain.BootID != n.bootID
 	default:
-		return d == nil && r.reached(r.born.Add(r.Timing.Lag))
+		return d == nil && r.reached(r.since.Add(r.Timing.Lag))
 	}
 }
 
 // applyMarks says whether it got to every node. One that cannot be marked holds back no other.
 func (r *reconciliation) applyMarks(ctx context.Context, all []marking) bool {
-	all = slices.DeleteFunc(all, func(m marking) bool { return m.node.satisfies(r.arn, m.wish) })
+	all = slices.DeleteFunc(all, func(m marking) bool { return m.node.satisfies(r.arn, m.desired) })
 	maps.DeleteFunc(r.failedMarks, func(name string, _ failedMark) bool {
 		return !slices.ContainsFunc(all, func(m marking) bool { return m.node.name == name })
 	})
@@ -125,12 +125,12 @@ func (r *reconciliation) applyMarks(ctx context.Context, all []marking) bool {
 			continue
 		}
 		task := func() {
-			n, err := r.view.api.mark(ctx, m.node, r.arn, m.wish)
+			n, err := r.view.api.mark(ctx, m.node, r.arn, m.desired)
 			mu.Lock()
 			defer mu.Unlock()
 			r.noteMark(m.node, n, err)
 		}
-		if m.wish.drain.Leaving {
+		if m.desired.drain.Leaving {
 			cordons = append(cordons, task)
 		} else {
 			rest = append(rest, task)

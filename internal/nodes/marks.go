@@ -53,16 +53,16 @@ type drainMarks struct {
 	BootID string `json:"bootID,omitempty"`
 }
 
-// A wish is how a node should be marked. The zero value takes all of our marks off.
-type wish struct {
+// desiredMarks say how a node should be marked. The zero value takes all of our marks off.
+type desiredMarks struct {
 	drain       drainMarks
 	taint, keep bool
 	// dying leaves a cordon in place: no pod should move to an instance that is ending.
 	dying bool
 }
 
-// after returns what a node has, and records, once the wish is granted.
-func (n *node) after(group string, w wish) (traits, marks) {
+// after returns what a node has, and records, once it has the desired marks.
+func (n *node) after(group string, w desiredMarks) (traits, marks) {
 	has, added := n.has, n.marks.Added
 	grant := func(has, added *bool, wanted bool) {
 		if wanted && !*has || !wanted && *added {
@@ -82,7 +82,7 @@ func (n *node) after(group string, w wish) (traits, marks) {
 	return has, marks{Group: group, Drain: w.drain, Added: added}
 }
 
-func (n *node) satisfies(group string, w wish) bool {
+func (n *node) satisfies(group string, w desiredMarks) bool {
 	has, m := n.after(group, w)
 	return has == n.has && m == n.marks
 }
@@ -100,9 +100,9 @@ type nodePatch struct {
 	} `json:"spec"`
 }
 
-// mark grants a wish, and returns the node as it then is. It reads the node first: a
+// mark gives a node the desired marks, and returns the node as it then is. It reads the node first: a
 // patch replaces all taints, and must not undo another party's.
-func (c *api) mark(ctx context.Context, known *node, group string, w wish) (*node, error) {
+func (c *api) mark(ctx context.Context, known *node, group string, w desiredMarks) (*node, error) {
 	return request(ctx, func(ctx context.Context) (n *node, err error) {
 		err = retry.RetryOnConflict(retry.DefaultRetry, func() error {
 			full, err := c.core.Nodes().Get(ctx, known.name, metav1.GetOptions{})
@@ -124,7 +124,7 @@ func (c *api) mark(ctx context.Context, known *node, group string, w wish) (*nod
 	})
 }
 
-func patchFor(full *corev1.Node, n *node, group string, w wish) []byte {
+func patchFor(full *corev1.Node, n *node, group string, w desiredMarks) []byte {
 	valueIf := func(present bool, value string) *string {
 		if present {
 			return &value

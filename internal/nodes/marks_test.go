@@ -7,15 +7,15 @@ import (
 )
 
 func TestOnlyWhatWasAddedIsTakenOff(t *testing.T) {
-	drained, all := wish{drain: drainMarks{Leaving: true, Started: 1}, keep: true}, traits{Cordoned: true, Excluded: true, Kept: true}
+	drained, all := desiredMarks{drain: drainMarks{Leaving: true, Started: 1}, keep: true}, traits{Cordoned: true, Excluded: true, Kept: true}
 	for reason, tc := range map[string]struct {
 		before traits
-		last   wish
+		last   desiredMarks
 		want   traits
 	}{
 		"a plain node is plain again":        {},
 		"another party's marks stay":         {before: all, want: all},
-		"no pod should move to a dying node": {last: wish{dying: true}, want: traits{Cordoned: true}},
+		"no pod should move to a dying node": {last: desiredMarks{dying: true}, want: traits{Cordoned: true}},
 	} {
 		t.Run(reason, func(t *testing.T) {
 			g, n := NewWithT(t), &node{facts: facts{has: tc.before}}

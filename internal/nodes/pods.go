@@ -72,8 +72,8 @@ func (r *reconciliation) podsDue(d *drain) bool {
 	return r.reached(d.listAt) || d.listedAt.Before(r.deadline(d)) && r.reached(r.deadline(d))
 }
 
-// lookAgain has the pods read again by a time, whether or not they change.
-func (r *reconciliation) lookAgain(d *drain, at time.Time) {
+// listAgainBy has the pods read again by the given time, whether or not they change.
+func (r *reconciliation) listAgainBy(d *drain, at time.Time) {
 	if at.Before(d.listAt) {
 		d.listAt = at
 	}

@@ -20,8 +20,8 @@ import (
 type memory struct {
 	uid types.UID
 	arn string
-	// born is when the memory began.
-	born time.Time
+	// since is when this process began to follow the group.
+	since time.Time
 
 	// group and warm are what AWS last showed. group is nil until then.
 	group        *v1beta1.AutoScalingGroupObservation
@@ -44,7 +44,7 @@ type memory struct {
 	// confirmed is the address of the cluster that has shown a node of this group.
 	confirmed string
 	// rolloutCheck is the check of the cluster that the owed rollout waits for.
-	rolloutCheck ticket
+	rolloutCheck checkNumber
 
 	// unlistedSince and failedMarks are keyed by the node's name.
 	unlistedSince map[string]time.Time
@@ -83,7 +83,7 @@ func (c *Controller) begin(target wake.Target, work *engine.NodeWork) *reconcili
 		c.forget(target)
 		stored := plan.OrZero(work.Resource.Status.Nodes)
 		m = &memory{
-			uid: work.Resource.UID, arn: work.ARN, born: now, last: stored, confirmed: stored.ConfirmedCluster,
+			uid: work.Resource.UID, arn: work.ARN, since: now, last: stored, confirmed: stored.ConfirmedCluster,
 			unserved: map[string]bool{}, drains: map[string]*drain{}, joins: map[string]*join{}, failedMarks: map[string]failedMark{},
 		}
 		c.mu.Lock()

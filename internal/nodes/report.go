@@ -20,7 +20,7 @@ import (
 const (
 	// maxListed bounds the drains and the joins in the status.
 	maxListed = 20
-	// cleanUpLimit is how long marks are tried to be taken off once nodes is removed.
+	// cleanUpLimit is how long we try to take our marks off once nodes is removed.
 	cleanUpLimit = time.Hour
 )
 

@@ -27,13 +27,13 @@ const (
 func (r *reconciliation) awaitVolumes(ctx context.Context, d *drain, n *node, staying []*corev1.Pod) {
 	d.emptySince = cmp.Or(d.emptySince, r.now)
 	if d.listedAt.Before(d.settled) {
-		r.lookAgain(d, d.settled)
+		r.listAgainBy(d, d.settled)
 		return
 	}
 	limit := slices.MinFunc([]time.Time{d.emptySince.Add(detachLimit), r.deadline(d)}, time.Time.Compare)
 	if d.hadVolumes && n.ready != corev1.ConditionUnknown && r.now.Before(limit) {
 		if d.waitingFor = r.attachedVolumes(ctx, n, staying); d.waitingFor != "" {
-			r.lookAgain(d, r.now.Add(attachmentsAge))
+			r.listAgainBy(d, r.now.Add(attachmentsAge))
 			return
 		}
 	}
