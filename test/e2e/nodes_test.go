@@ -40,7 +40,7 @@ func testDrain(t *testing.T, c *cluster, sim *awssim.Sim) {
 	g.Eventually(get).Should(HaveField("Status.Phase", corev1.PodRunning))
 
 	g.Expect(c.KubectlWithInput(t.Context(), manifests, "delete", "--timeout=3m", "-f", "-")).Error().NotTo(HaveOccurred())
-	g.Expect(get()).Error().To(MatchError(ContainSubstring("not found")))
+	g.Expect(c.Client.Get(t.Context(), client.ObjectKeyFromObject(pod), pod)).To(MatchError(ContainSubstring("not found")))
 	g.Expect(kubelets.Lost()).To(BeEmpty())
 	g.Eventually(func() (string, error) {
 		return c.Kubectl(t.Context(), "get", "events", "--field-selector=reason=DrainFinished", "-o", "name")
