@@ -62,6 +62,10 @@ func (p *planning[R, O, W]) claim(ctx context.Context, f found) error {
 		}
 		return errNotOurs
 	case p.deleting:
+		if !adopting {
+			// The deletion stores a record, which must not hide that the AWS resource is ours.
+			p.Record.Owned, p.Record.ID = true, f.id
+		}
 		return p.findSuccessor(ctx)
 	case adopting:
 		p.Record = plan.Record{Name: p.name, ID: f.id, Account: p.Record.Account}
