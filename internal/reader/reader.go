@@ -88,11 +88,14 @@ func (r *Reader) Refresh(ctx context.Context, sourceName string) error {
 	return err
 }
 
-// Invalidate discards a source that a write has changed, and has it read again.
+// Invalidate discards a source that a write has changed, and has it read again. A reader
+// that waits reads it at its next Get instead.
 func (r *Reader) Invalidate(sourceName string) {
 	s := r.sources[sourceName]
 	s.cache.Invalidate(s.name)
-	s.request()
+	if !r.Wait {
+		s.request()
+	}
 }
 
 // InvalidateAll discards what every cache holds for an AWS name.

@@ -76,10 +76,13 @@ func (r *runner) play(s scenario) error {
 		return err
 	}
 	for _, round := range s.Rounds {
-		r.round = round
-		r.note("a round starts: one read in %d is stale by %s", round.StaleEvery, round.StaleBy)
+		// A read that the engine no longer waits for can still arrive, so each step takes the lock.
+		r.locked(func() {
+			r.round = round
+			r.note("a round starts: one read in %d is stale by %s", round.StaleEvery, round.StaleBy)
+		})
 		for _, st := range round.Steps {
-			r.take(st)
+			r.locked(func() { r.take(st) })
 			for range (st.Calls + 2) / 3 {
 				if _, err := r.reconcile(); err != nil {
 					return err
@@ -88,7 +91,7 @@ func (r *runner) play(s scenario) error {
 			}
 		}
 		if r.calm(); r.abroad {
-			r.suffer(rotateKey)
+			r.locked(func() { r.suffer(rotateKey) })
 		}
 		if err := r.converge(); err != nil {
 			return err
@@ -143,10 +146,12 @@ func (r *runner) converge() error {
 		if err != nil {
 			return err
 		}
-		r.advance()
-		if verdict = r.leaks(); !r.group.deleting {
-			verdict = r.converged()
-		}
+		r.locked(func() {
+			r.advance()
+			if verdict = r.leaks(); !r.group.deleting {
+				verdict = r.converged()
+			}
+		})
 		if verdict == nil && !r.gone && (r.group.deleting || out.Verdict != engine.UpToDate) {
 			verdict = fmt.Errorf("invariant 1: the verdict stays %s: %w", out.Verdict, cmp.Or(out.Err, errors.New("no error")))
 		}
@@ -154,7 +159,7 @@ func (r *runner) converge() error {
 			idle = 0
 		}
 		if idle == 2 {
-			r.settle()
+			r.locked(r.settle)
 			return nil
 		}
 	}

@@ -282,12 +282,16 @@ func TestUnreachableNodeIsNotAwaited(t *testing.T) {
 
 func TestNodeThatTheAutoscalerDrained(t *testing.T) {
 	s := newSite(t, harness.Options{})
-	id := s.grow(1, `forProvider: {lifecycleHooks: [{lifecycleHookName: backup, lifecycleTransition: "autoscaling:EC2_INSTANCE_TERMINATING"}]}`)[0]
+	ids := s.grow(2, `forProvider: {lifecycleHooks: [{lifecycleHookName: backup, lifecycleTransition: "autoscaling:EC2_INSTANCE_TERMINATING"}]}`)
+	id := ids[0]
 	s.patch(s.node(id), `{"spec": {"unschedulable": true, "taints": [{"key": "ToBeDeletedByClusterAutoscaler", "effect": "NoSchedule"}]}}`)
+	// A watch keeps its order, so once the other node's change shows, the provider has seen the cordon.
+	s.Delete(s.node(ids[1]))
+	s.Eventually(s.status).Should(HaveField("Ready", BeEquivalentTo(1)))
 
 	s.terminate(id)
 	s.Eventually(s.live).Should(HaveField("LifecycleActions", ConsistOf(HaveField("LifecycleHookName", "backup"))))
-	s.Expect(s.door.seen("GET", "/pods")).To(HaveLen(1), "one look at the pods is enough")
+	s.Expect(s.door.seen("GET", "/pods")).To(HaveLen(1), "one list of the pods is enough")
 	s.Expect(s.marksOn(id)()).To(ContainElements(cordon, "ToBeDeletedByClusterAutoscaler:NoSchedule"))
 }
 
