@@ -52,6 +52,13 @@ func templateWish(s templateSpec) wish {
 	return w
 }
 
+// releases says whether a field is left to initProvider. A template's device is left there whole.
+func (w wish) releases(path string) bool {
+	only := func(path string) bool { return w.initial.has(path) && !w.declared.has(path) }
+	entry, _, nested := strings.Cut(path, "].")
+	return only(path) || nested && strings.HasPrefix(path, "data.devices[") && only(entry+"]")
+}
+
 func (w wish) may(a xpv2.ManagementAction) bool {
 	return slices.Contains(w.policies, a) || slices.Contains(w.policies, xpv2.ManagementActionAll)
 }
@@ -190,7 +197,7 @@ func (s *subject) allowed(path string, live facts) (rule string, allowed []strin
 		if s.before == nil {
 			initial = append(initial, w.initial[path])
 		}
-		released = released || w.initial.has(path) && !w.declared.has(path)
+		released = released || w.releases(path)
 	}
 	outside, was := s.outside[path], []string{s.before[path]}
 	if s.before == nil {
@@ -200,6 +207,9 @@ func (s *subject) allowed(path string, live facts) (rule string, allowed []strin
 	case path == "desiredCapacity":
 		return "invariant 3, size", slices.Concat(was, declared, outside, s.bounds())
 	case s.forgot && (declared != nil || s.before == nil || slices.ContainsFunc(s.wishes[:s.recalled], func(w wish) bool { return w.declared.has(path) })):
+		if path == "warmPool.minSize" || path == "warmPool.maxGroupPreparedCapacity" {
+			declared = append(declared, "0") // A pool is emptied before it is deleted, and the record can be lost in between.
+		}
 		return "invariant 3, perhaps forgotten or wrongly recalled", slices.Concat([]string{""}, was, declared, outside, s.initials(path))
 	case hasConflicts(path) && (declared == nil || released), !strings.HasPrefix(path, "data.") && s.shaken(path):
 		return "invariant 3, part of something that changed", slices.Concat([]string{""}, was, declared, outside, s.initials(path))
