@@ -47,6 +47,7 @@ func (e *Engine[R, O, W]) Apply(ctx context.Context, out Outcome[O, W]) Outcome[
 	if err := a.runSteps(ctx); err != nil {
 		a.errs = append(a.errs, err)
 	}
+	a.Memory.justReset = a.Record.JustReset
 	a.readAgain()
 	a.reportChanges()
 	a.Memory.repairs.add(a.done, a.cause == causeDrift, a.Clock.Now())

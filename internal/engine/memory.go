@@ -23,6 +23,9 @@ type Memory struct {
 	// settledAt is when any write must have shown up, a previous process's included.
 	settledAt time.Time
 
+	// justReset holds the fields that were reset before settledAt.
+	justReset []plan.Reset
+
 	// sentCreate is true once a create may have reached AWS.
 	sentCreate bool
 

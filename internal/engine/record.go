@@ -21,6 +21,9 @@ func (p *planning[R, O, W]) readRecord() {
 		record = plan.Record{Name: p.name, Account: record.Account}
 	}
 	record.Named = record.Named && meta.GetExternalName(p.resource) != ""
+	if !p.settled {
+		record.JustReset = p.Memory.justReset
+	}
 	p.Record, p.storedRecord, p.recorded, p.recordUnreadable = record, annotation, annotation != "" && err == nil, err != nil
 	if err == nil {
 		p.removeCondition(v1beta1.TypeRecordReadable)

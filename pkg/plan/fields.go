@@ -30,6 +30,9 @@ type Delta struct {
 
 	// released leaves the record once the call has succeeded.
 	released []Key
+
+	// reset holds the fields that the call puts back to their default.
+	reset []Reset
 }
 
 // Changed says whether there is anything to do.
@@ -44,6 +47,7 @@ func (d *Delta) Note(field, desired, observed string) {
 func (d *Delta) Merge(other Delta) {
 	d.Changes = append(d.Changes, other.Changes...)
 	d.released = append(d.released, other.released...)
+	d.reset = append(d.reset, other.reset...)
 }
 
 // ReleaseAfter keeps k in the record until the delta's call has succeeded.
@@ -57,6 +61,7 @@ func (d Delta) Release(r *Record) {
 	for _, k := range d.released {
 		r.Remove(k)
 	}
+	r.JustReset = slices.Concat(r.JustReset, d.reset)
 }
 
 // A Field is one setting, in the spec and in AWS. Nil means unset.
@@ -80,7 +85,7 @@ func (f Field[T]) Plan(l *Ledger, d *Delta) (value *T, changed bool) {
 	key, want, have := Key{Name: f.Name}, f.Declared, f.Observed
 	if want == nil {
 		if f.Initial != nil || f.Default == nil || !l.Applied.Has(key) {
-			return f.Observed, false
+			return f.inherited(l), false
 		}
 		want = f.Default
 	}
@@ -101,9 +106,19 @@ func (f Field[T]) Plan(l *Ledger, d *Delta) (value *T, changed bool) {
 		return f.Observed, false
 	default:
 		d.ReleaseAfter(l, key)
+		d.reset = append(d.reset, Reset{Field: f.Name, From: Digest(have)})
 	}
 	d.Note(f.Name, Show(want), Show(f.Observed))
 	return want, true
+}
+
+// inherited returns what to send for a field that is not ours, in a call that must carry it.
+// A stale read can still show the value that we have just reset, which must not be sent back.
+func (f Field[T]) inherited(l *Ledger) *T {
+	if slices.ContainsFunc(l.Applied.JustReset, func(r Reset) bool { return r.Field == f.Name && r.From == Digest(f.Observed) }) {
+		return f.Default
+	}
+	return f.Observed
 }
 
 // Entries is one keyed list, in the spec and in AWS.

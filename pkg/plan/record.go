@@ -58,6 +58,10 @@ type Record struct {
 	// stored: it lets those keys be kept while the read could be stale.
 	Absent []Key `json:"-"`
 
+	// JustReset lists the fields that were reset so recently that a read may not show it.
+	// It is never stored: the engine keeps it in memory for that long.
+	JustReset []Reset `json:"-"`
+
 	// Launch is the digest of the launch source that needs no instance refresh.
 	Launch string `json:"launch,omitempty"`
 
@@ -66,6 +70,11 @@ type Record struct {
 
 	// Newest is the newest version of a launch template that AWS has shown.
 	Newest Sighting `json:"newest,omitzero"`
+}
+
+// A Reset is a field that was put back to its default, and the digest of the value that it had.
+type Reset struct {
+	Field, From string
 }
 
 // A Sighting is a version number, and the Unix time when it was first seen.
