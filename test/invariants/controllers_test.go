@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http/httptest"
+	"strings"
 	"testing"
 	"time"
 
@@ -348,15 +349,21 @@ func (p *player) get(m *managed) object {
 	return o
 }
 
-// awaitDeletion leaves the faults on. A paused resource rightly stays.
+// awaitDeletion leaves the faults on. A paused resource rightly stays. So does a group
+// that lacks a declared termination hook, if its policies do not let the provider put it.
 func (p *player) awaitDeletion() {
 	p.await(func() error {
 		p.locked(p.tend)
 		for _, m := range p.resources {
 			o := m.empty()
-			var paused bool
-			p.locked(func() { paused = len(m.latest().policies) == 0 })
-			if err := p.world.Kube.Client.Get(p.ctx, client.ObjectKeyFromObject(o), o); !kerrors.IsNotFound(err) && !paused {
+			err := p.world.Kube.Client.Get(p.ctx, client.ObjectKeyFromObject(o), o)
+			lacksHook := strings.Contains(o.GetCondition(v1beta1.TypeDeletionBlocked).Message, "until AWS shows the termination hook")
+			var stays bool
+			p.locked(func() {
+				m.stays = len(m.latest().policies) == 0 || lacksHook && !m.latest().may(xpv2.ManagementActionUpdate)
+				stays = m.stays
+			})
+			if !kerrors.IsNotFound(err) && !stays {
 				p.locked(func() { p.sim.Advance(p.hurry()) })
 				return fmt.Errorf("invariant 4: the %s is not deleted: %v %v", m.noun, o.GetCondition(xpv2.TypeSynced), o.GetCondition(v1beta1.TypeDeletionBlocked))
 			}

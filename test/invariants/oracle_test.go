@@ -87,6 +87,9 @@ type subject struct {
 	// unguarded is true if the resource was deleted with no finalizer: it had been removed, or an adoption had not begun.
 	unguarded bool
 
+	// stays is true if the resource's deletion rightly waits for a person.
+	stays bool
+
 	// rolledAt is seen as it was at the last refresh or version, and spare counts
 	// those that are due for other reasons than an edit.
 	rolledAt, spare int

@@ -108,7 +108,7 @@ func (c *cloud) leaks() error {
 	group, template := c.live()
 	var errs []error
 	for s, live := range map[*subject]facts{c.group: group, c.template: template} {
-		if live != nil && (s.creates > 0 || s.stamped) && !s.unguarded && s.latest().may(xpv2.ManagementActionDelete) {
+		if live != nil && (s.creates > 0 || s.stamped) && !s.unguarded && !s.stays && s.latest().may(xpv2.ManagementActionDelete) {
 			errs = append(errs, fmt.Errorf("invariant 4: the %s was leaked", s.noun))
 		}
 	}
