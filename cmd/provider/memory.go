@@ -11,11 +11,11 @@ import (
 
 const (
 	// gcPercent is the default of GOGC.
-	gcPercent = 33
+	gcPercent = 50
 
 	// A burst is this many bytes allocated. It has ended once a whole interval
 	// allocates less than restBytes.
-	burstBytes   = 64 << 20
+	burstBytes   = 8 << 20
 	restBytes    = 1 << 20
 	restInterval = time.Second
 )
@@ -32,8 +32,8 @@ func (c *cli) tuneRuntime(ctx context.Context) {
 }
 
 // freeMemoryAfterBursts gives memory back to the system when the provider comes to rest.
-// Decoding a page of large groups takes about 20 MiB for a moment. Go would keep them
-// until its next collection, which at rest does not come before the next sweep.
+// A sweep leaves up to 20 MiB of garbage. Go would keep it until its next collection,
+// which at rest does not come before the next sweep.
 func freeMemoryAfterBursts(ctx context.Context) {
 	sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
 	var atLastTick, atLastFree uint64
