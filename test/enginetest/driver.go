@@ -9,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
@@ -77,6 +78,9 @@ func (d *Driver[R, O, W]) Reconcile() engine.Outcome[O, W] {
 	out := e.Prepare(d.ctx)
 	if out.Verdict == engine.Pending {
 		return out
+	}
+	if out.NeedsFinalizer {
+		meta.AddFinalizer(d.Resource, managed.FinalizerName) // The engine takes it as a sign that it had an AWS resource.
 	}
 	if out.Verdict == engine.Create || out.Verdict == engine.Update || out.Verdict == engine.Delete {
 		planned := out.Events
