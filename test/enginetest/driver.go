@@ -79,8 +79,12 @@ func (d *Driver[R, O, W]) Reconcile() engine.Outcome[O, W] {
 	if out.Verdict == engine.Pending {
 		return out
 	}
+	// The managed reconciler stores these two, and the engine reads them after a restart.
 	if out.NeedsFinalizer {
-		meta.AddFinalizer(d.Resource, managed.FinalizerName) // The engine takes it as a sign that it had an AWS resource.
+		meta.AddFinalizer(d.Resource, managed.FinalizerName)
+	}
+	if out.Verdict == engine.Create {
+		meta.SetExternalCreatePending(d.Resource, d.env.Clock.Now())
 	}
 	if out.Verdict == engine.Create || out.Verdict == engine.Update || out.Verdict == engine.Delete {
 		planned := out.Events
