@@ -96,10 +96,12 @@ prometheus() {
 }
 
 golangci_lint() {
+  # conda-forge's build does not know its own version, so the folder's name records it.
+  local name=golangci-lint-$GOLANGCI_LINT_VERSION
+  link "$cache/conda/$name/bin" golangci-lint && return
   [[ $("$bin/golangci-lint" version --short 2>/dev/null) == "$GOLANGCI_LINT_VERSION" ]] && return
   rm -f "$bin/golangci-lint"
-  conda golangci-lint "golangci-lint=$GOLANGCI_LINT_VERSION" &&
-    link "$cache/conda/golangci-lint/bin" golangci-lint && return
+  conda "$name" "golangci-lint=$GOLANGCI_LINT_VERSION" && link "$cache/conda/$name/bin" golangci-lint && return
   echo "Building golangci-lint $GOLANGCI_LINT_VERSION" >&2
   GOBIN=$bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$GOLANGCI_LINT_VERSION"
 }
