@@ -153,7 +153,11 @@ func (w *World) Events(name string) []string {
 
 // KubeWrites returns the provider's writes to the API server since Requests was reset.
 func (w *World) KubeWrites() []string {
-	return slices.DeleteFunc(w.Requests.All(), func(r string) bool { return strings.HasPrefix(r, "GET ") })
+	return slices.DeleteFunc(w.Requests.All(), func(r string) bool {
+		// Every test's provider sees the cluster-wide config that another test names after its own namespace.
+		others := strings.Contains(r, "/clusterproviderconfigs/test-") && !strings.Contains(r, w.Namespace)
+		return others || strings.HasPrefix(r, "GET ")
+	})
 }
 
 // HaveCondition matches a managed resource whose condition is for its current
