@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 	. "github.com/onsi/gomega"
@@ -63,6 +64,23 @@ func TestEveryHookIsOpenOnceAnInstanceWaits(t *testing.T) {
 	s.Expect(s.heartbeat("hook-0", id)).To(Succeed())
 	s.Expect(s.complete("hook-1", id)).To(Succeed(), "it does not wait for the other hook")
 	s.Expect(s.complete("hook-0", id)).To(Succeed())
+	s.await(HaveField("Instances", BeEmpty()))
+}
+
+// AWS publishes no rate for heartbeats. This is the pace that the provider keeps for up to 480 instances.
+func TestFourHeartbeatsASecondAreNotThrottled(t *testing.T) {
+	s, id := withInstance(t)
+	s.scaleIn()
+	// A retry would hide a throttle.
+	once := *s
+	once.asg = autoscaling.New(s.asg.Options(), func(o *autoscaling.Options) { o.Retryer, o.RetryMaxAttempts = aws.NopRetryer{}, 0 })
+	for n := range 4 * 60 {
+		s.Expect(once.heartbeat("hook-0", id)).To(Succeed(), "heartbeat %d", n+1)
+		s.sleep(time.Second / 4)
+	}
+	for _, hook := range []string{"hook-0", "hook-1"} {
+		s.Expect(once.complete(hook, id)).To(Succeed(), "the heartbeats leave room to end %s", hook)
+	}
 	s.await(HaveField("Instances", BeEmpty()))
 }
 
