@@ -88,7 +88,7 @@ func (r *reconciliation) findAccess(ctx context.Context, c v1beta1.NodeCluster) 
 	r.lastAccess = access{}
 	switch c.Source {
 	case v1beta1.ClusterSourceEKS:
-		return eksAccess(r.account.Credentials(), c.EKSClusterName), nil
+		return eksAccess(r.account, c.EKSClusterName), nil
 	case v1beta1.ClusterSourceInCluster:
 		// The API server checks this in the spec, but c may come from the status.
 		if plan.OrZero(r.work.Resource.GetProviderConfigReference()).Kind != v1beta1.ClusterProviderConfigKind {

@@ -11,12 +11,12 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/eks"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
+	"github.com/aws/smithy-go/middleware"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 	"k8s.io/client-go/rest"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/credentials"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
@@ -24,16 +24,17 @@ import (
 const tokenLife = time.Minute
 
 // eksAccess finds an EKS cluster and signs in to it with a group's own AWS credentials.
-func eksAccess(id credentials.Identity, name string) access {
+func eksAccess(account *clients.Account, name string) access {
+	id, meter := account.Credentials(), account.EKSMeter()
 	return access{
 		key:     accessKey(v1beta1.ClusterSourceEKS, id.Key, id.Config.Region, name),
 		address: plan.Digest([]string{id.Config.Region, name}),
-		config:  func(ctx context.Context) (*rest.Config, error) { return eksConfig(ctx, id.Config, name) },
+		config:  func(ctx context.Context) (*rest.Config, error) { return eksConfig(ctx, id.Config, meter, name) },
 	}
 }
 
-func eksConfig(ctx context.Context, cfg aws.Config, name string) (*rest.Config, error) {
-	out, err := eks.NewFromConfig(cfg).DescribeCluster(ctx, &eks.DescribeClusterInput{Name: &name})
+func eksConfig(ctx context.Context, cfg aws.Config, meter func(*middleware.Stack) error, name string) (*rest.Config, error) {
+	out, err := eks.NewFromConfig(cfg, eks.WithAPIOptions(meter)).DescribeCluster(ctx, &eks.DescribeClusterInput{Name: &name})
 	if err != nil {
 		p := &problem{reasonUnreachable, fmt.Sprintf("cannot find the EKS cluster %s (eks:DescribeCluster): %v", name, clients.Explain(err))}
 		if clients.Code(err) == "AccessDeniedException" {

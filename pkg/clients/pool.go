@@ -46,6 +46,7 @@ type Account struct {
 
 	identity    identity
 	credentials credentials.Identity
+	eksMeter    func() func(*middleware.Stack) error
 
 	mu     sync.Mutex
 	caches []cache
@@ -58,6 +59,9 @@ type cache interface {
 
 // Credentials returns who the account calls AWS as. The Pool gives this account for them.
 func (a *Account) Credentials() credentials.Identity { return a.credentials }
+
+// EKSMeter returns an SDK option that paces and counts the account's calls to EKS.
+func (a *Account) EKSMeter() func(*middleware.Stack) error { return a.eksMeter() }
 
 // Watches returns all of the account's caches.
 func (a *Account) Watches() []Watch {
@@ -149,5 +153,7 @@ func (p *Pool) newAccount(id credentials.Identity) *Account {
 	a.watchGroups()
 	a.EC2 = newEC2Client(ec2.NewFromConfig(id.Config, ec2.WithAPIOptions(options("ec2")...)))
 	a.watchTemplates()
+	// Made on first use, so that an account with no EKS cluster has no metrics for EKS.
+	a.eksMeter = sync.OnceValue(func() func(*middleware.Stack) error { return p.meter("eks", id.Config.Region) })
 	return a
 }

@@ -67,6 +67,7 @@ func TestEKS(t *testing.T) {
 	s.Eventually(s.Watch(name)).Should(harness.HaveCondition(v1beta1.TypeClusterReachable, false, "Forbidden", "eks:DescribeCluster"))
 
 	id := s.grow(1, config, fmt.Sprintf(eks, "prod"))[0]
+	s.Expect(s.countedCalls("DescribeCluster")).To(BeNumerically(">=", 2))
 	s.pod("web", id)
 	s.terminate(id)
 	s.isReleased()

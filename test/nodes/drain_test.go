@@ -380,6 +380,30 @@ func TestPausedAndObservedGroupsTouchNoNode(t *testing.T) {
 	s.isReleased()
 }
 
+func TestThrottledHookCallsAreSentAgain(t *testing.T) {
+	s := newSite(t, harness.Options{})
+	id := s.grow(1)[0]
+	lift := s.guarded(id)
+	s.terminate(id)
+	s.staysHeld(id)
+
+	// The hook times out after ten minutes, so only a heartbeat between the two halves keeps it open.
+	allow := s.Sim.Inject(awssim.Fault{Match: awssim.Operation("RecordLifecycleActionHeartbeat"), Code: "Throttling"})
+	s.Eventually(s.throttled("RecordLifecycleActionHeartbeat")).Should(BeNumerically(">", sdkAttempts))
+	s.Sim.Advance(6 * time.Minute)
+	allow()
+	s.staysHeld(id)
+	s.Sim.Advance(6 * time.Minute)
+	s.staysHeld(id)
+
+	allow = s.Sim.Inject(awssim.Fault{Match: awssim.Operation("CompleteLifecycleAction"), Code: "Throttling"})
+	lift()
+	s.Eventually(s.throttled("CompleteLifecycleAction")).Should(BeNumerically(">", sdkAttempts))
+	s.Expect(s.waiting()).To(ConsistOf(id))
+	allow()
+	s.isReleased()
+}
+
 func TestMissingIAMActionIsNamed(t *testing.T) {
 	s := newSite(t, harness.Options{})
 	id := s.grow(1)[0]

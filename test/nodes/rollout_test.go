@@ -65,6 +65,20 @@ func TestRolloutLosesNoPod(t *testing.T) {
 	s.Expect(s.Sent("UpdateAutoScalingGroup")).NotTo(ContainElement(HaveKey("DesiredCapacity")))
 }
 
+func TestEachPodMovesOnceInARollout(t *testing.T) {
+	const pods = 8
+	s := newSite(t, harness.Options{})
+	s.grow(4, rolling)
+	s.deploy("web", pods, "")
+
+	s.roll(4)
+	s.Eventually(s.refresh).Should(Equal("Successful"))
+	s.Eventually(s.running).Should(HaveLen(pods))
+	// A refused eviction is sent again, so each pod is counted once.
+	evicted := slices.Compact(slices.Sorted(slices.Values(s.door.seen("POST", "/eviction"))))
+	s.Expect(evicted).To(HaveLen(pods), "a pod that went to another old node would be evicted again")
+}
+
 func TestImageThatNeverJoinsIsRolledBack(t *testing.T) {
 	s := newSite(t, harness.Options{})
 	old := s.grow(3, rolling)

@@ -22,6 +22,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 	"github.com/go-logr/logr"
 	. "github.com/onsi/gomega"
+	dto "github.com/prometheus/client_model/go"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -238,16 +239,28 @@ func (s *site) status() v1beta1.NodesStatus {
 	return v1beta1.NodesStatus{}
 }
 
-func (s *site) gauge(metric string) float64 {
+func (s *site) gauge(metric string) float64 { return s.series(metric)[0].GetGauge().GetValue() }
+
+// countedCalls returns how many calls of an operation the provider's metrics show.
+func (s *site) countedCalls(operation string) (n float64) {
+	for _, m := range s.series("aws_calls_total") {
+		if slices.ContainsFunc(m.GetLabel(), func(l *dto.LabelPair) bool { return l.GetValue() == operation }) {
+			n += m.GetCounter().GetValue()
+		}
+	}
+	return n
+}
+
+func (s *site) series(metric string) []*dto.Metric {
 	families, err := s.Metrics.Gather()
 	s.Expect(err).NotTo(HaveOccurred())
 	for _, f := range families {
 		if f.GetName() == "provider_aws_autoscaling_"+metric {
-			return f.GetMetric()[0].GetGauge().GetValue()
+			return f.GetMetric()
 		}
 	}
 	s.t.Fatalf("there is no metric %s", metric)
-	return 0
+	return nil
 }
 
 func (s *site) events() []string { return s.Events(name) }
@@ -376,6 +389,16 @@ func (s *site) deploy(app string, replicas int, podSpec string) {
 }
 
 func (s *site) heartbeats() int { return len(s.Calls("RecordLifecycleActionHeartbeat")) }
+
+// sdkAttempts is how often the SDK tries a call. Any more attempts are the provider's own.
+const sdkAttempts = 3
+
+// throttled returns a function that counts an operation's throttled attempts.
+func (s *site) throttled(operation string) func() int {
+	return func() int {
+		return len(slices.DeleteFunc(s.Calls(operation), func(c awssim.Call) bool { return c.ErrorCode != "Throttling" }))
+	}
+}
 
 // staysHeld asserts that the instances wait for as long as two more heartbeats each take.
 func (s *site) staysHeld(ids ...string) {
