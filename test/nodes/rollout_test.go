@@ -68,10 +68,13 @@ func TestRolloutLosesNoPod(t *testing.T) {
 func TestEachPodMovesOnceInARollout(t *testing.T) {
 	const pods = 8
 	s := newSite(t, harness.Options{})
-	s.grow(4, rolling)
+	s.grow(1, rolling)
 	s.deploy("web", pods, "")
+	// These old nodes are empty, so the scheduler would spread the evicted pods over them.
+	s.Resize(name, 4)
+	s.Eventually(s.status).Should(HaveField("Ready", BeEquivalentTo(4)))
 
-	s.roll(4)
+	s.roll(1)
 	s.Eventually(s.refresh).Should(Equal("Successful"))
 	s.Eventually(s.running).Should(HaveLen(pods))
 	// A refused eviction is sent again, so each pod is counted once.
