@@ -74,7 +74,12 @@ func TestEachPodMovesOnceInARollout(t *testing.T) {
 	s.Resize(name, 4)
 	s.Eventually(s.status).Should(HaveField("Ready", BeEquivalentTo(4)))
 
+	// The simulator's instances boot at once. A real one joins long after the provider has seen its rollout start.
+	s.barred.Store("2")
 	s.roll(1)
+	s.Eventually(s.status).Should(HaveField("Joins", ContainElement(HaveField("LaunchedBy", v1beta1.LaunchedByRollout))))
+	s.barred.Store("")
+
 	s.Eventually(s.refresh).Should(Equal("Successful"))
 	s.Eventually(s.running).Should(HaveLen(pods))
 	// A refused eviction is sent again, so each pod is counted once.
