@@ -15,8 +15,8 @@ import (
 )
 
 // A reply too long for the client's buffer never comes sooner than headStart.
-// That makes the race described at plainBodies rare for other SDK clients,
-// whose retry would show up as an extra call.
+// Before smithy-go v1.31.2, the SDK could cut off a reply that came very fast,
+// and its retry would show up as an extra call.
 const (
 	clientBufferSize = 3500
 	headStart        = 2 * time.Millisecond
