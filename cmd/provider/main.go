@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
 	"regexp"
 	"time"
 
@@ -16,7 +17,6 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
-	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
@@ -46,8 +46,8 @@ type cli struct {
 	Version kong.VersionFlag `help:"Print the version."`
 }
 
-// validClusterID allows only what AWS takes in a tag.
-var validClusterID = regexp.MustCompile(`^[A-Za-z0-9._:/-]{1,100}$`)
+// clusterIDCharacters are those that AWS takes in a tag.
+var clusterIDCharacters = regexp.MustCompile(`^[A-Za-z0-9._:/-]*$`)
 
 func main() {
 	ctx := kong.Parse(&cli{}, kong.Name("provider"), kong.Description("A Crossplane provider for EC2 Auto Scaling groups."), kong.Vars{"version": version.String()})
@@ -65,7 +65,7 @@ func (c *cli) Validate() error {
 		return errors.New("--max-reconcile-rate must be at least 1")
 	case !(c.MaxAWSRate > 0):
 		return errors.New("--max-aws-rate must be more than 0")
-	case c.ClusterID != "" && !validClusterID.MatchString(c.ClusterID):
+	case len(c.ClusterID) > 100 || !clusterIDCharacters.MatchString(c.ClusterID):
 		return errors.New("--cluster-id must be at most 100 letters, digits or ._:/-")
 	}
 	if u, err := url.Parse(c.DefaultEndpoint); c.DefaultEndpoint != "" && (err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https") {
@@ -78,7 +78,7 @@ func (c *cli) Validate() error {
 func (c *cli) Run() error {
 	ctx := ctrl.SetupSignalHandler()
 	c.tuneRuntime(ctx)
-	log := zap.New(zap.UseDevMode(c.Debug))
+	log := newLogger(os.Stderr, c.Debug)
 	ctrl.SetLogger(log)
 	klog.SetLogger(log.WithName("kubernetes").V(1))
 

@@ -1,0 +1,23 @@
+package main
+
+import (
+	"io"
+
+	"github.com/go-logr/logr"
+	"github.com/go-logr/zapr"
+	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
+	ctrlzap "sigs.k8s.io/controller-runtime/pkg/log/zap"
+)
+
+// newLogger keeps every line. controller-runtime's production logger has the same format, but
+// after 100 lines of one message in a second it keeps one in 100, which would hide AWS writes.
+func newLogger(w io.Writer, debug bool) logr.Logger {
+	if debug {
+		return ctrlzap.New(ctrlzap.UseDevMode(true), ctrlzap.WriteTo(w))
+	}
+	format := zap.NewProductionEncoderConfig()
+	format.EncodeTime = zapcore.RFC3339TimeEncoder
+	core := zapcore.NewCore(&ctrlzap.KubeAwareEncoder{Encoder: zapcore.NewJSONEncoder(format)}, zapcore.AddSync(w), zap.InfoLevel)
+	return zapr.NewLogger(zap.New(core, zap.AddStacktrace(zap.ErrorLevel)))
+}
