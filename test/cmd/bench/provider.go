@@ -19,9 +19,6 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/stack"
 )
 
-// tick is the unit of CPU time in /proc, on every architecture that Go supports.
-const tick = 10 * time.Millisecond
-
 type provider struct {
 	*stack.Process
 
@@ -64,23 +61,34 @@ type usage struct {
 
 func (p *provider) usage() (usage, error) {
 	dir := filepath.Join("/proc", strconv.Itoa(p.PID()))
-	stat, statErr := os.ReadFile(filepath.Join(dir, "stat"))
-	status, statusErr := os.ReadFile(filepath.Join(dir, "status"))
-	if err := errors.Join(statErr, statusErr); err != nil {
+	status, err := os.ReadFile(filepath.Join(dir, "status"))
+	// The process's own stat counts in steps of 10 ms, which is a third of a small fleet's poll.
+	// Go keeps its threads, so theirs add up to the whole.
+	threads, globErr := filepath.Glob(filepath.Join(dir, "task", "*", "schedstat"))
+	errs, schedstats := []error{err, globErr}, make([]string, len(threads))
+	for i, path := range threads {
+		data, err := os.ReadFile(path)
+		schedstats[i], errs = string(data), append(errs, err)
+	}
+	if err := errors.Join(errs...); err != nil {
 		return usage{}, fmt.Errorf("cannot read the provider's usage: %w", err)
 	}
-	return parseUsage(string(stat), string(status))
+	return parseUsage(schedstats, string(status))
 }
 
-func parseUsage(stat, status string) (usage, error) {
-	// The command's name ends at the last bracket, and may hold spaces. Then come fields 3 and up.
-	fields := strings.Fields(stat[strings.LastIndex(stat, ")")+1:])
-	if len(fields) < 13 {
-		return usage{}, fmt.Errorf("cannot find the CPU time in %q", stat)
+func parseUsage(schedstats []string, status string) (usage, error) {
+	if len(schedstats) == 0 {
+		return usage{}, errors.New("the kernel shows no CPU time for the provider's threads: it needs CONFIG_SCHED_INFO")
 	}
-	user, userErr := strconv.Atoi(fields[11])
-	system, systemErr := strconv.Atoi(fields[12])
-	u, errs := usage{cpu: time.Duration(user+system) * tick}, []error{userErr, systemErr}
+	var (
+		u    usage
+		errs []error
+	)
+	for _, schedstat := range schedstats {
+		var ran time.Duration
+		_, err := fmt.Sscan(schedstat, &ran)
+		u.cpu, errs = u.cpu+ran, append(errs, err)
+	}
 	for name, kib := range map[string]*int{"VmRSS:": &u.resident, "RssAnon:": &u.anonymous, "VmHWM:": &u.peak} {
 		_, rest, _ := strings.Cut(status, name)
 		_, err := fmt.Sscan(rest, kib)

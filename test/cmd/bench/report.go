@@ -22,7 +22,7 @@ var rows = []struct {
 }{
 	{"AWS calls per poll", func(f figures) string { return perPoll(f.settled.awsCalls, f) }},
 	{"Kubernetes writes per poll", func(f figures) string { return perPoll(f.settled.kubeWrites, f) }},
-	{"Provider CPU per poll", func(f figures) string { return seconds(f.settled.cpu/time.Duration(f.polls), 2) }},
+	{"Provider CPU per poll", func(f figures) string { return seconds(f.settled.cpu/time.Duration(f.polls), 3) }},
 	{"Resident memory", func(f figures) string { return mebibytes(f.settled.resident) }},
 	{"Of that, heap and stacks", func(f figures) string { return mebibytes(f.settled.anonymous) }},
 	{"Peak resident memory", func(f figures) string { return mebibytes(max(f.settled.peak, f.restart.peak)) }},
@@ -31,11 +31,11 @@ var rows = []struct {
 	{"Outside change to repair, at worst", func(f figures) string { return seconds(f.toRepair, 1) }},
 	{"Creation: AWS calls", func(f figures) string { return strconv.Itoa(f.creation.awsCalls) }},
 	{"Creation: Kubernetes writes", func(f figures) string { return strconv.Itoa(f.creation.kubeWrites) }},
-	{"Creation: provider CPU", func(f figures) string { return seconds(f.creation.cpu, 1) }},
+	{"Creation: provider CPU", func(f figures) string { return seconds(f.creation.cpu, 2) }},
 	{"Restart: AWS calls", func(f figures) string { return strconv.Itoa(f.restart.awsCalls) }},
 	{"Restart: AWS writes", func(f figures) string { return strconv.Itoa(f.restart.awsWrites) }},
 	{"Restart: Kubernetes writes", func(f figures) string { return strconv.Itoa(f.restart.kubeWrites) }},
-	{"Restart: provider CPU", func(f figures) string { return seconds(f.restart.cpu, 1) }},
+	{"Restart: provider CPU", func(f figures) string { return seconds(f.restart.cpu, 2) }},
 }
 
 func (r report) String() string {
