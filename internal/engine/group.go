@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/reader"
@@ -55,10 +55,12 @@ var groupFacets = group.Facets()
 
 // validGroupName keeps a name that AWS would refuse from failing a whole batch. Old
 // groups may have spaces.
-var validGroupName = regexp.MustCompile(`^[ -9;-~]{1,255}$`)
+func validGroupName(name string) bool {
+	return name != "" && len(name) <= 255 && !strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || r > '~' || r == ':' })
+}
 
 func (p *groupPlanning) planGroup(ctx context.Context) (groupPlan, error) {
-	if !validGroupName.MatchString(p.name) {
+	if !validGroupName(p.name) {
 		return groupPlan{}, fmt.Errorf("%w: metadata.annotations[crossplane.io/external-name]: a group's name has 1 to 255 printable ASCII characters, and no colon", errNotOurs)
 	}
 	g, err := reader.Get(ctx, p.Reader, reader.Own, p.Reader.Account.Groups, p.name)

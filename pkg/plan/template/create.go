@@ -15,7 +15,7 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
-var validName = regexp.MustCompile(`^[a-zA-Z0-9().\-/_]{3,128}$`)
+var nameCharacters = regexp.MustCompile(`^[a-zA-Z0-9().\-/_]+$`)
 
 var anID = regexp.MustCompile(`^lt-([0-9a-f]{8}|[0-9a-f]{17})$`)
 
@@ -25,7 +25,7 @@ func CheckName(name string) error {
 		// Other providers use the ID. Taken for a name, it would make a second template.
 		return fmt.Errorf("%q is a launch template's ID: set the annotation crossplane.io/external-name to its name", name)
 	}
-	if validName.MatchString(name) {
+	if len(name) >= 3 && len(name) <= 128 && nameCharacters.MatchString(name) {
 		return nil
 	}
 	return fmt.Errorf("%q cannot be a launch template's name, which has 3 to 128 letters, digits or ().-/_: set the annotation crossplane.io/external-name to one that can", name)

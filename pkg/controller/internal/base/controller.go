@@ -15,6 +15,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/ratelimiter"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"github.com/prometheus/client_golang/prometheus"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -25,6 +26,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/engine"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/wake"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/writelock"
@@ -96,12 +98,14 @@ func (k Kind[R, O, W]) Setup(env Env) error {
 	r := &reconciler[R, O, W]{
 		kind: k, env: env,
 		tracker: providerconfig.NewTracker(mgr.GetClient()),
+		scheme:  runtime.NewScheme(),
 		locks:   writelock.New(o.MaxConcurrentReconciles),
 		// Deprecated, but Crossplane grants providers events in the core API group only.
 		events:   event.NewAPIRecorder(mgr.GetEventRecorderFor(name)),
 		memories: map[types.UID]*memory{},
 		vanished: map[client.ObjectKey]vanished[R]{},
 	}
+	r.scheme.AddKnownTypes(v1beta1.SchemeGroupVersion, k.New())
 	if err := r.indexAWSNames(); err != nil {
 		return fmt.Errorf("cannot index %s by external name: %w", k.Name, err)
 	}

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/credentials"
 )
 
@@ -22,7 +23,8 @@ const deletedTogether = 10 * time.Minute
 // A lastIdentity is what a resource last called AWS as. Deleting a namespace deletes its
 // Secrets at once, so without this its groups could never be deleted.
 type lastIdentity struct {
-	credentials.Identity
+	// account is shared. A copy of its credentials would cost each resource 500 bytes.
+	account *clients.Account
 
 	config xpv2.ProviderConfigReference
 
@@ -30,29 +32,34 @@ type lastIdentity struct {
 	missingSince time.Time
 }
 
-// identity returns who the resource calls AWS as.
-func (s *session[R, O, W]) identity(ctx context.Context, mg R) (credentials.Identity, error) {
+// account returns the AWS account that the resource calls.
+func (s *session[R, O, W]) account(ctx context.Context, mg R) (*clients.Account, error) {
 	last, config := &s.memory.identity, *mg.GetProviderConfigReference()
 	id, err := s.env.Credentials.Resolve(ctx, s.target, mg, s.engineKind.Region(mg))
 	switch {
 	case err == nil:
-		*last = lastIdentity{Identity: id, config: config}
-		return id, nil
+		*last = lastIdentity{account: s.env.Pool.Account(s.target, id), config: config}
+		return last.account, nil
 	case !credentials.Missing(err):
-		return id, err
+		return nil, err
 	case last.missingSince.IsZero():
 		last.missingSince = time.Now()
 	}
 
 	switch {
 	case !meta.WasDeleted(mg):
-		return id, err
-	case last.Key != "" && last.config == config && mg.GetDeletionTimestamp().Sub(last.missingSince) < deletedTogether && s.tornDown(ctx, mg):
-		return last.Identity, nil
+		return nil, err
+	case last.account != nil && last.config == config && mg.GetDeletionTimestamp().Sub(last.missingSince) < deletedTogether && s.tornDown(ctx, mg):
+		return s.lastAccount(), nil
 	default:
-		return id, fmt.Errorf("%w; if its namespace is being deleted, point spec.providerConfigRef at a ClusterProviderConfig for the same account, "+
+		return nil, fmt.Errorf("%w; if its namespace is being deleted, point spec.providerConfigRef at a ClusterProviderConfig for the same account, "+
 			"or remove Delete from spec.managementPolicies to leave everything in AWS", err)
 	}
+}
+
+// lastAccount asks the pool again, because an account that lost its last user has stopped reading.
+func (s *session[R, O, W]) lastAccount() *clients.Account {
+	return s.env.Pool.Account(s.target, s.memory.identity.account.Credentials())
 }
 
 // tornDown says whether the resource's config or namespace is being deleted too. A Secret that

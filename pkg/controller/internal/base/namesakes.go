@@ -30,10 +30,14 @@ type orphan[R engine.Resource] struct {
 	until    time.Time
 }
 
+// indexAWSNames leaves out the resources that have their own name in AWS. Most do, the
+// cache finds them without an index, and an entry costs 700 bytes.
 func (r *reconciler[R, O, W]) indexAWSNames() error {
 	return r.env.Manager.GetFieldIndexer().IndexField(context.Background(), r.kind.New(), awsNameIndex, func(o client.Object) []string {
-		mg, _ := o.(R)
-		return []string{engine.AWSName(mg)}
+		if mg, _ := o.(R); engine.AWSName(mg) != mg.GetName() {
+			return []string{engine.AWSName(mg)}
+		}
+		return nil
 	})
 }
 
@@ -61,6 +65,14 @@ func (r *reconciler[R, O, W]) namesakes(ctx context.Context, namespace, awsName 
 	all, err := r.cached(ctx, client.InNamespace(namespace), client.MatchingFields{awsNameIndex: awsName})
 	if err != nil {
 		return nil, err
+	}
+	named := r.kind.New()
+	err = r.env.Manager.GetCache().Get(ctx, client.ObjectKey{Namespace: namespace, Name: awsName}, named, client.UnsafeDisableDeepCopy)
+	if client.IgnoreNotFound(err) != nil {
+		return nil, err
+	}
+	if err == nil && engine.AWSName(named) == awsName {
+		all = append(all, named)
 	}
 
 	r.mu.Lock()

@@ -8,6 +8,7 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -28,6 +29,10 @@ type reconciler[R engine.Resource, O, W any] struct {
 	events  event.Recorder
 	locks   *writelock.Locks
 	queue   wake.Queue
+
+	// scheme holds this kind alone, because each new managed reconciler makes an
+	// object of every kind in its scheme.
+	scheme *runtime.Scheme
 
 	mu       sync.Mutex
 	memories map[types.UID]*memory

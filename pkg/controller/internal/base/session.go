@@ -17,7 +17,7 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/engine"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/reader"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/wake"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/credentials"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
 )
 
@@ -88,7 +88,7 @@ func (s *session[R, O, W]) managedReconciler() *managed.Reconciler {
 	if o.MetricOptions != nil {
 		options = append(options, managed.WithMetricRecorder(o.MetricOptions.MRMetrics))
 	}
-	mgr := managerWithClient{Manager: s.env.Manager, client: s.exit.client(s.store)}
+	mgr := sessionManager{Manager: s.env.Manager, client: s.exit.client(s.store), scheme: s.scheme}
 	return managed.NewReconciler(mgr, resource.ManagedKind(v1beta1.SchemeGroupVersion.WithKind(s.kind.Name)), options...)
 }
 
@@ -100,11 +100,11 @@ func (s *session[R, O, W]) connect(ctx context.Context, mg R) (managed.TypedExte
 	if err := s.tracker.Track(ctx, mg); err != nil {
 		return nil, err
 	}
-	id, err := s.identity(ctx, mg)
+	account, err := s.account(ctx, mg)
 	if err != nil {
 		return nil, err
 	}
-	s.startEngine(id, s.store)
+	s.startEngine(account, s.store)
 	return s, nil
 }
 
@@ -117,13 +117,13 @@ func (s *session[R, O, W]) restoreFinalizer(ctx context.Context, mg R) error {
 	return s.store.saveMetadata(ctx)
 }
 
-func (s *session[R, O, W]) startEngine(id credentials.Identity, records engine.RecordStore) {
+func (s *session[R, O, W]) startEngine(account *clients.Account, records engine.RecordStore) {
 	mg, every := s.store.stored, s.env.Timing.Poll
 	if d, ok := meta.GetPollInterval(mg); ok {
 		every = max(d, minPoll)
 	}
 	s.engine = engine.New(s.engineKind, mg, engine.Env{
-		Reader:   &reader.Reader{Account: s.env.Pool.Account(s.target, id), Target: s.target, Every: every},
+		Reader:   &reader.Reader{Account: account, Target: s.target, Every: every},
 		Resolver: s, Store: records, TryLock: s.tryLock, ClusterID: s.env.ClusterID,
 		Warn: func(e event.Event) { s.events.Event(mg, e) },
 		Namesakes: func(ctx context.Context, awsName string) ([]engine.Resource, error) {

@@ -11,6 +11,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -61,13 +62,16 @@ type store[R engine.Resource, O any] struct {
 	connectionErr error
 }
 
-type managerWithClient struct {
+// A sessionManager is the manager as the managed reconciler sees it.
+type sessionManager struct {
 	ctrl.Manager
 
 	client client.Client
+	scheme *runtime.Scheme
 }
 
-func (m managerWithClient) GetClient() client.Client { return m.client }
+func (m sessionManager) GetClient() client.Client   { return m.client }
+func (m sessionManager) GetScheme() *runtime.Scheme { return m.scheme }
 
 func (s *store[R, O]) Get(ctx context.Context, key client.ObjectKey, o client.Object, opts ...client.GetOption) error {
 	mg, ok := o.(R)

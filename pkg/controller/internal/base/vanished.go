@@ -57,7 +57,7 @@ func (r *reconciler[R, O, W]) cleanUp(ctx context.Context, t wake.Target, v vani
 		return reconcile.Result{}, nil
 	}
 
-	s.startEngine(v.memory.identity.Identity, noStore{})
+	s.startEngine(s.lastAccount(), noStore{})
 	out := s.engine.Prepare(ctx)
 	s.engine.Reader.Hurry(out.Hurry)
 	if out.Verdict == engine.Delete {
