@@ -19,5 +19,13 @@ func newLogger(w io.Writer, debug bool) logr.Logger {
 	format := zap.NewProductionEncoderConfig()
 	format.EncodeTime = zapcore.RFC3339TimeEncoder
 	core := zapcore.NewCore(&ctrlzap.KubeAwareEncoder{Encoder: zapcore.NewJSONEncoder(format)}, zapcore.AddSync(w), zap.InfoLevel)
-	return zapr.NewLogger(zap.New(core, zap.AddStacktrace(zap.ErrorLevel)))
+	return zapr.NewLogger(zap.New(lazyCore{core}, zap.AddStacktrace(zap.ErrorLevel)))
+}
+
+// A lazyCore encodes a logger's values only once it logs a line. Each reconcile
+// makes several loggers, and few of them ever do.
+type lazyCore struct{ zapcore.Core }
+
+func (c lazyCore) With(fields []zapcore.Field) zapcore.Core {
+	return lazyCore{zapcore.NewLazyWith(c.Core, fields)}
 }

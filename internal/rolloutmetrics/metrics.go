@@ -13,9 +13,10 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"github.com/prometheus/client_golang/prometheus"
 	"k8s.io/utils/ptr"
-	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/cached"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 )
 
@@ -44,7 +45,7 @@ var (
 // Metrics counts rollouts as they end. Its gauges are computed from the cache at each
 // scrape, so they are right after a restart and forget a deleted group.
 type Metrics struct {
-	cache   client.Reader
+	cache   cache.Cache
 	elected <-chan struct{}
 
 	ended    *prometheus.CounterVec
@@ -53,9 +54,9 @@ type Metrics struct {
 
 // Register serves the metrics. The gauges are served once elected is closed, so that a
 // standby replica neither caches every group nor counts it a second time.
-func Register(r prometheus.Registerer, cache client.Reader, elected <-chan struct{}) (*Metrics, error) {
+func Register(r prometheus.Registerer, groups cache.Cache, elected <-chan struct{}) (*Metrics, error) {
 	m := &Metrics{
-		cache: cache, elected: elected,
+		cache: groups, elected: elected,
 		ended: prometheus.NewCounterVec(prometheus.CounterOpts{
 			Name: clients.MetricPrefix + "rollouts_total",
 			Help: "Rollouts that ended. The result is succeeded, failed, aborted or superseded.",
@@ -116,19 +117,16 @@ func (m *Metrics) Collect(ch chan<- prometheus.Metric) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), listTimeout)
 	defer cancel()
-	var list v1beta1.AutoScalingGroupList
-	if m.cache.List(ctx, &list, client.UnsafeDisableDeepCopy) != nil {
-		return // A zero would end an alert, and an error would fail the whole scrape.
-	}
-
 	groups, outdated, longest := map[xpv2.ConditionReason]int{}, 0, time.Duration(0)
-	for i := range list.Items {
-		g := &list.Items[i]
+	err := cached.Each(ctx, m.cache, &v1beta1.AutoScalingGroup{}, &v1beta1.AutoScalingGroupList{}, func(g *v1beta1.AutoScalingGroup) {
 		groups[g.GetCondition(v1beta1.TypeRolledOut).Reason]++
 		if instances := g.Status.AtProvider.Instances; instances != nil {
 			outdated += int(ptr.Deref(instances.Outdated, 0))
 		}
 		longest = max(longest, progressAge(g))
+	})
+	if err != nil {
+		return // A zero would end an alert, and an error would fail the whole scrape.
 	}
 	for _, reason := range reasons {
 		ch <- prometheus.MustNewConstMetric(groupsDesc, prometheus.GaugeValue, float64(groups[reason]), string(reason))

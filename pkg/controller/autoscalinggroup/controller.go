@@ -6,6 +6,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/engine"
@@ -32,8 +33,9 @@ func Setup(env base.Env) error {
 	// Deprecated, but Crossplane grants providers events in the core API group only.
 	events := event.NewAPIRecorder(env.Manager.GetEventRecorderFor(managed.ControllerName(v1beta1.AutoScalingGroupKind)))
 	return base.Kind[*v1beta1.AutoScalingGroup, v1beta1.AutoScalingGroupObservation, group.Writer]{
-		Name: v1beta1.AutoScalingGroupKind,
-		New:  func() *v1beta1.AutoScalingGroup { return &v1beta1.AutoScalingGroup{} },
+		Name:    v1beta1.AutoScalingGroupKind,
+		New:     func() *v1beta1.AutoScalingGroup { return &v1beta1.AutoScalingGroup{} },
+		NewList: func() client.ObjectList { return &v1beta1.AutoScalingGroupList{} },
 		Engine: func(t wake.Target) engine.GroupKind {
 			d.forget(t) // Each reconcile says anew what it waits for.
 			return engine.GroupWithNodes(peers{directory: d, target: t}, drains.For(t))

@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/engine"
@@ -22,8 +23,9 @@ const secretPurpose = "userData"
 func Setup(env base.Env) error {
 	u, followers := &users{cache: env.Manager.GetCache()}, newFollowerIndex(env.Manager.GetCache())
 	return base.Kind[*v1beta1.LaunchTemplate, v1beta1.LaunchTemplateObservation, template.Writer]{
-		Name: v1beta1.LaunchTemplateKind,
-		New:  func() *v1beta1.LaunchTemplate { return &v1beta1.LaunchTemplate{} },
+		Name:    v1beta1.LaunchTemplateKind,
+		New:     func() *v1beta1.LaunchTemplate { return &v1beta1.LaunchTemplate{} },
+		NewList: func() client.ObjectList { return &v1beta1.LaunchTemplateList{} },
 		Engine: func(t wake.Target) engine.TemplateKind {
 			return engine.Template(resolver{target: t, secrets: env.Secrets, users: u, followers: followers})
 		},

@@ -58,8 +58,11 @@ var stages = []stage{
 
 // planRollout empties p.launch where the update call must not carry it, and sets the refresh's own steps.
 func (p *planner) planRollout(declared source) {
-	r := &rollout{planner: p, declared: declared, target: p.launchDigest(), record: &p.ledger.Next.Refresh}
+	r := &rollout{planner: p, declared: declared, record: &p.ledger.Next.Refresh}
 	r.recall()
+	if r.wanted() || r.record.State != "" { // The digest is a fifth of a plan's cost, and only a rollout needs it.
+		r.target = p.launchDigest()
+	}
 	// A refresh of ours that still runs is followed to its end, so that reverting
 	// the edit that asked for it cancels it.
 	if r.wanted() || r.record.State == stateStarted {

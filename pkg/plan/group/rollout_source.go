@@ -39,7 +39,11 @@ func (p *planner) declaredSource(l launch) source {
 	}
 	var in updateInput
 	l.apply(&in)
-	return convert.To[source](in)
+	return source{
+		convert.To[*v1beta1.LaunchTemplateSpecification](in.LaunchTemplate),
+		convert.To[*v1beta1.MixedInstancesPolicy](in.MixedInstancesPolicy),
+		convert.To[*string](in.LaunchConfigurationName),
+	}
 }
 
 // launchDigest fingerprints the declared launch source, however it was referred to.

@@ -29,6 +29,9 @@ func (r *rollout) delayLeft() time.Duration {
 // AwaitsWave says whether a group in a later wave may have a rollout to start, and whether
 // only the lower waves can still hold that back.
 func AwaitsWave(in Input) (may, ready bool) {
+	if in.Spec.ForProvider.InstanceRefresh == nil {
+		return false, false
+	}
 	p := newPlanner(in)
 	if !p.inLaterWave() || p.paused() {
 		return false, false

@@ -173,10 +173,9 @@ func (p *planner) followNames(l *launch, declared source) {
 // MovableTemplates names the templates that the group follows by name or under an alias.
 // What those stand for can change while the group does not.
 func MovableTemplates(in Input) []string {
-	p := newPlanner(in)
-	declared := source{p.want.LaunchTemplate, p.want.MixedInstancesPolicy, nil}
+	declared := source{in.Spec.ForProvider.LaunchTemplate, in.Spec.ForProvider.MixedInstancesPolicy, nil}
 	var names []string
-	for _, t := range p.liveSource().templates() {
+	for _, t := range (source{in.Group.LaunchTemplate, in.Group.MixedInstancesPolicy, nil}).templates() {
 		byName := plan.OrZero(declared.at(t.path)).LaunchTemplateName != nil
 		if name := plan.OrZero(t.spec.LaunchTemplateName); (byName || versions.IsAlias(versionOf(t.spec))) && !slices.Contains(names, name) {
 			names = append(names, name)

@@ -71,8 +71,9 @@ type Kind[R engine.Resource, O, W any] struct {
 	// Name is the Kubernetes kind.
 	Name string
 
-	// New returns an empty resource.
-	New func() R
+	// New returns an empty resource, and NewList an empty list of them.
+	New     func() R
+	NewList func() client.ObjectList
 
 	// ConnectionDetails returns what is published of a resource that exists in AWS.
 	ConnectionDetails func(R) ConnectionDetails

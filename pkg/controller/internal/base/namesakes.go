@@ -12,7 +12,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/engine"
 )
 
@@ -41,14 +40,12 @@ func (r *reconciler[R, O, W]) indexAWSNames() error {
 	})
 }
 
-// cached lists resources of the kind. They share memory with the cache, and must not be modified.
-func (r *reconciler[R, O, W]) cached(ctx context.Context, options ...client.ListOption) ([]engine.Resource, error) {
-	empty, err := r.env.Manager.GetScheme().New(v1beta1.SchemeGroupVersion.WithKind(r.kind.Name + "List"))
+// namesakes returns the resources of a namespace that have an AWS name, and the recent orphans
+// that had it. They share memory with the cache.
+func (r *reconciler[R, O, W]) namesakes(ctx context.Context, namespace, awsName string) ([]engine.Resource, error) {
+	list := r.kind.NewList()
+	err := r.env.Manager.GetCache().List(ctx, list, client.InNamespace(namespace), client.MatchingFields{awsNameIndex: awsName}, client.UnsafeDisableDeepCopy)
 	if err != nil {
-		return nil, err
-	}
-	list, _ := empty.(client.ObjectList)
-	if err := r.env.Manager.GetCache().List(ctx, list, append(options, client.UnsafeDisableDeepCopy)...); err != nil {
 		return nil, err
 	}
 	var all []engine.Resource
@@ -57,12 +54,6 @@ func (r *reconciler[R, O, W]) cached(ctx context.Context, options ...client.List
 		all = append(all, mg)
 		return nil
 	})
-	return all, err
-}
-
-// namesakes returns the resources of a namespace that have an AWS name, and the recent orphans that had it.
-func (r *reconciler[R, O, W]) namesakes(ctx context.Context, namespace, awsName string) ([]engine.Resource, error) {
-	all, err := r.cached(ctx, client.InNamespace(namespace), client.MatchingFields{awsNameIndex: awsName})
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/cached"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/engine"
 )
 
@@ -19,7 +20,7 @@ const countTimeout = time.Second
 // stateMetrics serves Crossplane's three state gauges for one kind. crossplane-runtime's
 // recorder copies every resource at each tick. This counts in the cache, and only for a scrape.
 type stateMetrics struct {
-	list    func(context.Context) ([]engine.Resource, error)
+	each    func(context.Context, func(engine.Resource)) error
 	elected <-chan struct{}
 	maxAge  time.Duration
 
@@ -36,7 +37,9 @@ func (r *reconciler[R, O, W]) newStateMetrics() *stateMetrics {
 			prometheus.Labels{"gvk": v1beta1.SchemeGroupVersion.WithKind(r.kind.Name).String()})
 	}
 	return &stateMetrics{
-		list:    func(ctx context.Context) ([]engine.Resource, error) { return r.cached(ctx) },
+		each: func(ctx context.Context, visit func(engine.Resource)) error {
+			return cached.Each(ctx, r.env.Manager.GetCache(), r.kind.New(), r.kind.NewList(), func(mg R) { visit(mg) })
+		},
 		elected: r.env.Manager.Elected(),
 		maxAge:  r.env.StateMetricInterval,
 		exists:  desc("exists", "Managed resources in the cluster."),
@@ -72,7 +75,8 @@ func (m *stateMetrics) Collect(ch chan<- prometheus.Metric) {
 func (m *stateMetrics) count() {
 	ctx, cancel := context.WithTimeout(context.Background(), countTimeout)
 	defer cancel()
-	all, err := m.list(ctx)
+	var all []engine.Resource
+	err := m.each(ctx, func(mg engine.Resource) { all = append(all, mg) })
 	if err != nil {
 		return // A zero would look like an empty fleet, and an error would fail the whole scrape.
 	}
