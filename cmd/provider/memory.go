@@ -11,7 +11,7 @@ import (
 
 const (
 	// gcPercent is the default of GOGC.
-	gcPercent = 33
+	gcPercent = 45
 
 	// A burst is this many bytes allocated. It has ended once a whole interval
 	// allocates less than restBytes.
