@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -79,8 +81,28 @@ func (b *rig) measureFleet(ctx context.Context, f fleet) (figures, error) {
 	if err := b.lull(ctx); err != nil {
 		return out, err
 	}
-	out.restart, err = b.measureRestart(ctx, f)
-	return out, err
+	var restarts [3]cost
+	for i := range restarts {
+		if restarts[i], err = b.measureRestart(ctx, f); err != nil {
+			return out, err
+		}
+	}
+	out.restart = summarize(restarts[:])
+	return out, nil
+}
+
+// summarize returns the median CPU time of several runs, because one run's varies
+// by a quarter, and the worst of their peaks and counts.
+func summarize(runs []cost) cost {
+	slices.SortFunc(runs, func(a, b cost) int { return cmp.Compare(a.cpu, b.cpu) })
+	out := runs[len(runs)/2]
+	for _, run := range runs {
+		out.peak = max(out.peak, run.peak)
+		out.awsCalls = max(out.awsCalls, run.awsCalls)
+		out.awsWrites = max(out.awsWrites, run.awsWrites)
+		out.kubeWrites = max(out.kubeWrites, run.kubeWrites)
+	}
+	return out
 }
 
 // changeJustAfterARead changes a group at the worst moment, and returns that moment.
