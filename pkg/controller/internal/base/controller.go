@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/controller"
@@ -107,9 +108,9 @@ func (k Kind[R, O, W]) Setup(env Env) error {
 		vanished: map[client.ObjectKey]vanished[R]{},
 	}
 	r.scheme.AddKnownTypes(v1beta1.SchemeGroupVersion, k.New())
-	if err := r.indexAWSNames(); err != nil {
-		return fmt.Errorf("cannot index %s by external name: %w", k.Name, err)
-	}
+	// The index is made at its first use. Here it would need a request to the API server,
+	// and a failure in setup ends the provider.
+	r.ensureIndex = sync.OnceValue(r.indexAWSNames)
 	if err := env.Metrics.Register(r.newStateMetrics()); err != nil {
 		return fmt.Errorf("cannot register the state metrics of %s: %w", k.Name, err)
 	}

@@ -2,6 +2,7 @@ package base
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -43,6 +44,9 @@ func (r *reconciler[R, O, W]) indexAWSNames() error {
 // namesakes returns the resources of a namespace that have an AWS name, and the recent orphans
 // that had it. They share memory with the cache.
 func (r *reconciler[R, O, W]) namesakes(ctx context.Context, namespace, awsName string) ([]engine.Resource, error) {
+	if err := r.ensureIndex(); err != nil {
+		return nil, fmt.Errorf("cannot index %s by external name: %w", r.kind.Name, err)
+	}
 	list := r.kind.NewList()
 	err := r.env.Manager.GetCache().List(ctx, list, client.InNamespace(namespace), client.MatchingFields{awsNameIndex: awsName}, client.UnsafeDisableDeepCopy)
 	if err != nil {

@@ -34,6 +34,9 @@ type reconciler[R engine.Resource, O, W any] struct {
 	// object of every kind in its scheme.
 	scheme *runtime.Scheme
 
+	// ensureIndex runs indexAWSNames once.
+	ensureIndex func() error
+
 	mu       sync.Mutex
 	memories map[types.UID]*memory
 	vanished map[client.ObjectKey]vanished[R]
