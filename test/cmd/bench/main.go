@@ -39,7 +39,7 @@ type cli struct {
 	NodesPercent int           `default:"100" help:"The size of the three parts about nodes, in percent of their full size."`
 	Polls        int           `default:"4"     help:"How many polls a settled fleet is measured over. Four span the two minutes after which Go collects garbage in any case."`
 	Latency      time.Duration `default:"100ms" help:"How long the simulator takes to answer."`
-	Timeout      time.Duration `default:"15m"   help:"When to give up on one part."`
+	Timeout      time.Duration `default:"15m"   help:"When to give up on one part, for each provider."`
 	Provider     string        `help:"A provider binary to measure, in place of building one." type:"existingfile"`
 	Release      bool          `help:"Measure each fleet with the release's provider too, in a column beside today's."`
 
@@ -72,9 +72,12 @@ func (c *cli) Run() error {
 		log.Print("Building the provider")
 		c.Provider, err = stack.Build(ctx, "./cmd/provider")
 	}
-	var release string
+	binaries := []string{c.Provider}
 	if err == nil && c.Release {
+		// The release goes first, so that its fleet is created with nothing else at work.
+		var release string
 		release, err = stack.BuildRelease(ctx, "./cmd/provider")
+		binaries = []string{release, c.Provider}
 	}
 	if err != nil {
 		return err
@@ -82,11 +85,7 @@ func (c *cli) Run() error {
 
 	var r report
 	for _, part := range c.Parts {
-		failure := c.measure(ctx, part, c.Provider, &r)
-		if _, isFleet := fleets[part]; isFleet && c.Release {
-			failure = errors.Join(failure, c.measure(ctx, part, release, &r))
-		}
-		if failure != nil {
+		if failure := c.measure(ctx, part, binaries, &r); failure != nil {
 			err = errors.Join(err, fmt.Errorf("cannot measure part %s: %w", part, failure))
 		}
 		if ctx.Err() != nil {
@@ -98,19 +97,27 @@ func (c *cli) Run() error {
 }
 
 // measure runs one part on an API server, a simulator and a provider of its own.
-func (c *cli) measure(ctx context.Context, part, binary string, r *report) (err error) {
-	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
+// A fleet gets those for each binary.
+func (c *cli) measure(ctx context.Context, part string, binaries []string, r *report) (err error) {
+	if _, isFleet := fleets[part]; !isFleet {
+		binaries = []string{c.Provider}
+	}
+	ctx, cancel := context.WithTimeout(ctx, c.Timeout*time.Duration(len(binaries)))
 	defer cancel()
 	log.Printf("Part %s", part)
 	aws := awssim.Options{Latency: c.Latency, RefreshDuration: refreshDuration, CountOnly: true}
 	if part == "shared" {
 		aws.Throttle = sharedBucket
 	}
-	b := &rig{cli: c, binary: binary}
-	defer func() { err = errors.Join(err, b.close()) }()
-	if err := b.open(ctx, aws); err != nil {
-		return err
+	rigs := make([]*rig, len(binaries))
+	for i, binary := range binaries {
+		rigs[i] = &rig{cli: c, binary: binary}
+		defer func() { err = errors.Join(err, rigs[i].close()) }()
+		if err := rigs[i].open(ctx, aws); err != nil {
+			return err
+		}
 	}
+	b := rigs[0]
 	switch part {
 	case "plugin", "plugin-facets":
 		err = b.measurePlugin(ctx, part == "plugin-facets", &r.plugin)
@@ -125,10 +132,9 @@ func (c *cli) measure(ctx context.Context, part, binary string, r *report) (err 
 	case "waves":
 		r.waves, err = b.measureWaves(ctx)
 	default:
-		var f figures
-		if f, err = b.measureFleet(ctx, fleets[part]); err == nil {
-			r.fleets = append(r.fleets, f)
-		}
+		var columns []figures
+		columns, err = measureFleet(ctx, fleets[part], rigs)
+		r.fleets = append(r.fleets, columns...)
 	}
 	return err
 }

@@ -16,6 +16,9 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/awssim"
 )
 
+// restarts is how often each provider is restarted.
+const restarts = 5
+
 // A cost is what the provider has spent.
 type cost struct {
 	usage
@@ -38,57 +41,81 @@ type figures struct {
 	polls                      int
 }
 
-func (b *rig) measureFleet(ctx context.Context, f fleet) (figures, error) {
-	out := figures{fleet: f, ofRelease: b.binary != b.Provider, polls: b.Polls}
-	var err error
-	if out.toReady, err = b.launch(ctx, f); err != nil {
-		return out, err
+// measureFleet returns a fleet's figures on each rig. A machine's speed drifts within
+// minutes, so the rigs take each step close together: they create the fleet one after
+// the other, are watched over the same polls, and take turns to restart.
+func measureFleet(ctx context.Context, f fleet, rigs []*rig) ([]figures, error) {
+	out := make([]figures, len(rigs))
+	for i, b := range rigs {
+		out[i] = figures{fleet: f, ofRelease: b.binary != b.Provider, polls: b.Polls}
+		if err := b.measureCreation(ctx, &out[i]); err != nil {
+			return nil, err
+		}
+	}
+	if err := each(ctx, len(rigs), func(ctx context.Context, i int) error { return rigs[i].measurePolls(ctx, &out[i]) }); err != nil {
+		return nil, err
+	}
+	runs := make([][]cost, len(rigs))
+	for range restarts {
+		for i, b := range rigs {
+			run, err := b.measureRestart(ctx, f)
+			if err != nil {
+				return nil, err
+			}
+			runs[i] = append(runs[i], run)
+		}
+	}
+	for i := range out {
+		out[i].restart = summarize(runs[i])
+	}
+	return out, nil
+}
+
+func (b *rig) measureCreation(ctx context.Context, out *figures) (err error) {
+	log.Printf("Creating the fleet of %s", out.title())
+	if out.toReady, err = b.launch(ctx, out.fleet); err != nil {
+		return err
 	}
 	log.Printf("Ready in %.1f s", out.toReady.Seconds())
 	if out.creation, err = b.costAtRest(ctx); err != nil {
-		return out, err
+		return err
 	}
-	if out.statusBytes, err = b.largestStatus(ctx); err != nil {
-		return out, err
-	}
+	out.statusBytes, err = b.largestStatus(ctx)
+	return err
+}
 
+// measurePolls watches a settled fleet, and then waits for one repair.
+func (b *rig) measurePolls(ctx context.Context, out *figures) error {
 	// The window begins between two sweeps, so it ends between two. The change
 	// follows its last sweep, and is found by the first one after it.
-	log.Printf("Watching %d polls", b.Polls)
+	before, err := b.costAtRest(ctx)
+	if err != nil {
+		return err
+	}
+	log.Printf("Watching %d polls of %s", b.Polls, out.title())
 	end := time.Now().Add(time.Duration(b.Polls) * poll)
 	if err := sleep(ctx, time.Until(end)-poll); err != nil {
-		return out, err
+		return err
 	}
 	changed, err := b.changeJustAfterARead(ctx)
 	if err = errors.Join(err, sleep(ctx, time.Until(end))); err != nil {
-		return out, err
+		return err
 	}
 	if out.settled, err = b.cost(ctx); err != nil {
-		return out, err
+		return err
 	}
-	out.settled.cpu -= out.creation.cpu
-	out.settled.awsCalls -= out.creation.awsCalls
-	out.settled.kubeWrites -= out.creation.kubeWrites
+	out.settled.cpu -= before.cpu
+	out.settled.awsCalls -= before.awsCalls
+	out.settled.kubeWrites -= before.kubeWrites
 
-	log.Print("Waiting for a repair")
 	err = b.until(ctx, "the change is repaired", func(context.Context) (bool, error) {
 		g, ok := b.sim.Region(regions[0]).Group(groupName(0))
 		return ok && *g.MaxSize == maxSize, nil
 	})
 	if out.toRepair = time.Since(changed); err != nil {
-		return out, err
+		return err
 	}
-	if err := b.lull(ctx); err != nil {
-		return out, err
-	}
-	var restarts [3]cost
-	for i := range restarts {
-		if restarts[i], err = b.measureRestart(ctx, f); err != nil {
-			return out, err
-		}
-	}
-	out.restart = summarize(restarts[:])
-	return out, nil
+	return b.lull(ctx)
 }
 
 // summarize returns the median CPU time of several runs, because one run's varies
