@@ -26,6 +26,8 @@ func fetchGroups(api AutoScalingReader) Fetch[v1beta1.AutoScalingGroupObservatio
 	}
 }
 
+var copySameFields = convert.Shallow[v1beta1.AutoScalingGroupObservation, types.AutoScalingGroup]()
+
 // observe turns a described group into its observation. It sorts the lists that AWS
 // shuffles, so that two reads of an unchanged group are equal.
 func observe(g *types.AutoScalingGroup) *v1beta1.AutoScalingGroupObservation {
@@ -33,13 +35,17 @@ func observe(g *types.AutoScalingGroup) *v1beta1.AutoScalingGroupObservation {
 	// here. These have another shape in the observation.
 	same := *g
 	same.Instances, same.VPCZoneIdentifier, same.TrafficSources, same.SuspendedProcesses, same.EnabledMetrics = nil, nil, nil, nil, nil
-	o := convert.To[*v1beta1.AutoScalingGroupObservation](&same)
+	same.Tags, same.CreatedTime = nil, nil
+	o := copySameFields(&same)
 
 	o.ARN = aws.ToString(g.AutoScalingGroupARN)
 	o.VPCZoneIdentifier = strings.FieldsFunc(aws.ToString(g.VPCZoneIdentifier), func(r rune) bool { return r == ',' || r == ' ' })
 	o.TrafficSources = namesOf(g.TrafficSources, func(s types.TrafficSourceIdentifier) *string { return s.Identifier })
 	o.SuspendedProcesses = namesOf(g.SuspendedProcesses, func(p types.SuspendedProcess) *string { return p.ProcessName })
 	o.EnabledMetrics = namesOf(g.EnabledMetrics, func(m types.EnabledMetric) *string { return m.Metric })
+	for _, t := range g.Tags {
+		o.Tags = append(o.Tags, v1beta1.ObservedTag{Key: aws.ToString(t.Key), Value: aws.ToString(t.Value), PropagateAtLaunch: aws.ToBool(t.PropagateAtLaunch)})
+	}
 	o.InstanceRecords = instanceRecords(g.Instances)
 	o.Instances, o.HealthyCapacity = count(o.InstanceRecords)
 	if pool := g.WarmPoolConfiguration; pool != nil {
