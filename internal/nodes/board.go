@@ -39,6 +39,9 @@ type groupBoard struct {
 }
 
 func (d groupBoard) Assign(work *engine.NodeWork) {
+	if work != nil {
+		d.started.Do(d.start)
+	}
 	own := d.queue.Target(d.engine.NamespacedName)
 	if d.board.assign(d.engine, work) || work == nil && d.memory(own) != nil {
 		own.Wake()

@@ -62,13 +62,15 @@ type Controller struct {
 	board     board
 	clusters  *clusters
 	// held counts the instances that wait in our hooks, in all groups.
-	held atomic.Int64
+	held    atomic.Int64
+	started sync.Once
 
 	mu       sync.Mutex
 	memories map[types.NamespacedName]*memory
 }
 
-// Setup adds the controller to the manager.
+// Setup returns a controller that starts with the first group that has nodes. Until then
+// the provider is spared its workers, and the timer of its queue.
 func Setup(o Options) (*Controller, error) {
 	mgr := o.Manager
 	o.Log = o.Log.WithValues("controller", controllerName)
@@ -86,14 +88,18 @@ func Setup(o Options) (*Controller, error) {
 	if err := mgr.Add(manager.RunnableFunc(c.clusters.closeWith)); err != nil {
 		return nil, fmt.Errorf("cannot add the connections to clusters: %w", err)
 	}
-	err := ctrl.NewControllerManagedBy(mgr).Named(controllerName).
+	return c, nil
+}
+
+// start adds the controller to the manager. That fails only if the manager is stopping.
+func (c *Controller) start() {
+	err := ctrl.NewControllerManagedBy(c.Manager).Named(controllerName).
 		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
 		WatchesRawSource(assignments{c}).
 		Complete(c)
 	if err != nil {
-		return nil, fmt.Errorf("cannot set up the nodes controller: %w", err)
+		c.Log.Info("Cannot start the controller", "error", err)
 	}
-	return c, nil
 }
 
 // Reconcile moves one group's drains and joins on by a step. It never waits for a pod or a node.
