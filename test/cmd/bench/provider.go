@@ -39,7 +39,7 @@ func (b *rig) restart(ctx context.Context) error {
 		return err
 	}
 	process, err := stack.Start(stack.Command{
-		Path: b.binary,
+		Path: filepath.Join(b.dir, "provider"),
 		Args: append([]string{"--metrics-bind-address=" + address, "--health-probe-bind-address=0"}, b.ProviderArgs...),
 		Env:  append(stack.OfflineEnv(), "KUBECONFIG="+b.kube.Kubeconfig),
 		Log:  filepath.Join(b.dir, "provider.log"),

@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -54,7 +56,10 @@ func (b *rig) open(ctx context.Context, aws awssim.Options) error {
 
 	var err error
 	if b.dir, err = os.MkdirTemp("", "bench"); err != nil {
-		return fmt.Errorf("cannot make a folder for the provider's log: %w", err)
+		return fmt.Errorf("cannot make a folder for the provider: %w", err)
+	}
+	if err := b.copyBinary(); err != nil {
+		return fmt.Errorf("cannot copy the provider: %w", err)
 	}
 	if b.kube, err = stack.StartKubernetes(stack.KubernetesOptions{ProviderCRDs: true}); err != nil {
 		return err
@@ -67,6 +72,25 @@ func (b *rig) open(ctx context.Context, aws awssim.Options) error {
 		return err
 	}
 	return b.restart(ctx)
+}
+
+// copyBinary gives the rig a new copy to run. How much of a binary is resident varies by over
+// 10 MiB with the way it was written, so each is written in pieces, as an image is unpacked.
+func (b *rig) copyBinary() error {
+	data, err := os.ReadFile(b.binary)
+	if err != nil {
+		return err
+	}
+	f, err := os.OpenFile(filepath.Join(b.dir, "provider"), os.O_CREATE|os.O_WRONLY, 0o700)
+	if err != nil {
+		return err
+	}
+	for piece := range slices.Chunk(data, 32<<10) {
+		if _, err = f.Write(piece); err != nil {
+			break
+		}
+	}
+	return errors.Join(err, f.Close())
 }
 
 func (b *rig) close() error {
