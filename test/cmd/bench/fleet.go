@@ -32,6 +32,15 @@ var regions = []string{
 // A fleet is so many groups, spread evenly over regions, each of so many instances.
 type fleet struct{ groups, regions, instances int }
 
+// polls returns how many polls to measure. A small fleet gets three times the usual,
+// because one garbage collection costs it as much as a sweep.
+func (f fleet) polls(usual int) int {
+	if f.groups < 100 {
+		return 3 * usual
+	}
+	return usual
+}
+
 func groupName(i int) string { return fmt.Sprintf("group-%04d", i) }
 
 // configure makes the default provider config, and a launch template in each region.

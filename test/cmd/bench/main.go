@@ -37,7 +37,7 @@ var fleets = map[string]fleet{
 type cli struct {
 	Parts        []string      `default:"50,500,5000,page,instances,shared,crowd,waves,nodes-fleet,nodes-cluster,drains,plugin,plugin-facets" enum:"50,500,5000,page,instances,shared,crowd,waves,nodes-fleet,nodes-cluster,drains,plugin,plugin-facets" help:"What to measure: fleets of so many empty groups, 100 and 500 groups of 100 instances, a rate limit shared with an autoscaler, a cluster crowded with other objects, a rollout in waves, 500 groups with nodes, a cluster of 2,000 nodes, 100 drains at once, and kubectl-asg on plain groups and on groups with every facet."`
 	NodesPercent int           `default:"100" help:"The size of the three parts about nodes, in percent of their full size."`
-	Polls        int           `default:"4"     help:"How many polls a settled fleet is measured over. Four span the two minutes after which Go collects garbage in any case."`
+	Polls        int           `default:"4"     help:"How many polls a settled fleet is measured over, or three times as many for 50 groups. Four span the two minutes after which Go collects garbage in any case."`
 	Latency      time.Duration `default:"100ms" help:"How long the simulator takes to answer."`
 	Timeout      time.Duration `default:"15m"   help:"When to give up on one part, for each provider."`
 	Provider     string        `help:"A provider binary to measure, in place of building one." type:"existingfile"`
@@ -92,7 +92,7 @@ func (c *cli) Run() error {
 			break
 		}
 	}
-	fmt.Printf("%s, %d CPUs, poll %s, AWS latency %s, %d polls measured\n%s", runtime.Version(), runtime.NumCPU(), poll, c.Latency, c.Polls, r)
+	fmt.Printf("%s, %d CPUs, poll %s, AWS latency %s\n%s", runtime.Version(), runtime.NumCPU(), poll, c.Latency, r)
 	return err
 }
 

@@ -47,7 +47,7 @@ type figures struct {
 func measureFleet(ctx context.Context, f fleet, rigs []*rig) ([]figures, error) {
 	out := make([]figures, len(rigs))
 	for i, b := range rigs {
-		out[i] = figures{fleet: f, ofRelease: b.binary != b.Provider, polls: b.Polls}
+		out[i] = figures{fleet: f, ofRelease: b.binary != b.Provider, polls: f.polls(b.Polls)}
 		if err := b.measureCreation(ctx, &out[i]); err != nil {
 			return nil, err
 		}
@@ -92,8 +92,8 @@ func (b *rig) measurePolls(ctx context.Context, out *figures) error {
 	if err != nil {
 		return err
 	}
-	log.Printf("Watching %d polls of %s", b.Polls, out.title())
-	end := time.Now().Add(time.Duration(b.Polls) * poll)
+	log.Printf("Watching %d polls of %s", out.polls, out.title())
+	end := time.Now().Add(time.Duration(out.polls) * poll)
 	if err := sleep(ctx, time.Until(end)-poll); err != nil {
 		return err
 	}
@@ -101,10 +101,13 @@ func (b *rig) measurePolls(ctx context.Context, out *figures) error {
 	if err = errors.Join(err, sleep(ctx, time.Until(end))); err != nil {
 		return err
 	}
-	if out.settled, err = b.cost(ctx); err != nil {
+	// Reading the metrics costs the provider CPU, which is no part of a poll.
+	atEnd, usageErr := b.provider.usage()
+	out.settled, err = b.cost(ctx)
+	if err = errors.Join(usageErr, err); err != nil {
 		return err
 	}
-	out.settled.cpu -= before.cpu
+	out.settled.cpu = atEnd.cpu - before.cpu
 	out.settled.awsCalls -= before.awsCalls
 	out.settled.kubeWrites -= before.kubeWrites
 

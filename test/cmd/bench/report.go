@@ -20,6 +20,7 @@ var rows = []struct {
 	name string
 	cell func(figures) string
 }{
+	{"Polls measured", func(f figures) string { return strconv.Itoa(f.polls) }},
 	{"AWS calls per poll", func(f figures) string { return perPoll(f.settled.awsCalls, f) }},
 	{"Kubernetes writes per poll", func(f figures) string { return perPoll(f.settled.kubeWrites, f) }},
 	{"Provider CPU per poll", func(f figures) string { return seconds(f.settled.cpu/time.Duration(f.polls), 3) }},
