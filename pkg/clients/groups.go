@@ -35,7 +35,7 @@ func observe(g *types.AutoScalingGroup) *v1beta1.AutoScalingGroupObservation {
 	// here. These have another shape in the observation.
 	same := *g
 	same.Instances, same.VPCZoneIdentifier, same.TrafficSources, same.SuspendedProcesses, same.EnabledMetrics = nil, nil, nil, nil, nil
-	same.Tags, same.CreatedTime = nil, nil
+	same.Tags, same.CreatedTime = nil, nil // Copying these by hand spares each sweep their round trips.
 	o := copySameFields(&same)
 
 	o.ARN = aws.ToString(g.AutoScalingGroupARN)
