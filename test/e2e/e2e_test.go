@@ -15,12 +15,15 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-logr/logr"
 	. "github.com/onsi/gomega"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/stack"
 )
 
 func TestMain(m *testing.M) {
+	ctrllog.SetLogger(logr.Discard()) // With no logger set, controller-runtime prints a stack trace.
 	if err := stack.GoOffline(); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
