@@ -20,6 +20,7 @@ func NewManager(cfg *rest.Config, o ctrl.Options) (ctrl.Manager, error) {
 		return nil, fmt.Errorf("cannot build the scheme: %w", err)
 	}
 	o.Cache.DefaultTransform = cache.TransformStripManagedFields()
+	o.Cache.NewInformer = withPaging(o.Cache.NewInformer)
 	cfg = rest.CopyConfig(cfg)
 	cfg.WarningHandlerWithContext = newWarningHandler()
 	mgr, err := ctrl.NewManager(cfg, o)
