@@ -41,6 +41,9 @@ func (f fleet) polls(usual int) int {
 	return usual
 }
 
+// takesMinutes says whether creating the fleet takes so long that the machine's speed changes meanwhile.
+func (f fleet) takesMinutes() bool { return f.groups > 1000 }
+
 func groupName(i int) string { return fmt.Sprintf("group-%04d", i) }
 
 // configure makes the default provider config, and a launch template in each region.

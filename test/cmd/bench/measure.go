@@ -43,14 +43,18 @@ type figures struct {
 
 // measureFleet returns a fleet's figures on each rig. A machine's speed drifts within
 // minutes, so the rigs take each step close together: they create the fleet one after
-// the other, are watched over the same polls, and take turns to restart.
+// the other or at once, are watched over the same polls, and take turns to restart.
 func measureFleet(ctx context.Context, f fleet, rigs []*rig) ([]figures, error) {
 	out := make([]figures, len(rigs))
 	for i, b := range rigs {
 		out[i] = figures{fleet: f, ofRelease: b.binary != b.Provider, polls: f.polls(b.Polls)}
-		if err := b.measureCreation(ctx, &out[i]); err != nil {
-			return nil, err
-		}
+	}
+	together := 1
+	if f.takesMinutes() {
+		together = len(rigs)
+	}
+	if err := eachOf(ctx, len(rigs), together, func(ctx context.Context, i int) error { return rigs[i].measureCreation(ctx, &out[i]) }); err != nil {
+		return nil, err
 	}
 	if err := each(ctx, len(rigs), func(ctx context.Context, i int) error { return rigs[i].measurePolls(ctx, &out[i]) }); err != nil {
 		return nil, err
@@ -76,7 +80,7 @@ func (b *rig) measureCreation(ctx context.Context, out *figures) (err error) {
 	if out.toReady, err = b.launch(ctx, out.fleet); err != nil {
 		return err
 	}
-	log.Printf("Ready in %.1f s", out.toReady.Seconds())
+	log.Printf("The fleet of %s is Ready after %.1f s", out.title(), out.toReady.Seconds())
 	if out.creation, err = b.costAtRest(ctx); err != nil {
 		return err
 	}

@@ -151,8 +151,13 @@ func (b *rig) awsWrites() int {
 
 // each calls do for 0 to n-1, a few at a time.
 func each(ctx context.Context, n int, do func(ctx context.Context, i int) error) error {
+	return eachOf(ctx, n, appliers, do)
+}
+
+// eachOf calls do for 0 to n-1, in that order, with so many calls under way together.
+func eachOf(ctx context.Context, n, together int, do func(ctx context.Context, i int) error) error {
 	g, ctx := errgroup.WithContext(ctx)
-	g.SetLimit(appliers)
+	g.SetLimit(together)
 	for i := range n {
 		g.Go(func() error { return do(ctx, i) })
 	}
