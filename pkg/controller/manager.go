@@ -13,6 +13,7 @@ import (
 )
 
 // NewManager returns a manager with the scheme and cache that the controllers need.
+// A transform in o.Cache must be idempotent, because it can be given a cached resource again.
 func NewManager(cfg *rest.Config, o ctrl.Options) (ctrl.Manager, error) {
 	o.Scheme = runtime.NewScheme()
 	builder := runtime.NewSchemeBuilder(corev1.AddToScheme, v1beta1.AddToScheme)

@@ -10,13 +10,14 @@ import (
 	"github.com/go-logr/logr"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/watch"
 	toolscache "k8s.io/client-go/tools/cache"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/stack"
@@ -30,52 +31,71 @@ func TestMain(m *testing.M) {
 	os.Exit(cluster.Run(m))
 }
 
-func TestTheCacheListsAgainInPages(t *testing.T) {
-	const count = 501 // One more than client-go's page.
+func TestTheCacheListsInPages(t *testing.T) {
+	const count = 502 // More than client-go's page, also after one is deleted.
 	g, k := NewWithT(t), cluster.Get(t)
-	add := func(name string) *corev1.ConfigMap {
-		m := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: name}, Data: map[string]string{"a": "b"}}
-		g.Expect(k.Client.Create(t.Context(), m)).To(Succeed())
-		return m
+	maps := make([]*corev1.ConfigMap, count)
+	for i := range maps {
+		maps[i] = &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: fmt.Sprint("map-", i)}, Data: map[string]string{"a": "old"}}
+		g.Expect(k.Client.Create(t.Context(), maps[i])).To(Succeed())
 	}
-	var last *corev1.ConfigMap
-	for i := range count {
-		last = add(fmt.Sprint("map-", i))
-	}
-	g.Expect(last.ManagedFields).NotTo(BeEmpty())
 
 	var (
 		requests stack.Requests
-		source   toolscache.ListerWatcher
+		source   toolscache.ListerWatcherWithContext
+		store    toolscache.Store
 	)
+	// The informer gets a watch that reports nothing, and that the test can end as the API server would.
+	watches := make(chan *watch.FakeWatcher, 2)
+	newInformer := func(lw toolscache.ListerWatcher, o runtime.Object, resync time.Duration, indexers toolscache.Indexers) toolscache.SharedIndexInformer {
+		source = toolscache.ToListerWatcherWithContext(lw)
+		informer := toolscache.NewSharedIndexInformer(&toolscache.ListWatch{
+			ListWithContextFunc: source.ListWithContext,
+			WatchFuncWithContext: func(ctx context.Context, o metav1.ListOptions) (watch.Interface, error) {
+				if o.SendInitialEvents != nil {
+					return source.WatchWithContext(ctx, o)
+				}
+				w := watch.NewFake()
+				watches <- w
+				return w, nil
+			},
+		}, o, resync, indexers)
+		store = informer.GetStore()
+		return informer
+	}
 	mgr, err := NewManager(requests.Record(k.Config), ctrl.Options{
 		Metrics: metricsserver.Options{BindAddress: "0"},
-		Cache: cache.Options{
-			DefaultNamespaces: map[string]cache.Config{"default": {}},
-			NewInformer: func(lw toolscache.ListerWatcher, o runtime.Object, resync time.Duration, indexers toolscache.Indexers) toolscache.SharedIndexInformer {
-				source = lw
-				return toolscache.NewSharedIndexInformer(lw, o, resync, indexers)
-			},
-		},
+		Cache:   cache.Options{DefaultNamespaces: map[string]cache.Config{"default": {}}, NewInformer: newInformer},
 	})
 	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(mgr.GetCache().GetInformer(t.Context(), &corev1.ConfigMap{})).NotTo(BeNil())
 	go mgr.GetCache().Start(t.Context()) //nolint:errcheck // It fails only when started twice.
-	cached := func(ctx context.Context) ([]corev1.ConfigMap, error) {
-		var list corev1.ConfigMapList
-		err := mgr.GetCache().List(ctx, &list, client.InNamespace("default"))
-		return list.Items, err
+	cached := func(m *corev1.ConfigMap) *corev1.ConfigMap {
+		item, _, err := store.Get(m)
+		g.Expect(err).NotTo(HaveOccurred())
+		found, _ := item.(*corev1.ConfigMap)
+		return found
 	}
 	secondPage := ContainElement(ContainSubstring("continue="))
 
-	g.Eventually(cached, time.Minute).WithContext(t.Context()).Should(HaveLen(count))
-	g.Expect(requests.All()).NotTo(secondPage, "the first list is one reply")
-	add("new")
-	g.Eventually(cached, time.Minute).WithContext(t.Context()).Should(HaveLen(count+1), "the watch follows the list")
+	g.Eventually(store.ListKeys, time.Minute).Should(HaveLen(count))
+	g.Expect(requests.All()).To(secondPage, "the first list")
 
-	// This is what an informer asks for when its watch has fallen too far behind.
-	list, err := toolscache.ToListerWithContext(source).ListWithContext(t.Context(), metav1.ListOptions{ResourceVersion: last.ResourceVersion})
+	unchanged, changed, deleted := cached(maps[0]), maps[1], maps[2]
+	changed.Data["a"] = "new"
+	g.Expect(k.Client.Update(t.Context(), changed)).To(Succeed())
+	g.Expect(k.Client.Delete(t.Context(), deleted)).To(Succeed())
+	g.Expect(changed.ManagedFields).NotTo(BeEmpty())
+	list, err := source.ListWithContext(t.Context(), metav1.ListOptions{})
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(requests.All()).To(secondPage)
-	g.Expect(meta.ExtractList(list)).To(HaveLen(count+1), "it has what was added since that version")
-	g.Expect(meta.ExtractList(list)).To(HaveEach(HaveField("ManagedFields", BeEmpty())))
+	g.Expect(meta.ExtractList(list)).To(HaveEach(HaveField("ManagedFields", BeEmpty())), "they are dropped before the cache gets the list")
+
+	requests.Reset()
+	(<-watches).Error(&kerrors.NewResourceExpired("too old").ErrStatus)
+	g.Eventually(watches, time.Minute).Should(Receive())
+	g.Expect(requests.All()).To(secondPage, "the list after the watch fell behind")
+	g.Eventually(cached, time.Minute).WithArguments(changed).Should(HaveField("Data", changed.Data))
+	g.Eventually(cached, time.Minute).WithArguments(deleted).Should(BeNil())
+	g.Expect(store.ListKeys()).To(HaveLen(count - 1))
+	g.Expect(cached(unchanged)).To(BeIdenticalTo(unchanged), "there is no second copy")
 }
