@@ -74,7 +74,7 @@ func (c *cli) Run() error {
 	}
 	binaries := []string{c.Provider}
 	if err == nil && c.Release {
-		// The release goes first, so that its fleet is created with nothing else at work.
+		// The release goes first, so that it has the machine to itself when fleets are created in turn.
 		var release string
 		release, err = stack.BuildRelease(ctx, "./cmd/provider")
 		binaries = []string{release, c.Provider}
