@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// gcPercent is the default of GOGC.
-	gcPercent = 45
+	// gcPercent is the default of GOGC. A higher one raises the peak of a large fleet, and a lower one the CPU of each poll.
+	gcPercent = 40
 
 	// The provider rests once a whole restInterval allocates less than restBytes.
 	restBytes    = 1 << 20
