@@ -139,7 +139,7 @@ func Update(in Input) Result {
 			f.before(p)
 		}
 		if f.update != nil {
-			parts = append(parts, f.update(p)...)
+			parts = append(parts, changedParts(f.update(p))...)
 		}
 	}
 	p.update(parts)

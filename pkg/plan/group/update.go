@@ -32,6 +32,11 @@ func (c part) doing(level harm.Level) part {
 	return c
 }
 
+// changedParts drops the parts that have no changes, in place.
+func changedParts(parts []part) []part {
+	return slices.DeleteFunc(parts, func(c part) bool { return !c.Changed() })
+}
+
 // join makes one part of those that have changes.
 func join(parts ...part) part {
 	var all part
@@ -66,7 +71,7 @@ func (p *planner) update(settings []part) {
 	default:
 		settings = append(settings, join(launch.part, capacity))
 	}
-	switch changed := slices.DeleteFunc(settings, func(c part) bool { return !c.Changed() }); len(changed) {
+	switch changed := changedParts(settings); len(changed) {
 	case 0:
 	case 1:
 		p.add(p.updateStep(changed[0]))
