@@ -11,12 +11,12 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"k8s.io/utils/clock"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/policies"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/reader"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
@@ -122,11 +122,10 @@ type Engine[R Resource, O, W any] struct {
 
 // New returns the engine for one reconcile of mg.
 func New[R Resource, O, W any](kind Kind[R, O, W], mg R, env Env) *Engine[R, O, W] {
-	policy := managed.NewManagementPoliciesResolver(true, mg.GetManagementPolicies())
 	return &Engine[R, O, W]{
 		Env: env, kind: kind, resource: mg,
 		name: AWSName(mg), owner: ownerTag(mg, env.ClusterID),
-		mayCreate: policy.ShouldCreate(), mayUpdate: policy.ShouldUpdate(), mayDelete: policy.ShouldDelete(),
+		mayCreate: policies.MayCreate(mg), mayUpdate: policies.MayUpdate(mg), mayDelete: policies.MayDelete(mg),
 		deleting: meta.WasDeleted(mg),
 		settled:  !env.Clock.Now().Before(env.Memory.settledAt),
 	}

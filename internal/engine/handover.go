@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/policies"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
@@ -32,7 +32,7 @@ func (p *planning[R, O, W]) findSuccessor(ctx context.Context) error {
 	for _, o := range others {
 		record, _ := plan.ParseRecord(o.GetAnnotations()[plan.RecordAnnotation]) // Without one it owns nothing.
 		hasItsOwn := record.Owned && record.Name == p.name && record.Account != p.account
-		if !meta.WasDeleted(o) && !hasItsOwn && managed.NewManagementPoliciesResolver(true, o.GetManagementPolicies()).ShouldUpdate() {
+		if !meta.WasDeleted(o) && !hasItsOwn && policies.MayUpdate(o) {
 			p.successor = o.GetName()
 		}
 	}

@@ -7,12 +7,12 @@ import (
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/policies"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/words"
 )
 
@@ -123,7 +123,7 @@ func workUnderWay(mg Resource) *xpv2.Condition {
 		return &xpv2.Condition{Reason: cmp.Or(ready.Reason, xpv2.ReasonCreating), Message: cmp.Or(capacity.Message, ready.Message)}
 	case cluster.Status == corev1.ConditionFalse:
 		return &cluster
-	case !managed.NewManagementPoliciesResolver(true, mg.GetManagementPolicies()).ShouldUpdate():
+	case !policies.MayUpdate(mg):
 		return nil // Drift is only reported.
 	case held.Status == corev1.ConditionTrue && !paused:
 		return &held

@@ -3,10 +3,10 @@ package engine
 import (
 	"time"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/policies"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/group"
 )
@@ -82,8 +82,7 @@ type NodeReport struct {
 
 // ObservesOnly says whether a resource's management policies forbid every write.
 func ObservesOnly(mg Resource) bool {
-	policy := managed.NewManagementPoliciesResolver(true, mg.GetManagementPolicies())
-	return !policy.ShouldCreate() && !policy.ShouldUpdate() && !policy.ShouldDelete()
+	return !policies.MayCreate(mg) && !policies.MayUpdate(mg) && !policies.MayDelete(mg)
 }
 
 // NodesOf returns a resource's status.nodes. Only a group can have one.

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/policies"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
@@ -20,7 +20,7 @@ import (
 func RollsOut(g *v1beta1.AutoScalingGroup) bool {
 	f := &g.Spec.ForProvider
 	return f.InstanceRefresh != nil && (f.LaunchTemplate != nil || f.MixedInstancesPolicy != nil || f.LaunchConfigurationName != nil) &&
-		managed.NewManagementPoliciesResolver(true, g.GetManagementPolicies()).ShouldUpdate()
+		policies.MayUpdate(g)
 }
 
 // Followed returns the references through which a group takes each new version of a

@@ -7,13 +7,13 @@ import (
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	kmeta "k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/engine"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/policies"
 )
 
 const (
@@ -100,5 +100,5 @@ func (r *reconciler[R, O, W]) wakeNamesakes(ctx context.Context, mg R, q queue) 
 }
 
 func mayDelete(mg engine.Resource) bool {
-	return managed.NewManagementPoliciesResolver(true, mg.GetManagementPolicies()).ShouldDelete()
+	return policies.MayDelete(mg)
 }
