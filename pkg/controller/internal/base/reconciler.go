@@ -34,6 +34,9 @@ type reconciler[R engine.Resource, O, W any] struct {
 	// object of every kind in its scheme.
 	scheme *runtime.Scheme
 
+	// idleManaged holds the managed reconcilers that no session is using.
+	idleManaged sync.Pool
+
 	// ensureIndex runs indexAWSNames once.
 	ensureIndex func() error
 
@@ -75,7 +78,7 @@ func (r *reconciler[R, O, W]) Reconcile(ctx context.Context, req reconcile.Reque
 	if s.memory.writes.finalized {
 		return reconcile.Result{}, nil
 	}
-	return s.requeue(s.managedReconciler().Reconcile(ctx, req))
+	return s.requeue(s.runManaged(ctx, req))
 }
 
 // load returns the resource with all of our own writes in it, because an outdated record

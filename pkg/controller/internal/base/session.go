@@ -54,44 +54,6 @@ func (r *reconciler[R, O, W]) newSession(t wake.Target, mg R, m *memory) *sessio
 	}
 }
 
-// managedReconciler returns crossplane-runtime's reconciler, wired to this session.
-// Making one is cheap, and lets its callbacks share the session's state.
-func (s *session[R, O, W]) managedReconciler() *managed.Reconciler {
-	o := s.env.Options
-	options := []managed.ReconcilerOption{
-		managed.WithTypedExternalConnector(managed.TypedExternalConnectorFn[R](s.connect)),
-		managed.WithChangeLogger(s),
-		managed.WithLogger(o.Logger),
-		managed.WithRecorder(s.exit.recorder(withoutGenericUpdates(s.events))),
-		managed.WithProviderConfigUsageCleaner(s.tracker),
-		managed.WithFinalizer(resource.FinalizerFns{AddFinalizerFn: s.addFinalizer, RemoveFinalizerFn: s.removeFinalizer}),
-		managed.WithCriticalAnnotationUpdater(managed.CriticalAnnotationUpdateFn(func(ctx context.Context, _ client.Object) error {
-			return s.store.saveMetadataRegardless(ctx)
-		})),
-
-		// The owner tag, not the external name, proves that a resource is ours. So the
-		// engine sets that name, and needs no person's help after an interrupted create.
-		managed.WithInitializers(),
-		managed.WithDeterministicExternalName(true),
-		managed.WithCreationGracePeriod(0),
-
-		// The engine resolves references, because which ones it needs depends on what exists.
-		managed.WithReferenceResolver(managed.ReferenceResolverFn(func(context.Context, resource.Managed) error { return nil })),
-
-		// The sweep polls, and wakes only what changed.
-		managed.WithPollIntervalHook(func(resource.Managed, time.Duration) time.Duration { return 0 }),
-	}
-	// Without the option, an empty list would no longer pause the resource.
-	if !s.env.DisableManagementPolicies || len(s.store.stored.GetManagementPolicies()) == 0 {
-		options = append(options, managed.WithManagementPolicies())
-	}
-	if o.MetricOptions != nil {
-		options = append(options, managed.WithMetricRecorder(o.MetricOptions.MRMetrics))
-	}
-	mgr := sessionManager{Manager: s.env.Manager, client: s.exit.client(s.store), scheme: s.scheme}
-	return managed.NewReconciler(mgr, resource.ManagedKind(v1beta1.SchemeGroupVersion.WithKind(s.kind.Name)), options...)
-}
-
 // connect finds the resource's AWS account, and makes the engine.
 func (s *session[R, O, W]) connect(ctx context.Context, mg R) (managed.TypedExternalClient[R], error) {
 	if err := s.restoreFinalizer(ctx, mg); err != nil {
