@@ -99,7 +99,8 @@ func (c *cli) Run() error {
 // measure runs one part on an API server, a simulator and a provider of its own.
 // A fleet gets those for each binary.
 func (c *cli) measure(ctx context.Context, part string, binaries []string, r *report) (err error) {
-	if _, isFleet := fleets[part]; !isFleet {
+	f, isFleet := fleets[part]
+	if !isFleet {
 		binaries = []string{c.Provider}
 	}
 	ctx, cancel := context.WithTimeout(ctx, c.Timeout*time.Duration(len(binaries)))
@@ -108,6 +109,12 @@ func (c *cli) measure(ctx context.Context, part string, binaries []string, r *re
 	aws := awssim.Options{Latency: c.Latency, RefreshDuration: refreshDuration, CountOnly: true}
 	if part == "shared" {
 		aws.Throttle = sharedBucket
+	}
+	var extra [][]figures
+	if isFleet {
+		if extra, err = c.extraCreations(ctx, f, binaries, aws); err != nil {
+			return err
+		}
 	}
 	rigs := make([]*rig, len(binaries))
 	for i, binary := range binaries {
@@ -133,8 +140,10 @@ func (c *cli) measure(ctx context.Context, part string, binaries []string, r *re
 		r.waves, err = b.measureWaves(ctx)
 	default:
 		var columns []figures
-		columns, err = measureFleet(ctx, fleets[part], rigs)
-		r.fleets = append(r.fleets, columns...)
+		columns, err = measureFleet(ctx, f, rigs)
+		for i, column := range columns {
+			r.fleets = append(r.fleets, column.withCreations(extra[i]))
+		}
 	}
 	return err
 }

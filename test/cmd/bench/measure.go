@@ -75,19 +75,6 @@ func measureFleet(ctx context.Context, f fleet, rigs []*rig) ([]figures, error) 
 	return out, nil
 }
 
-func (b *rig) measureCreation(ctx context.Context, out *figures) (err error) {
-	log.Printf("Creating the fleet of %s", out.title())
-	if out.toReady, err = b.launch(ctx, out.fleet); err != nil {
-		return err
-	}
-	log.Printf("The fleet of %s is Ready after %.1f s", out.title(), out.toReady.Seconds())
-	if out.creation, err = b.costAtRest(ctx); err != nil {
-		return err
-	}
-	out.statusBytes, err = b.largestStatus(ctx)
-	return err
-}
-
 // measurePolls watches a settled fleet, and then waits for one repair.
 func (b *rig) measurePolls(ctx context.Context, out *figures) error {
 	// The window begins between two sweeps, so it ends between two. The change

@@ -26,7 +26,7 @@ var rows = []struct {
 	{"Provider CPU per poll", func(f figures) string { return seconds(f.settled.cpu/time.Duration(f.polls), 3) }},
 	{"Resident memory", func(f figures) string { return mebibytes(f.settled.resident) }},
 	{"Of that, heap and stacks", func(f figures) string { return mebibytes(f.settled.anonymous) }},
-	{"Peak resident memory", func(f figures) string { return mebibytes(max(f.settled.peak, f.restart.peak)) }},
+	{"Peak resident memory", func(f figures) string { return mebibytes(max(f.creation.peak, f.settled.peak, f.restart.peak)) }},
 	{"Largest status", func(f figures) string { return fmt.Sprintf("%d B", f.statusBytes) }},
 	{"First apply to all Ready", func(f figures) string { return seconds(f.toReady, 1) }},
 	{"Outside change to repair, at worst", func(f figures) string { return seconds(f.toRepair, 1) }},
