@@ -221,7 +221,7 @@ func (it *item) reconciled() bool {
 		return false
 	}
 	it.ExternalName, it.Region = engine.AWSName(it.resource), regionOf(it.resource)
-	switch policy := policyOf(it.resource); {
+	switch policy := managed.NewManagementPoliciesResolver(true, it.resource.GetManagementPolicies()); {
 	case meta.IsPaused(it.resource):
 		it.note("the annotation %s pauses it, so the provider does nothing", meta.AnnotationKeyReconciliationPaused)
 	case policy.IsPaused():
@@ -235,10 +235,6 @@ func (it *item) reconciled() bool {
 		return true
 	}
 	return false
-}
-
-func policyOf(mg engine.Resource) managed.ManagementPoliciesChecker {
-	return managed.NewManagementPoliciesResolver(true, mg.GetManagementPolicies())
 }
 
 // connect reaches each region that the items are in. It fails only if none can be reached.

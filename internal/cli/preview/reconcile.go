@@ -20,6 +20,7 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/cli/forecast"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/cli/report"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/engine"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/policies"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/reader"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/wake"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
@@ -156,7 +157,7 @@ func (r *run[R, O, W]) apply(ctx context.Context, e *engine.Engine[R, O, W], out
 
 // advance lets AWS finish a refresh or a scale-in that the provider may be waiting for.
 func (r *run[R, O, W]) advance(out engine.Outcome[O, W]) bool {
-	if r.Kind != v1beta1.AutoScalingGroupKind || out.Verdict == engine.Gone || !policyOf(r.mg).ShouldUpdate() && !meta.WasDeleted(r.mg) {
+	if r.Kind != v1beta1.AutoScalingGroupKind || out.Verdict == engine.Gone || !policies.MayUpdate(r.mg) && !meta.WasDeleted(r.mg) {
 		return false
 	}
 	advanced := r.region.Advance(r.ExternalName)
@@ -197,7 +198,7 @@ func (r *run[R, O, W]) conclude(out engine.Outcome[O, W], owned bool) {
 		r.Action = report.Adopt
 	case len(r.Writes) > 0:
 		r.Action = report.Update
-	case blocked || len(r.Unapplied) > 0 && policyOf(r.mg).ShouldUpdate():
+	case blocked || len(r.Unapplied) > 0 && policies.MayUpdate(r.mg):
 		r.Action = report.Wait
 	case r.gone:
 		r.note("nothing in AWS is its own, so only the resource goes")
@@ -224,7 +225,7 @@ func (r *run[R, O, W]) explainHeld(rolledOut xpv2.Condition) bool {
 	if len(r.Unapplied) == 0 {
 		return false
 	}
-	if !policyOf(r.mg).ShouldUpdate() {
+	if !policies.MayUpdate(r.mg) {
 		r.note("spec.managementPolicies does not allow Update, so these differences are only reported in status.drift")
 		return false
 	}

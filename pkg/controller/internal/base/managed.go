@@ -27,10 +27,10 @@ type managedReconciler[R engine.Resource, O, W any] struct {
 	events  struct{ event.Recorder }
 }
 
-// runManaged runs a managed reconciler on the session. Making one is a tenth of
+// runManaged runs a managed reconciler on the session. Making one is up to a tenth of
 // a reconcile's garbage, so it is kept for the next session.
 func (s *session[R, O, W]) runManaged(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
-	// Without the option, an empty list would no longer pause the resource.
+	// An empty list of policies must pause the resource, even when management policies are disabled.
 	withPolicies := !s.env.DisableManagementPolicies || len(s.store.stored.GetManagementPolicies()) == 0
 	m, ok := s.idleManaged.Get().(*managedReconciler[R, O, W])
 	if !ok || m.withPolicies != withPolicies {

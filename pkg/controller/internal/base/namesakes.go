@@ -82,7 +82,7 @@ func (r *reconciler[R, O, W]) namesakes(ctx context.Context, namespace, awsName 
 }
 
 func (r *reconciler[R, O, W]) rememberOrphan(mg R) {
-	if meta.WasDeleted(mg) && !mayDelete(mg) && engine.OwnsSomething(mg) {
+	if meta.WasDeleted(mg) && !policies.MayDelete(mg) && engine.OwnsSomething(mg) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		r.orphans = append(r.orphans, orphan[R]{resource: mg, until: time.Now().Add(orphanMemory)})
@@ -97,8 +97,4 @@ func (r *reconciler[R, O, W]) wakeNamesakes(ctx context.Context, mg R, q queue) 
 			q.Add(reconcile.Request{NamespacedName: client.ObjectKeyFromObject(other)})
 		}
 	}
-}
-
-func mayDelete(mg engine.Resource) bool {
-	return policies.MayDelete(mg)
 }

@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/engine"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/policies"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/wake"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
@@ -26,7 +27,7 @@ type vanished[R engine.Resource] struct {
 }
 
 func (r *reconciler[R, O, W]) noticeVanishing(last R, m *memory, q queue) {
-	if meta.WasDeleted(last) || !meta.FinalizerExists(last, managed.FinalizerName) || !mayDelete(last) {
+	if meta.WasDeleted(last) || !meta.FinalizerExists(last, managed.FinalizerName) || !policies.MayDelete(last) {
 		return
 	}
 	mg, _ := last.DeepCopyObject().(R)
