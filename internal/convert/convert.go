@@ -8,6 +8,7 @@ package convert
 import (
 	"encoding/json"
 	"fmt"
+	"reflect"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 )
@@ -22,6 +23,9 @@ func To[T, F any](from F) T {
 // Overlay returns base with every field that top sets replaced. Objects are
 // merged field by field, and lists are replaced whole.
 func Overlay[T any](base, top T) T {
+	if reflect.ValueOf(&base).Elem().IsZero() {
+		return To[T](top) // The merge is most of the cost, and initProvider is often empty.
+	}
 	return decode[T](must(jsonpatch.MergePatch(must(json.Marshal(base)), must(json.Marshal(top)))))
 }
 
