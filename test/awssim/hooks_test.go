@@ -90,6 +90,16 @@ func leaving(t *testing.T, opts awssim.Options, hooks ...string) (*world, *strin
 	return w, w.firstInstance()
 }
 
+func TestTheReplyToATerminationComesBeforeTheHook(t *testing.T) {
+	w := newWorld(t, awssim.Options{})
+	w.must(w.create(1, hooked(onTerminate)))
+	out, err := w.asg.TerminateInstanceInAutoScalingGroup(t.Context(),
+		&autoscaling.TerminateInstanceInAutoScalingGroupInput{InstanceId: w.group().Instances[0].InstanceId, ShouldDecrementDesiredCapacity: new(true)})
+	w.Expect(err).NotTo(HaveOccurred())
+	w.Expect(*out.Activity).To(field("StatusCode", "InProgress"))
+	w.Expect(w.group().Activities[0]).To(field("StatusCode", "MidTerminatingLifecycleAction"))
+}
+
 func TestHooksHoldInstances(t *testing.T) {
 	w := newWorld(t, slow)
 	w.must(w.create(1, hooked(onLaunch), hooked(onTerminate)))

@@ -57,6 +57,13 @@ func terminateInstances(q *request, in *autoscaling.TerminateInstanceInAutoScali
 		out.Activities, err = g.eachInstance(ids, 100, func(i *instance) *apiError {
 			return q.terminateOnRequest(i, g, aws.ToBool(in.ShouldDecrementDesiredCapacity))
 		})
+		// AWS replies before the instance reaches a hook.
+		for n := range out.Activities {
+			if a := &out.Activities[n]; a.StatusCode == statusMidTerminatingLifecycleAction {
+				begun := activity{status: types.ScalingActivityStatusCodeInProgress}
+				a.StatusCode, a.Progress = begun.status, new(begun.progress())
+			}
+		}
 		if in.InstanceId != nil && len(out.Activities) > 0 {
 			out.Activity, out.Activities = &out.Activities[0], nil
 		}
