@@ -47,8 +47,10 @@ func eksConfig(ctx context.Context, cfg aws.Config, meter func(*middleware.Stack
 	if err != nil || len(authority) == 0 || !isHTTPS(aws.ToString(cluster.Endpoint)) {
 		return nil, &problem{reasonUnreachable, fmt.Sprintf("EKS shows no https endpoint with a certificate authority for the cluster %s", name)}
 	}
-	signer := sts.NewPresignClient(sts.NewFromConfig(cfg, sts.WithAPIOptions(
-		smithyhttp.SetHeaderValue("x-k8s-aws-id", name), smithyhttp.SetHeaderValue("X-Amz-Expires", "60"))))
+	signer := sts.NewPresignClient(sts.NewFromConfig(cfg, func(o *sts.Options) {
+		o.BaseEndpoint = nil // The cluster makes this call, and refuses any host but STS's own.
+		o.APIOptions = append(o.APIOptions, smithyhttp.SetHeaderValue("x-k8s-aws-id", name), smithyhttp.SetHeaderValue("X-Amz-Expires", "60"))
+	}))
 	return &rest.Config{
 		Host: *cluster.Endpoint, TLSClientConfig: rest.TLSClientConfig{CAData: authority},
 		WrapTransport: func(next http.RoundTripper) http.RoundTripper { return &eksTransport{next: next, signer: signer} },

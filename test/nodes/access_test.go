@@ -42,7 +42,8 @@ func signedForProd(r *http.Request) bool {
 		return false
 	}
 	q := signed.Query()
-	return q.Get("Action") == "GetCallerIdentity" && q.Get("X-Amz-Expires") == "60" && q.Get("X-Amz-Signature") != "" &&
+	return signed.Scheme == "https" && signed.Host == "sts."+harness.Region+".amazonaws.com" &&
+		q.Get("Action") == "GetCallerIdentity" && q.Get("X-Amz-Expires") == "60" && q.Get("X-Amz-Signature") != "" &&
 		strings.Contains(q.Get("X-Amz-SignedHeaders"), "x-k8s-aws-id") && strings.HasPrefix(q.Get("X-Amz-Credential"), harness.ProviderKey)
 }
 
