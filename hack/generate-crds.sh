@@ -12,6 +12,7 @@ trap 'rm -rf "$fresh"' EXIT
 # AWS has fractional settings, which controller-gen calls dangerous.
 go tool -modfile=tools/go.mod controller-gen crd:allowDangerousTypes=true \
   paths=./apis/v1beta1 output:crd:dir="$fresh"
+go run ./hack/nullable "$fresh"/*.yaml
 
 for file in "$crds"/*.yaml; do
   [[ -e $fresh/${file##*/} ]] || rm -f "$file"

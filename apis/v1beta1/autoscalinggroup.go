@@ -1,8 +1,11 @@
 package v1beta1
 
 import (
+	"encoding/json"
+
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	kjson "k8s.io/apimachinery/pkg/util/json"
 )
 
 // AutoScalingGroupKind is the kind of an AutoScalingGroup.
@@ -85,6 +88,12 @@ type AutoScalingGroupParameters struct {
 	// +optional
 	Nodes *Nodes `json:"nodes,omitempty"`
 
+	// AllowUndrained lets an edit end Kubernetes nodes although nothing drains them.
+	// Without it such an edit is held, in a group that has clusterAutoscaler or a
+	// cluster's tags, and neither nodes nor a termination hook.
+	// +optional
+	AllowUndrained bool `json:"allowUndrained,omitempty"`
+
 	GroupSettings `json:",inline"`
 }
 
@@ -159,6 +168,25 @@ type AutoScalingGroup struct {
 	// +kubebuilder:default={"observedGeneration":-1}
 	// +optional
 	Status AutoScalingGroupStatus `json:"status,omitzero"`
+}
+
+// UnmarshalJSON reads a null instanceRefresh as an empty one, in a group that has had
+// rollouts. Server-side apply stores null for an object whose last field it removes.
+func (g *AutoScalingGroup) UnmarshalJSON(data []byte) error {
+	type plain AutoScalingGroup
+	if err := kjson.Unmarshal(data, (*plain)(g)); err != nil || g.Spec.ForProvider.InstanceRefresh != nil || g.Status.AtProvider.Rollout == nil {
+		return err
+	}
+	var stored struct {
+		Spec struct {
+			ForProvider struct{ InstanceRefresh json.RawMessage }
+		}
+	}
+	err := json.Unmarshal(data, &stored)
+	if stored.Spec.ForProvider.InstanceRefresh != nil {
+		g.Spec.ForProvider.InstanceRefresh = &InstanceRefresh{}
+	}
+	return err
 }
 
 // GetManagedStatus returns Crossplane's part of the status.

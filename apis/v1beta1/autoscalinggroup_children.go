@@ -113,6 +113,7 @@ type LifecycleHook struct {
 }
 
 // A WarmPool keeps initialised instances beside the group.
+// +structType=atomic
 type WarmPool struct {
 	// MinSize is the fewest instances in the pool. AWS's default is 0.
 	// +kubebuilder:validation:Minimum=0

@@ -119,6 +119,10 @@ type NodesStatus struct {
 	// Cluster repeats the spec, so that the nodes can be cleaned up once nodes is removed there.
 	Cluster NodeCluster `json:"cluster"`
 
+	// DrainTimeout repeats the spec, for the drains that go on once nodes is removed there.
+	// +optional
+	DrainTimeout *metav1.Duration `json:"drainTimeout,omitempty"`
+
 	// ConfirmedCluster is a digest of the address of the cluster that has shown a
 	// node of this group. Only that cluster is believed when it shows none.
 	// +optional

@@ -11,8 +11,8 @@ const LaunchTemplateKind = "LaunchTemplate"
 // TemplateSettings describe the launch template in AWS.
 type TemplateSettings struct {
 	// LaunchTemplateData is what instances are launched with. Each change to it
-	// makes one new version, which also carries the latest version's settings that
-	// were never declared here.
+	// makes one new version, which also carries the undeclared settings that the
+	// template had when it was created or taken over.
 	// +optional
 	LaunchTemplateData *LaunchTemplateData `json:"launchTemplateData,omitempty"`
 
@@ -86,14 +86,20 @@ type LaunchTemplateObservation struct {
 	// +optional
 	LaunchTemplateName string `json:"launchTemplateName,omitempty"`
 
-	// LatestVersion is the number that referring groups follow. It does not move
-	// to a version that the provider is about to correct.
+	// LatestVersion is the number that referring groups follow. It moves only to a
+	// version that the provider made, or found when it took the template over. For a
+	// template that it only observes, it is AWS's latest.
 	// +optional
 	LatestVersion int64 `json:"latestVersion,omitempty"`
 
 	// DefaultVersion is the number that $Default stands for.
 	// +optional
 	DefaultVersion int64 `json:"defaultVersion,omitempty"`
+
+	// UserDataSecretVersion is the resourceVersion of the user data's Secret that
+	// this status is about.
+	// +optional
+	UserDataSecretVersion string `json:"userDataSecretVersion,omitempty"`
 
 	// CreateTime is when the template was created.
 	// +optional

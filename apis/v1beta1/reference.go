@@ -27,6 +27,7 @@ type Reference struct {
 }
 
 // A Selector finds, by Kubernetes labels, resources that hold AWS identifiers.
+// +structType=atomic
 type Selector struct {
 	// MatchLabels are the Kubernetes labels (not AWS tags) that a resource must have.
 	// +kubebuilder:validation:MaxProperties=64

@@ -23,6 +23,10 @@ const (
 	TypeRecordReadable xpv2.ConditionType = "RecordReadable"
 )
 
+// ReasonUndrained is the reason of ChangesHeld while a change would end Kubernetes nodes
+// that nothing drains. A person must act.
+const ReasonUndrained xpv2.ConditionReason = "Undrained"
+
 // AnnotationMoveToAccount names an AWS account that a resource may move to. What it has
 // in its present account is left there.
 const AnnotationMoveToAccount = Group + "/move-to-account"

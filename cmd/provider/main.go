@@ -31,7 +31,7 @@ type cli struct {
 	MaxReconcileRate int           `default:"500" help:"The most reconciles a second. Most only read caches: --max-aws-rate is what spares AWS."`
 	MaxAWSRate       float64       `default:"25"  help:"The most calls a second to an AWS service, for each set of credentials and region. Throttling lowers it for a while." name:"max-aws-rate"`
 	DefaultEndpoint  string        `help:"The AWS endpoint of every provider config that sets none, tenants' included." placeholder:"URL"`
-	ClusterID        string        `help:"A name for this cluster that goes into every owner tag, so that two clusters cannot manage one group." name:"cluster-id" placeholder:"NAME"`
+	ClusterID        string        `help:"The cluster's ID in every owner tag, in place of the one that it has by itself. Give an earlier cluster's to take over all that it owned." name:"cluster-id" placeholder:"NAME"`
 
 	LeaderElection          bool   `env:"LEADER_ELECTION" help:"Let only one replica work at a time." short:"l"`
 	LeaderElectionNamespace string `default:"crossplane-system" env:"POD_NAMESPACE" help:"The namespace of the leader's Lease."`

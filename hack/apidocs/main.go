@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -85,6 +86,7 @@ func (p *page) fields(kind, prefix string, parent extv1.JSONSchemaProps) {
 		text, descend := oneLine(field.Description), path != "spec.initProvider" && len(inner.Properties) > 0
 		if descend {
 			shape, _ := yaml.Marshal(inner.Properties) // It was decoded from YAML.
+			shape = regexp.MustCompile(`(?m)^ *nullable: true\n`).ReplaceAll(shape, nil)
 			if first, ok := p.seen[string(shape)]; ok {
 				text, descend = text+" Its fields are those of "+first+".", false
 			} else {

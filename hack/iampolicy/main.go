@@ -49,8 +49,8 @@ func statements() []statement {
 		allow("DrainNodes", nodes.Actions, "*", nil),
 
 		// AWS checks the rest on the caller, although the provider never makes these calls.
-		allow("UseTemplatesInGroups", []string{"ec2:RunInstances"}, "*",
-			condition{"ArnLike": {"ec2:LaunchTemplate": {templates}}}),
+		// Its guide does not say which condition keys that check supplies, so RunInstances has no condition.
+		allow("UseTemplatesInGroups", []string{"ec2:RunInstances"}, "*", nil),
 		allow("TagWhatTemplatesLaunch", []string{"ec2:CreateTags"}, "*",
 			condition{"StringEquals": {"ec2:CreateAction": {"RunInstances"}}}),
 		// The same action reads secrets, so it is not granted on every parameter.

@@ -59,7 +59,7 @@ Exits 0 for no change, 1 for changes, 2 for an error, and 3 for a disruption und
 	flags.BoolVar(&f.failOnDisruption, "fail-on-disruption", false, "Exit 3 if a running instance would be replaced or terminated")
 	flags.BoolVar(&f.Delete, "delete", false, "Preview deleting the resources, not applying them")
 	flags.StringVar(&f.FieldManager, "field-manager", "", "Merge as this server-side manager. By default, as each resource was applied before")
-	flags.StringVar(&f.ClusterID, "cluster-id", "", "The provider's --cluster-id. By default, the one in its resources' owner tags")
+	flags.StringVar(&f.ClusterID, "cluster-id", "", "The cluster's ID in owner tags. By default, the one that the provider uses")
 	a.bindAWS(cmd)
 	// These fail only for a flag that does not exist.
 	_ = cmd.MarkFlagFilename("filename", "yaml", "yml", "json")

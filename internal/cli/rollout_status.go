@@ -10,21 +10,28 @@ import (
 	"slices"
 	"time"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/cli/report"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/engine"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/fleet"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/policies"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/words"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
-const rolloutPoll = time.Second
+const (
+	rolloutPoll = time.Second
+	// secretGrace is how long the provider gets to see an edit of a Secret that we may not read.
+	secretGrace = 3 * time.Second
+)
 
 // endedReasons are those that last until a person or a new version asks for a rollout.
 var endedReasons = []xpv2.ConditionReason{
@@ -38,7 +45,7 @@ func (a *app) rolloutStatusCommand() *cobra.Command {
 		if timeout < 0 {
 			return errors.New("--timeout must not be negative")
 		}
-		return (&follower{app: a, kube: kube, selection: s, shown: map[string]string{}}).follow(ctx, timeout, watch)
+		return (&follower{app: a, kube: kube, selection: s, shown: map[string]string{}, begun: time.Now(), watch: watch}).follow(ctx, timeout)
 	})
 	cmd.Long = `Follow rollouts until they end, and print each group's progress as it changes.
 
@@ -54,15 +61,18 @@ type follower struct {
 
 	kube      client.Client
 	selection selection
+	watch     bool
 
 	// shown holds the last line that was printed of each group.
 	shown map[string]string
 
 	// waiting names the groups that were not rolled out at the last check.
 	waiting []string
+	// begun is when the command began.
+	begun time.Time
 }
 
-func (f *follower) follow(ctx context.Context, timeout time.Duration, watch bool) error {
+func (f *follower) follow(ctx context.Context, timeout time.Duration) error {
 	var expired <-chan time.Time
 	if timeout > 0 {
 		expired = time.After(timeout)
@@ -71,7 +81,7 @@ func (f *follower) follow(ctx context.Context, timeout time.Duration, watch bool
 		switch err := f.check(ctx); {
 		case err != nil && !first && passing(err):
 			f.show("", fmt.Sprintf("cannot read the cluster, and trying again: %v", err))
-		case err != nil || len(f.waiting) == 0 || !watch:
+		case err != nil || len(f.waiting) == 0 || !f.watch:
 			return err
 		}
 		select {
@@ -111,6 +121,11 @@ func (f *follower) check(ctx context.Context) error {
 	f.waiting = nil
 	for _, g := range groups {
 		reason, message := standing(g, templates)
+		if key, err := f.unreadSecret(ctx, g, templates); err != nil {
+			return err
+		} else if key != nil && reason != reasonStalled {
+			reason, message = v1beta1.ReasonWaitingForVersion, fmt.Sprintf("the provider may not have read the Secret %s yet", key)
+		}
 		switch {
 		case reason == v1beta1.ReasonUpToDate:
 			f.show(title(g), title(g)+": successfully rolled out")
@@ -153,6 +168,31 @@ func (f *follower) templates(ctx context.Context, groups []*v1beta1.AutoScalingG
 		}
 	}
 	return all, nil
+}
+
+// unreadSecret names a user data Secret whose last edit the group's templates do not show yet.
+// Such an edit changes no generation.
+func (f *follower) unreadSecret(ctx context.Context, g *v1beta1.AutoScalingGroup, templates fleet.Templates) (*client.ObjectKey, error) {
+	for _, followed := range fleet.FollowedTemplates(g) {
+		t := plan.OrZero(templates[followed])
+		ref := plan.OrZero(t.Spec.ForProvider.LaunchTemplateData).UserDataSecretRef
+		if ref == nil || meta.IsPaused(&t) || meta.WasDeleted(&t) || !policies.MayUpdate(&t) {
+			continue
+		}
+		key, secret := client.ObjectKey{Namespace: t.Namespace, Name: ref.Name}, &metav1.PartialObjectMetadata{}
+		secret.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("Secret"))
+		switch err := f.kube.Get(ctx, key, secret); {
+		case kerrors.IsForbidden(err):
+			if f.watch && time.Since(f.begun) < secretGrace {
+				return &key, nil
+			}
+		case client.IgnoreNotFound(err) != nil:
+			return nil, err
+		case secret.ResourceVersion != t.Status.AtProvider.UserDataSecretVersion:
+			return &key, nil
+		}
+	}
+	return nil, nil
 }
 
 const reasonStalled = xpv2.ConditionReason(engine.TypeStalled)

@@ -50,7 +50,7 @@ func (p *planning[R, O, W]) absenceNeedsProof() bool {
 	case p.planned && (p.mayStillAppear() || p.backingOff()):
 		return false // Nothing is done yet.
 	case p.deleting:
-		return p.mayDelete
+		return true
 	default:
 		return p.mayCreate && p.hadOne()
 	}

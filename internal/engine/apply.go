@@ -80,7 +80,7 @@ func (a *applying[R, O, W]) runSteps(ctx context.Context) error {
 }
 
 func (a *applying[R, O, W]) warnOf(s plan.Step[W]) {
-	for _, warning := range drainedIf(NodesOf(a.resource) != nil && s.Source != group.SourceHooks, disruptionWarnings(s)) {
+	for _, warning := range disruptionWarnings(s) {
 		if a.Warn != nil {
 			a.Warn(warning)
 		} else {

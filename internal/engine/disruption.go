@@ -16,7 +16,7 @@ import (
 )
 
 // disruptionWarnings returns the events to record before a step's call: one for each
-// field whose change makes AWS terminate instances that nobody has drained.
+// field whose change makes AWS terminate instances.
 func disruptionWarnings[W any](s plan.Step[W]) []event.Event {
 	// A deletion and a rollout are asked for by name, and have events of their own.
 	if s.Operation == "" || s.Deletes || s.Source == group.SourceRefreshes {
@@ -46,11 +46,11 @@ func disruptions[W any](s plan.Step[W]) []string {
 	}
 	for _, c := range s.Changes {
 		if effect := effectOf(c); effect != "" && !strings.Contains(s.Warning, c.Path) {
-			messages = append(messages, fmt.Sprintf("%s: changing from %s to %s, so AWS %s without draining them", c.Path, c.Observed, c.Desired, effect))
+			messages = append(messages, fmt.Sprintf("%s: changing from %s to %s, so AWS %s %s", c.Path, c.Observed, c.Desired, effect, harm.Manner(s.Drained)))
 		}
 	}
 	if len(messages) == 0 {
-		messages = append(messages, fmt.Sprintf("%s: after this change AWS %s without draining them", words.List(paths(s.Changes), ", ", 3), s.Harm))
+		messages = append(messages, fmt.Sprintf("%s: after this change AWS %s %s", words.List(paths(s.Changes), ", ", 3), s.Harm, harm.Manner(s.Drained)))
 	}
 	return messages
 }
@@ -78,12 +78,4 @@ func lostPlaces(c plan.Change) string {
 		return "the places that the group loses" // A very long list is cut short in a Change.
 	}
 	return words.List(slices.DeleteFunc(before, func(place string) bool { return slices.Contains(after, place) }), ", ", 10)
-}
-
-// drainedIf rewords the warnings for a group whose nodes are drained.
-func drainedIf(drained bool, warnings []event.Event) []event.Event {
-	for i := range keepIf(drained, warnings) {
-		warnings[i].Message = strings.Replace(warnings[i].Message, "without draining them", "once their nodes are drained", 1)
-	}
-	return warnings
 }

@@ -58,7 +58,7 @@ type Env struct {
 	// Namesakes may be nil, and then nothing is handed over.
 	Namesakes Namesakes
 
-	// ClusterID, if set, becomes part of the owner tag.
+	// ClusterID is part of the owner tag.
 	ClusterID string
 
 	// Memory is what the resource's earlier reconciles left.
@@ -88,7 +88,9 @@ type Kind[R Resource, O, W any] struct {
 	// Observation returns a resource's status.atProvider.
 	Observation func(R) *O
 
-	writer func(*clients.Account) W
+	// shownName returns the AWS name in a resource's status.
+	shownName func(R) string
+	writer    func(*clients.Account) W
 
 	// secondOpinion asks another AWS operation than the sweep's whether the AWS resource exists.
 	secondOpinion func(a *clients.Account, ctx context.Context, name string) (bool, error)
@@ -136,3 +138,6 @@ func AWSName(mg Resource) string { return cmp.Or(meta.GetExternalName(mg), mg.Ge
 
 // observeOnly says whether the management policies forbid every write.
 func (e *Engine[R, O, W]) observeOnly() bool { return !e.mayCreate && !e.mayUpdate && !e.mayDelete }
+
+// orphaning says whether the resource is deleted, and the AWS resource is to stay.
+func (e *Engine[R, O, W]) orphaning() bool { return e.deleting && !e.mayDelete }

@@ -41,6 +41,7 @@ func Group(peers Peers) GroupKind {
 		Name:        v1beta1.AutoScalingGroupKind,
 		Region:      func(g *v1beta1.AutoScalingGroup) string { return g.Spec.ForProvider.Region },
 		Observation: func(g *v1beta1.AutoScalingGroup) *v1beta1.AutoScalingGroupObservation { return &g.Status.AtProvider },
+		shownName:   func(g *v1beta1.AutoScalingGroup) string { return g.Status.AtProvider.AutoScalingGroupName },
 		writer:      func(a *clients.Account) group.Writer { return a.AutoScaling },
 
 		secondOpinion: (*clients.Account).GroupHasTags,
@@ -96,6 +97,9 @@ func (p *groupPlanning) planGroup(ctx context.Context) (groupPlan, error) {
 	p.showGroup(g)
 	if p.deleting {
 		p.hurryIf(reader.Own, true)
+		if p.orphaning() {
+			return p.planOrphan(ctx)
+		}
 		in := p.input()
 		result, err := p.planWithReads(ctx, &in, func(in group.Input) group.Result { return group.Delete(in, p.mayUpdate) })
 		return result.Plan, err
@@ -140,7 +144,7 @@ func (p *groupPlanning) planUpdate(ctx context.Context) (groupPlan, error) {
 		return groupPlan{}, err
 	}
 	p.warnings = result.Warnings
-	p.showHeld(result.Waiting)
+	p.showHeld(result.Waiting, result.Undrained)
 	p.showPlan(in, result)
 	p.nodes.planned, p.nodes.result = &in, result
 	return result.Plan, nil
@@ -192,6 +196,8 @@ func (p *groupPlanning) input() group.Input {
 		Group: p.Observation, Have: map[string]bool{},
 	}
 	in.Group.InstanceRecords, in.Nodes = p.instances, p.nodes.input
+	in.Nodes.HooksUnrecorded, in.Nodes.KnowsCluster = p.hooksUnrecorded(), p.storedNodes() != nil
+	in.Inherited = p.predecessor != nil
 	if p.retagging {
 		// The planner sets our owner tag where there is none.
 		in.Group.Tags = slices.DeleteFunc(slices.Clone(in.Group.Tags), func(t v1beta1.ObservedTag) bool { return t.Key == plan.OwnerTag })

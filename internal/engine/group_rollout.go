@@ -29,9 +29,9 @@ type Peers interface {
 	// Templates returns what the LaunchTemplates with the given AWS names show.
 	Templates(ctx context.Context, region string, names []string) ([]group.KnownTemplate, error)
 
-	// Blocker words the group in a lower wave that g waits for, if there is one. With
-	// confirm, the answer that there is none does not rest on a cache.
-	Blocker(ctx context.Context, g *v1beta1.AutoScalingGroup, confirm bool) (string, error)
+	// LowerWaves says where the lower waves of g's sequence stand. With confirm, the
+	// answer that none is behind does not rest on a cache.
+	LowerWaves(ctx context.Context, g *v1beta1.AutoScalingGroup, confirm bool) (group.Wave, error)
 }
 
 // addRolloutInput adds what a rollout depends on beside the group's spec and facets.
@@ -68,8 +68,8 @@ func (p *groupPlanning) readWave(ctx context.Context, in group.Input) group.Wave
 
 	g := *p.resource
 	g.Status.References = p.References
-	var err error
-	if wave.Blocker, err = p.peers.Blocker(ctx, &g, wave.Confirmed); err != nil {
+	lower, err := p.peers.LowerWaves(ctx, &g, wave.Confirmed)
+	if wave.Blocker, wave.Lower = lower.Blocker, lower.Lower; err != nil {
 		wave.Blocker = "the lower waves, which cannot be read: " + clients.Scrub(err.Error())
 		p.requeueIn(p.Timing.Poll)
 	}
@@ -103,6 +103,9 @@ func (p *groupPlanning) showRollout(in group.Input, result group.Result) {
 	case group.PhaseFailed, group.PhaseAborted:
 		p.needsPerson("", errors.New(message))
 	default:
+		if r.NeedsPerson {
+			p.needsPerson("", errors.New(message))
+		}
 	}
 	p.setCondition(v1beta1.TypeRolledOut, status, xpv2.ConditionReason(r.Phase), message)
 	if r.RecheckIn > 0 {

@@ -16,14 +16,32 @@ import (
 // Until then the first deletes nothing.
 
 // inherits says whether the owner tag is that of a resource in our namespace that was deleted.
+// If so, that resource becomes the predecessor.
 func (p *planning[R, O, W]) inherits(ctx context.Context, tag string) (bool, error) {
 	if p.deleting || !p.mayUpdate {
 		return false, nil
 	}
 	others, err := p.namesakes(ctx)
-	owners := slices.DeleteFunc(others, func(o R) bool { return tag != ownerTag(o, p.ClusterID) && tag != ownerTag(o, "") })
+	owners := slices.DeleteFunc(others, func(o R) bool {
+		return tag != ownerTag(o, p.ClusterID) && (tag != ownerTag(o, "") || !OwnsSomething(o))
+	})
 	// A resource of the same name can have been made again since one was orphaned.
-	return len(owners) > 0 && !slices.ContainsFunc(owners, func(o R) bool { return !meta.WasDeleted(o) }), err
+	if len(owners) == 0 || slices.ContainsFunc(owners, func(o R) bool { return !meta.WasDeleted(o) }) {
+		return false, err
+	}
+	p.predecessor = owners[len(owners)-1]
+	return true, err
+}
+
+// adoptionRecord starts the record of an adopted AWS resource. A predecessor hands on where
+// its rollout stands and which template versions it trusted, but no field.
+func (p *planning[R, O, W]) adoptionRecord(id string) plan.Record {
+	record := plan.Record{Name: p.name, ID: id, Account: p.Record.Account}
+	if p.predecessor != nil {
+		theirs, _ := plan.ParseRecord(p.predecessor.GetAnnotations()[plan.RecordAnnotation]) // Without one it hands on nothing.
+		record.Launch, record.Refresh, record.Versions = theirs.Launch, theirs.Refresh, theirs.Versions
+	}
+	return record
 }
 
 // findSuccessor finds a resource that is waiting to take over what we would delete.

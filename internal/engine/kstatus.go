@@ -84,6 +84,7 @@ func stalledBy(mg Resource) *xpv2.Condition {
 	record, capacity := mg.GetCondition(v1beta1.TypeRecordReadable), mg.GetCondition(v1beta1.TypeAtCapacity)
 	blocked, cluster := mg.GetCondition(v1beta1.TypeDeletionBlocked), mg.GetCondition(v1beta1.TypeClusterReachable)
 
+	held := mg.GetCondition(v1beta1.TypeChangesHeld)
 	// An edit may be the remedy, and a deletion makes the other troubles moot.
 	current := func(c xpv2.Condition) bool {
 		return c.Status == corev1.ConditionFalse && c.ObservedGeneration == mg.GetGeneration() && !meta.WasDeleted(mg)
@@ -95,6 +96,8 @@ func stalledBy(mg Resource) *xpv2.Condition {
 		return &synced
 	case blocked.Status == corev1.ConditionTrue && !passes(blocked.Message):
 		return &blocked
+	case held.Reason == v1beta1.ReasonUndrained && held.ObservedGeneration == mg.GetGeneration():
+		return &held
 	case current(record):
 		return &record
 	case current(cluster) && (cluster.Reason == "Forbidden" || cluster.Reason == "InvalidAccess"):
@@ -141,6 +144,7 @@ var (
 	passing = regexp.MustCompile(`referenced resource may not yet be ready|cannot reach AWS|AWS did not answer in time|AWS is deleting group|` +
 		`a running activity must end first|[Aa]ctive [Ii]nstance [Rr]efresh|pending delete|Invalid IAM Instance Profile|the object has been modified|` +
 		`the reply is not AWS's|repeats a page token|but another call still finds it|is taking over|too many load balancers|waiting for a termination hook|` +
+		`must wait until|may not list the hook|marks to come off|` +
 		`\b(Throttling\w*|RequestLimitExceeded|Internal(Failure|Error)|ServiceUnavailable|Unavailable|RequestTimeout|` +
 		`InstanceRefreshInProgress|ScalingActivityInProgress|ResourceInUse|ResourceContention):`)
 

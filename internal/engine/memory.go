@@ -28,6 +28,8 @@ type Memory struct {
 
 	// sentCreate is true once a create may have reached AWS.
 	sentCreate bool
+	// releasedName is a former external name under which AWS has nothing of ours.
+	releasedName string
 
 	presence presence
 	attempt  attempt
@@ -42,6 +44,7 @@ type inputs struct {
 	generation  int64
 	annotations string
 	account     *clients.Account
+	name        string
 }
 
 // An attempt is the last plan that was run. It paces running the same plan
@@ -73,12 +76,12 @@ func (m *Memory) SentCreate() bool { return m.sentCreate }
 // noticeUserAction ends any back-off and discards what was read, after an edit, a
 // request by annotation or a change of credentials.
 func (e *Engine[R, O, W]) noticeUserAction() {
-	before, now := e.Memory.inputs, inputs{generation: e.resource.GetGeneration(), annotations: requests(e.resource), account: e.Reader.Account}
+	before, now := e.Memory.inputs, inputs{generation: e.resource.GetGeneration(), annotations: requests(e.resource), account: e.Reader.Account, name: e.name}
 	if now == before {
 		return
 	}
-	e.Memory.inputs, e.Memory.attempt, e.Memory.repairs = now, attempt{}, nil
-	if now.account != before.account {
+	e.Memory.inputs, e.Memory.attempt, e.Memory.repairs, e.Memory.releasedName = now, attempt{}, nil, ""
+	if now.account != before.account || now.name != before.name {
 		e.Memory.presence = presence{}
 	}
 	if before.account != nil {

@@ -22,7 +22,7 @@ type Nodes interface {
 
 // NodeWork is an AWS group that is known to be ours, and whose nodes are to be looked after.
 type NodeWork struct {
-	// Resource is shared, and must not be modified. Its nodes block is nil if that was removed.
+	// Resource is shared, and must not be modified. Its nodes block is nil if that was removed, or the group is orphaned.
 	Resource *v1beta1.AutoScalingGroup
 	Account  *clients.Account
 	// Name and ARN are the group's in AWS.
@@ -76,7 +76,7 @@ type NodeReport struct {
 
 	// WarmPoolAtRest is true if no instance is on its way into the warm pool.
 	WarmPoolAtRest bool
-	// Released is true once nodes was removed, and no more marks can be taken off.
+	// Released is true once nodes was removed, no drain runs, and no more marks can be taken off.
 	Released bool
 }
 

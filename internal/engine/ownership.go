@@ -50,6 +50,7 @@ func (p *planning[R, O, W]) claim(ctx context.Context, f found) error {
 		return err
 	}
 	adopting, err := p.decideOwner(ctx, f)
+	p.tagged = f.tag != nil && err == nil && !adopting
 	switch {
 	case err != nil:
 		return err
@@ -68,7 +69,7 @@ func (p *planning[R, O, W]) claim(ctx context.Context, f found) error {
 		}
 		return p.findSuccessor(ctx)
 	case adopting:
-		p.Record = plan.Record{Name: p.name, ID: f.id, Account: p.Record.Account}
+		p.Record = p.adoptionRecord(f.id)
 	default:
 		p.id, p.Record.Account, p.AccountID = f.id, p.account, p.account
 		p.own()
@@ -84,7 +85,7 @@ func (p *planning[R, O, W]) decideOwner(ctx context.Context, f found) (adopting 
 	known := p.Record.Owned && (inStatus || p.Record.ID == f.id) || !p.recorded && inStatus && p.AccountID != ""
 	if tag := plan.OrZero(f.tag); f.tag != nil && tag != p.owner {
 		if tag == ownerTag(p.resource, "") && (known || p.Record.Owned) {
-			p.retagging = true // It was tagged before this cluster had an ID.
+			p.retagging = true // An earlier release tagged it, with no cluster ID.
 			return false, nil
 		}
 		if p.retagging, err = p.inherits(ctx, tag); p.retagging || err != nil {

@@ -44,6 +44,10 @@ type planning[R Resource, O, W any] struct {
 
 	// successor names the resource that is taking over what this one would delete.
 	successor string
+	// predecessor is the deleted resource that this one is taking over from, if any.
+	predecessor Resource
+	// tagged is true if the AWS resource has this resource's owner tag.
+	tagged bool
 
 	// warnings tell of accepted settings that will not work as the user may expect.
 	warnings []string
@@ -124,7 +128,7 @@ func (p *planning[R, O, W]) accept(result plan.Plan[W]) {
 	}
 
 	switch idle := len(p.Steps) == 0; {
-	case p.deleting && !p.Exists:
+	case p.deleting && !p.Exists, p.orphaning() && idle && p.Err == nil && len(result.Blockers) == 0:
 		p.Verdict = Gone
 	case !p.Exists && !p.mayCreate:
 		p.block("CannotObserveExternalResource", fmt.Errorf(
@@ -174,7 +178,7 @@ func (p *planning[R, O, W]) showProblems() {
 func (p *planning[R, O, W]) allowed(steps []plan.Step[W]) []plan.Step[W] {
 	switch {
 	case p.deleting:
-		return keepIf(p.Exists && p.mayDelete, steps)
+		return keepIf(p.Exists && (p.mayDelete || p.mayUpdate), steps) // With only Update, the group is orphaned.
 	case !p.Exists:
 		return keepIf(p.mayCreate, steps)
 	case p.mayUpdate:
@@ -228,9 +232,13 @@ func (p *planning[R, O, W]) showMissing() {
 }
 
 // showHeld says what the changes that are held back wait for.
-func (p *planning[R, O, W]) showHeld(reasons []string) {
+func (p *planning[R, O, W]) showHeld(reasons []string, undrained bool) {
+	reason := xpv2.ConditionReason("Waiting")
+	if undrained {
+		reason = v1beta1.ReasonUndrained
+	}
 	if len(reasons) > 0 && p.mayUpdate {
-		p.setCondition(v1beta1.TypeChangesHeld, corev1.ConditionTrue, "Waiting", words.List(reasons, "; ", 5))
+		p.setCondition(v1beta1.TypeChangesHeld, corev1.ConditionTrue, reason, words.List(reasons, "; ", 5))
 	}
 }
 

@@ -21,6 +21,9 @@ import (
 // takes the write lock, reads AWS again and plans again.
 func (e *Engine[R, O, W]) Prepare(ctx context.Context) Outcome[O, W] {
 	e.noticeUserAction()
+	if guarded := e.guardFormerName(ctx); guarded != nil {
+		return *guarded
+	}
 	var (
 		fresh         []string
 		absenceProven bool

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,7 +14,9 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/facet"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/reader"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/versions"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/secrets"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/template"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
@@ -32,10 +35,10 @@ type TemplateResolver interface {
 
 	// UserDataSecret returns the named Secret of the template's namespace. An empty
 	// name says that the template uses none.
-	UserDataSecret(ctx context.Context, name string) (map[string][]byte, error)
+	UserDataSecret(ctx context.Context, name string) (secrets.Secret, error)
 
-	// Users names the groups that use the template, sorted.
-	Users(ctx context.Context, in template.Input) ([]string, error)
+	// Users returns the groups that name the template. They must not be modified.
+	Users(ctx context.Context, in template.Input) ([]*v1beta1.AutoScalingGroup, error)
 }
 
 // A templatePlanning is the planning of one launch template.
@@ -51,6 +54,7 @@ func Template(cluster TemplateResolver) TemplateKind {
 		Name:        v1beta1.LaunchTemplateKind,
 		Region:      func(t *v1beta1.LaunchTemplate) string { return t.Spec.ForProvider.Region },
 		Observation: func(t *v1beta1.LaunchTemplate) *v1beta1.LaunchTemplateObservation { return &t.Status.AtProvider },
+		shownName:   func(t *v1beta1.LaunchTemplate) string { return t.Status.AtProvider.LaunchTemplateName },
 		writer:      func(a *clients.Account) template.Writer { return a.EC2 },
 
 		secondOpinion: (*clients.Account).TemplateHasVersions,
@@ -93,11 +97,35 @@ func (p *templatePlanning) planTemplate(ctx context.Context) (templatePlan, erro
 		// The planner sets our owner tag where there is none.
 		in.Template.Tags = slices.DeleteFunc(slices.Clone(t.Tags), func(t types.Tag) bool { return plan.OrZero(t.Key) == plan.OwnerTag })
 	}
+	if p.orphaning() {
+		return templatePlan{}, nil
+	}
 	if p.deleting {
-		users, err := p.cluster.Users(ctx, in)
+		users, err := p.users(ctx, in)
 		return template.Delete(in, users).Plan, err
 	}
 	return p.planUpdate(ctx, in)
+}
+
+// users words the groups that use the template. AWS also knows of those that have no
+// resource here, but asking it lists the whole region, so that waits until no resource is left.
+func (p *templatePlanning) users(ctx context.Context, in template.Input) ([]string, error) {
+	groups, err := p.cluster.Users(ctx, in)
+	var names []string
+	for _, g := range slices.DeleteFunc(groups, p.outOfReach) {
+		names = append(names, v1beta1.AutoScalingGroupKind+" "+g.Namespace+"/"+g.Name)
+	}
+	if slices.Sort(names); err != nil || len(names) > 0 {
+		return slices.Compact(names), err
+	}
+	inAWS, err := reader.Get(ctx, p.Reader, template.SourceUsers, p.Reader.Account.TemplateUsers, plan.OrZero(in.Template.LaunchTemplateId))
+	if err != nil {
+		return nil, fmt.Errorf("cannot list the groups that use the template: %w", err)
+	}
+	for _, name := range plan.OrZero(inAWS) {
+		names = append(names, fmt.Sprintf("the group %q in AWS", name))
+	}
+	return names, nil
 }
 
 func (p *templatePlanning) planCreate(ctx context.Context) (templatePlan, error) {
@@ -121,17 +149,10 @@ func (p *templatePlanning) planUpdate(ctx context.Context, in template.Input) (t
 		p.requeueIn(p.Timing.Lag / 2)
 		return templatePlan{}, clients.ErrPending
 	}
-
-	// Groups roll their nodes to status.atProvider.latestVersion. So if we may correct
-	// the template, that field moves only to a version that is known to match the spec.
+	// Groups roll their nodes to status.atProvider.latestVersion, so it stays until a plan says otherwise.
 	shown := p.Observation
-	p.Observation = template.Observation(in)
-	latest := p.Observation.LatestVersion
-	if p.mayUpdate {
-		p.Observation.LatestVersion = 0
-		if shown.ID == p.Observation.ID {
-			p.Observation.LatestVersion = shown.LatestVersion
-		}
+	if p.Observation = template.Observation(in); shown.ID == p.Observation.ID {
+		p.Observation.LatestVersion = shown.LatestVersion
 	}
 	p.setCondition(xpv2.TypeReady, corev1.ConditionTrue, xpv2.ReasonAvailable, "")
 
@@ -139,11 +160,32 @@ func (p *templatePlanning) planUpdate(ctx context.Context, in template.Input) (t
 	if in.DataUnresolved, err = p.resolveSomeData(ctx, in.Spec.ForProvider.LaunchTemplateData); err != nil {
 		return templatePlan{}, err
 	}
+	if err := p.readBase(ctx, &in); err != nil {
+		return templatePlan{}, err
+	}
 	result := template.Update(in)
-	if !result.Outdated {
-		p.Observation.LatestVersion = latest
+	if !result.Outdated || !p.mayUpdate && result.BaseVersion > 0 {
+		p.Observation.LatestVersion = result.BaseVersion
 	}
 	return result.Plan, p.showRollout(ctx, in, result)
+}
+
+// readBase finds the version that the next one is built on. For a template that was
+// never ours, that is the latest: whoever manages it decides what it holds.
+func (p *templatePlanning) readBase(ctx context.Context, in *template.Input) (err error) {
+	known := &in.Record.Versions
+	if !p.adopting && OwnsSomething(p.resource) {
+		// The status outlives the record. An earlier release took over every version that it saw.
+		known.Base = cmp.Or(max(known.Base, p.Observation.LatestVersion), in.Record.Newest.Number)
+	}
+	if neverOurs := !p.mayUpdate && !p.tagged && !OwnsSomething(p.resource); neverOurs || template.LatestIsBase(*in) {
+		in.Base = &in.Latest
+		return nil
+	}
+	if in.Base, err = versions.ReadBase(ctx, p.Reader, sourceBaseVersion, in.Template, *known); err != nil {
+		return fmt.Errorf("cannot describe the last version that the provider made: %w", err)
+	}
+	return nil
 }
 
 // resolveSomeData is resolveData for a template that exists. A broken reference or

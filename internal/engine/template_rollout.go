@@ -1,10 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"strconv"
+	"slices"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	corev1 "k8s.io/api/core/v1"
@@ -13,7 +13,6 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/fleet"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/versions"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/words"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/template"
 )
@@ -21,7 +20,7 @@ import (
 const (
 	reasonOutsideVersion event.Reason = "OutsideVersion"
 
-	sourceEarlierVersion = "earlierVersion"
+	sourceBaseVersion = "baseVersion"
 
 	// maxSettings is how many settings of a version an event names.
 	maxSettings = 10
@@ -33,6 +32,13 @@ type Followers interface {
 	Followers(ctx context.Context) ([]*v1beta1.AutoScalingGroup, error)
 }
 
+// outOfReach says whether a group is in another namespace, and has nothing in the template's
+// account and region. Whoever can write such a resource must not be able to hold the template.
+func (p *templatePlanning) outOfReach(g *v1beta1.AutoScalingGroup) bool {
+	sameAccount := g.Status.AccountID != "" && g.Status.AccountID == cmp.Or(p.account, g.Status.AccountID)
+	return g.Namespace != p.resource.Namespace && (!sameAccount || g.Spec.ForProvider.Region != p.resource.Spec.ForProvider.Region)
+}
+
 func (p *templatePlanning) showNoTemplate() {
 	p.removeCondition(v1beta1.TypeRolledOut)
 	p.showMissing()
@@ -40,9 +46,7 @@ func (p *templatePlanning) showNoTemplate() {
 
 // showRollout says how far the groups that follow the template have rolled to it.
 func (p *templatePlanning) showRollout(ctx context.Context, in template.Input, result template.Result) error {
-	if err := p.reportOutsideVersion(ctx, in, result); err != nil {
-		return err
-	}
+	p.reportOutsideVersion(in)
 	if result.Outdated && p.mayUpdate {
 		p.setCondition(v1beta1.TypeRolledOut, corev1.ConditionFalse, v1beta1.ReasonWaitingForVersion, "the spec has not become a version yet")
 		return nil
@@ -52,7 +56,7 @@ func (p *templatePlanning) showRollout(ctx context.Context, in template.Input, r
 		return err
 	}
 	status := corev1.ConditionFalse
-	reason, message := fleet.Progress(p.resource.Namespace, p.Observation, followers)
+	reason, message := fleet.Progress(p.resource.Namespace, p.Observation, slices.DeleteFunc(followers, p.outOfReach))
 	if reason == v1beta1.ReasonUpToDate {
 		status = corev1.ConditionTrue
 	}
@@ -61,31 +65,14 @@ func (p *templatePlanning) showRollout(ctx context.Context, in template.Input, r
 }
 
 // reportOutsideVersion names a new version that another party made, and the settings that it changes.
-func (p *templatePlanning) reportOutsideVersion(ctx context.Context, in template.Input, result template.Result) error {
-	shown, number := p.resource.Status.AtProvider, plan.OrZero(in.Latest.VersionNumber)
-	seen := max(shown.LatestVersion, in.Record.Newest.Number)
-	if shown.ID != p.Observation.ID || seen == 0 || number <= seen || template.MadeFromSpec(in) {
-		return nil
+func (p *templatePlanning) reportOutsideVersion(in template.Input) {
+	number, base := plan.OrZero(in.Latest.VersionNumber), plan.OrZero(plan.OrZero(in.Base).VersionNumber)
+	if base == 0 || base == number || number <= in.Record.Newest.Number || !p.mayUpdate {
+		return
 	}
-	earlier := versions.Ref{ID: shown.ID, Version: strconv.FormatInt(seen, 10)}
-	set, err := versions.Read(ctx, p.Reader, sourceEarlierVersion, versions.Query{Others: []versions.Ref{earlier}})
-	if errors.Is(err, clients.ErrPending) {
-		return err
+	message := fmt.Sprintf("Version %d was made outside Crossplane, with the data of version %d", number, base)
+	if changes := versions.Of(in.Latest).Changes(versions.Of(*in.Base)); len(changes) > 0 {
+		message = fmt.Sprintf("Version %d was made outside Crossplane, and changes %s from version %d", number, words.List(changes, ", ", maxSettings), base)
 	}
-
-	message := fmt.Sprintf("Version %d was made outside Crossplane", number)
-	if before, listed := set[earlier]; !listed {
-		message += fmt.Sprintf(", and version %d cannot be read to compare it with", seen)
-	} else if changes := versions.Of(in.Latest).Changes(before); len(changes) == 0 {
-		message += fmt.Sprintf(", with the data of version %d", seen)
-	} else {
-		message += fmt.Sprintf(", and changes %s from version %d", words.List(changes, ", ", maxSettings), seen)
-	}
-	if result.Outdated && p.mayUpdate {
-		message += "; it differs from the spec, so a new version will put the declared settings back"
-	} else {
-		message += "; the groups that follow this template take it"
-	}
-	p.Events = append(p.Events, event.Normal(reasonOutsideVersion, message))
-	return nil
+	p.Events = append(p.Events, event.Normal(reasonOutsideVersion, message+"; no group takes it, and a new version puts the settings back"))
 }

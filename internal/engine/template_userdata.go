@@ -27,6 +27,9 @@ func hasUserData(d *v1beta1.LaunchTemplateData) bool {
 func (p *templatePlanning) readUserData(ctx context.Context, at string, d *v1beta1.LaunchTemplateData) error {
 	ref := plan.OrZero(plan.OrZero(d).UserDataSecretRef)
 	secret, err := p.cluster.UserDataSecret(ctx, ref.Name)
+	if p.Exists {
+		p.Observation.UserDataSecretVersion = secret.ResourceVersion
+	}
 	if ref.Name == "" {
 		return checkUserData(at+"userData", d)
 	}
@@ -37,11 +40,11 @@ func (p *templatePlanning) readUserData(ctx context.Context, at string, d *v1bet
 		return unusable(fmt.Errorf("%s: %w", path, err))
 	case err != nil:
 		return fmt.Errorf("%s: %w", path, err)
-	case len(secret[ref.Key]) == 0:
+	case len(secret.Data[ref.Key]) == 0:
 		// Nodes that are launched without their user data never join the cluster.
 		return unusable(fmt.Errorf("%s: key %q of Secret %s is missing or empty", path, ref.Key, name))
 	}
-	d.UserData, p.secretDigest = new(string(secret[ref.Key])), plan.Digest(secret[ref.Key])
+	d.UserData, p.secretDigest = new(string(secret.Data[ref.Key])), plan.Digest(secret.Data[ref.Key])
 	return checkUserData(path, d)
 }
 

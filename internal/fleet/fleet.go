@@ -117,6 +117,7 @@ func gravestFirst(a, b laggard) int {
 
 // SameProgress says whether two statuses of a group tell its peers the same.
 func SameProgress(before, after *v1beta1.AutoScalingGroup) bool {
-	return newLaggard(before, reason(before)).reason == newLaggard(after, reason(after)).reason &&
+	return newLaggard(before, reason(before)).reason == newLaggard(after, reason(after)).reason && before.Status.AccountID == after.Status.AccountID &&
+		trialsOf(before) == trialsOf(after) &&
 		slices.Equal(plan.OrZero(before.Status.AtProvider.Rollout).Templates, plan.OrZero(after.Status.AtProvider.Rollout).Templates)
 }

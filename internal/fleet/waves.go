@@ -1,14 +1,18 @@
 package fleet
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/group"
 )
 
 // Templates holds LaunchTemplates. One that does not exist is absent or nil.
@@ -25,6 +29,26 @@ func Precedes(other, g *v1beta1.AutoScalingGroup) bool {
 	return other.Namespace == g.Namespace && other.Name != g.Name && theirs.Name == ours.Name && theirs.Wave < ours.Wave && RollsOut(other)
 }
 
+// LowerWaves says where the lower waves of g's sequence stand. templates must hold those that they follow.
+func LowerWaves(g *v1beta1.AutoScalingGroup, others []*v1beta1.AutoScalingGroup, templates Templates) group.Wave {
+	wave := group.Wave{Blocker: Blocker(g, others, templates)}
+	for _, other := range others {
+		if Precedes(other, g) {
+			r := waveReason(other, Followed(g), templates)
+			stopped := r == v1beta1.ReasonFailed || r == v1beta1.ReasonAborted
+			wave.Lower = append(wave.Lower, group.LowerGroup{Name: other.Name, Stopped: stopped, Trials: trialsOf(other)})
+		}
+	}
+	slices.SortFunc(wave.Lower, func(a, b group.LowerGroup) int { return cmp.Compare(a.Name, b.Name) })
+	return wave
+}
+
+func trialsOf(g *v1beta1.AutoScalingGroup) plan.Trials {
+	var copied plan.Record
+	_ = json.Unmarshal([]byte(plan.OrZero(g.Status.AtProvider.Rollout).Record), &copied) // A group without one has tried nothing.
+	return copied.Refresh.Trials
+}
+
 // Blocker words the group that g waits for. It is empty if every lower wave is rolled out.
 // templates must hold those that the lower waves follow.
 func Blocker(g *v1beta1.AutoScalingGroup, others []*v1beta1.AutoScalingGroup, templates Templates) string {
@@ -34,7 +58,7 @@ func Blocker(g *v1beta1.AutoScalingGroup, others []*v1beta1.AutoScalingGroup, te
 		if !Precedes(other, g) {
 			continue
 		}
-		if r := waveReason(other, own, templates); r != v1beta1.ReasonUpToDate {
+		if r := waveReason(other, own, templates); r != v1beta1.ReasonUpToDate || meta.WasDeleted(other) {
 			behind = append(behind, newLaggard(other, r))
 		}
 	}
@@ -48,6 +72,9 @@ func Blocker(g *v1beta1.AutoScalingGroup, others []*v1beta1.AutoScalingGroup, te
 		return gravestFirst(a, b)
 	})
 	place := Sequence(first.AutoScalingGroup)
+	if meta.WasDeleted(first) {
+		first.reason = "being deleted"
+	}
 	return fmt.Sprintf("group %s (%s) in wave %d of sequence %s", first.Name, first.reason, place.Wave, place.Name)
 }
 

@@ -11,7 +11,7 @@ import (
 )
 
 type (
-	group    = v1beta1.AutoScalingGroup
+	asg      = v1beta1.AutoScalingGroup
 	template = v1beta1.LaunchTemplate
 )
 
@@ -20,9 +20,9 @@ func rolledOut(generation int64, reason xpv2.ConditionReason) []xpv2.Condition {
 }
 
 // follower is rolled out to version 1 of the template nodes, whose ID is its name.
-func follower(name string, wave int32) *group {
+func follower(name string, wave int32) *asg {
 	const templateName = "nodes"
-	g := &group{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: name, Generation: 1}}
+	g := &asg{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: name, Generation: 1}}
 	g.Spec.ManagementPolicies = xpv2.ManagementPolicies{xpv2.ManagementActionAll}
 	g.Spec.ForProvider.InstanceRefresh = &v1beta1.InstanceRefresh{Sequence: &v1beta1.RolloutSequence{Name: "prod", Wave: wave}}
 	g.Spec.ForProvider.LaunchTemplate = &v1beta1.LaunchTemplateSpecification{LaunchTemplateIDRef: &v1beta1.Reference{Name: templateName}}
@@ -35,54 +35,54 @@ func follower(name string, wave int32) *group {
 }
 
 func TestBlocker(t *testing.T) {
-	failed := func(g *group) { g.Status.Conditions = rolledOut(1, v1beta1.ReasonFailed) }
+	failed := func(g *asg) { g.Status.Conditions = rolledOut(1, v1beta1.ReasonFailed) }
 	for name, tc := range map[string]struct {
 		reason string
-		edit   func(lower, upper *group, t *template)
+		edit   func(lower, upper *asg, t *template)
 		blocks bool
 	}{
-		"RolledOut":   {"Nothing is left to wait for.", func(_, _ *group, _ *template) {}, false},
-		"Failed":      {"A failure must not spread.", func(lower, _ *group, _ *template) { failed(lower) }, true},
-		"NoStatus":    {"A group that was just restored may be behind.", func(lower, _ *group, _ *template) { lower.Status = v1beta1.AutoScalingGroupStatus{} }, true},
-		"GroupEdited": {"Its condition is about the previous spec.", func(lower, _ *group, _ *template) { lower.Generation++ }, true},
+		"RolledOut":   {"Nothing is left to wait for.", func(_, _ *asg, _ *template) {}, false},
+		"Failed":      {"A failure must not spread.", func(lower, _ *asg, _ *template) { failed(lower) }, true},
+		"NoStatus":    {"A group that was just restored may be behind.", func(lower, _ *asg, _ *template) { lower.Status = v1beta1.AutoScalingGroupStatus{} }, true},
+		"GroupEdited": {"Its condition is about the previous spec.", func(lower, _ *asg, _ *template) { lower.Generation++ }, true},
 		"TemplateEdited": {
-			"Its template's edit has not become a version yet.", func(_, _ *group, t *template) { t.Generation++ }, true,
+			"Its template's edit has not become a version yet.", func(_, _ *asg, t *template) { t.Generation++ }, true,
 		},
 		"VersionUnseen": {
-			"It has not learnt of its template's new version.", func(_, _ *group, t *template) { t.Status.AtProvider.LatestVersion = 2 }, true,
+			"It has not learnt of its template's new version.", func(_, _ *asg, t *template) { t.Status.AtProvider.LatestVersion = 2 }, true,
 		},
 		"UpperKnowsMore": {
 			"The later wave learnt of a version before the lower one and before the cache of templates.",
-			func(_, upper *group, _ *template) { upper.Status.References[0].Version = "2" }, true,
+			func(_, upper *asg, _ *template) { upper.Status.References[0].Version = "2" }, true,
 		},
 		"UpperKnowsLess": {
 			"The later wave would roll out a version that the lower one has already left.",
-			func(lower, _ *group, t *template) {
+			func(lower, _ *asg, t *template) {
 				t.Status.AtProvider.LatestVersion, lower.Status.AtProvider.Rollout.Templates = 2, []string{"nodes:2"}
 			}, true,
 		},
 		"Pinned": {
 			"A group with a version of its own will never take the new one.",
-			func(lower, upper *group, t *template) {
+			func(lower, upper *asg, t *template) {
 				lower.Spec.ForProvider.LaunchTemplate.Version, upper.Status.References[0].Version, t.Status.AtProvider.LatestVersion = new("1"), "2", 2
 			}, false,
 		},
 		"SameWave": {
-			"Groups of one wave roll together.", func(lower, _ *group, _ *template) {
+			"Groups of one wave roll together.", func(lower, _ *asg, _ *template) {
 				failed(lower)
 				lower.Spec.ForProvider.InstanceRefresh.Sequence.Wave = 1
 			}, false,
 		},
 		"OtherSequence": {
-			"Sequences are independent.", func(lower, _ *group, _ *template) {
+			"Sequences are independent.", func(lower, _ *asg, _ *template) {
 				failed(lower)
 				lower.Spec.ForProvider.InstanceRefresh.Sequence.Name = "dev"
 			}, false,
 		},
-		"OtherNamespace": {"One tenant cannot hold another.", func(lower, _ *group, _ *template) { failed(lower); lower.Namespace = "other" }, false},
+		"OtherNamespace": {"One tenant cannot hold another.", func(lower, _ *asg, _ *template) { failed(lower); lower.Namespace = "other" }, false},
 		"Observed": {
 			"A group that may not be updated never rolls.",
-			func(lower, _ *group, _ *template) {
+			func(lower, _ *asg, _ *template) {
 				lower.Status.Conditions, lower.Spec.ManagementPolicies = nil, xpv2.ManagementPolicies{xpv2.ManagementActionObserve}
 			}, false,
 		},
@@ -92,7 +92,7 @@ func TestBlocker(t *testing.T) {
 			nodes := &template{ObjectMeta: metav1.ObjectMeta{Generation: 1}}
 			nodes.Status.Conditions, nodes.Status.AtProvider = rolledOut(1, v1beta1.ReasonInProgress), v1beta1.LaunchTemplateObservation{ID: "nodes", LatestVersion: 1}
 			tc.edit(lower, upper, nodes)
-			got := Blocker(upper, []*group{lower, upper}, Templates{{Namespace: "ns", Name: "nodes"}: nodes})
+			got := Blocker(upper, []*asg{lower, upper}, Templates{{Namespace: "ns", Name: "nodes"}: nodes})
 			NewWithT(t).Expect(got != "").To(Equal(tc.blocks), "%s Got %q.", tc.reason, got)
 		})
 	}

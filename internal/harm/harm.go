@@ -9,6 +9,8 @@ const (
 	// None leaves running instances alone.
 	None Level = iota
 
+	// MayEndInstances lets AWS end running instances later, as a schedule or a new health check does.
+	MayEndInstances
 	// ReplacesInstances ends running instances, and launches others in their place.
 	ReplacesInstances
 
@@ -20,7 +22,7 @@ const (
 )
 
 func (l Level) String() string {
-	return [...]string{"none", "replaces instances", "terminates instances", "deletes data"}[l]
+	return [...]string{"none", "may end instances", "replaces instances", "terminates instances", "deletes data"}[l]
 }
 
 // If returns the level if the condition holds, and otherwise None.
@@ -29,4 +31,12 @@ func (l Level) If(condition bool) Level {
 		return l
 	}
 	return None
+}
+
+// Manner completes "AWS terminates instances".
+func Manner(drained bool) string {
+	if drained {
+		return "once their nodes are drained"
+	}
+	return "without draining them"
 }

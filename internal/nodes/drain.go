@@ -45,7 +45,11 @@ type drain struct {
 }
 
 func (r *reconciliation) drainTimeout() time.Duration {
-	return cmp.Or(plan.OrZero(plan.OrZero(r.settings()).DrainTimeout).Duration, defaultDrainTimeout)
+	timeout := plan.OrZero(r.work.Resource.Status.Nodes).DrainTimeout
+	if s := r.settings(); s != nil {
+		timeout = s.DrainTimeout
+	}
+	return cmp.Or(plan.OrZero(timeout).Duration, defaultDrainTimeout)
 }
 
 // deadline is worked out each time, so that an edited timeout applies to a running drain.
@@ -75,7 +79,6 @@ func (r *reconciliation) trackDrains() {
 	for _, i := range r.instances {
 		d := r.drains[i.ID]
 		switch {
-		case r.settings() == nil:
 		case awaitsDrain(i):
 			if d == nil || d.state != stateOf(i) {
 				d = r.newDrain(i, d)
@@ -158,6 +161,8 @@ func (r *reconciliation) needsPods(d *drain, unready *join) bool {
 	switch {
 	case n == nil && d.state == types.LifecycleStateWarmedTerminatingWait:
 		r.finish(d, drainNoNode)
+	case r.settings() == nil && r.work.Resource.Status.Nodes == nil:
+		r.finish(d, drainNoNode) // Nothing says which cluster to drain in.
 	case r.view.connecting():
 	case !r.view.readable():
 		r.block(d, r.view.problem.message, late)

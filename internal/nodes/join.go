@@ -38,7 +38,6 @@ func (r *reconciliation) trackJoins() {
 		hook := v1beta1.JoinHook
 		switch state := stateOf(i); {
 		case state == types.LifecycleStatePendingWait:
-		case state == types.LifecycleStateWarmedPendingWait && r.settings() == nil:
 		case r.servesUnready(i):
 			hook = ""
 		default:

@@ -72,10 +72,10 @@ func (r *reconciliation) unmarkAll(ctx context.Context) bool {
 func (r *reconciliation) marksFor(i instance, n *node) desiredMarks {
 	d, recorded := r.drains[i.ID], n.marks.Drain
 	switch state := stateOf(i); {
+	case d != nil && d.waiting && (r.settings() != nil || !d.finished):
+		return desiredMarks{drain: d.marks(n)}
 	case r.settings() == nil:
 		return desiredMarks{dying: terminating(i)}
-	case d != nil && d.waiting:
-		return desiredMarks{drain: d.marks(n)}
 	case state == types.LifecycleStateTerminating || state == types.LifecycleStateReplacingRootVolume || r.nextToLeave(i):
 		recorded.Leaving = true
 		return desiredMarks{drain: recorded}

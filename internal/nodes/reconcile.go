@@ -49,7 +49,7 @@ type memory struct {
 	// unlistedSince and failedMarks are keyed by the node's name.
 	unlistedSince map[string]time.Time
 	failedMarks   map[string]failedMark
-	// removedAt is when the spec was first seen without nodes.
+	// removedAt is since when the spec has had no nodes, and no drain has run.
 	removedAt time.Time
 	// last is the status of the last report, or the stored one until reported is true.
 	last     v1beta1.NodesStatus

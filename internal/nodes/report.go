@@ -153,6 +153,10 @@ func (r *reconciliation) rolloutFailure() group.NodeFailure {
 
 // released says whether all is done that can be, now that nodes is removed.
 func (r *reconciliation) released(s v1beta1.NodesStatus) bool {
+	if s.Draining > 0 {
+		r.removedAt = time.Time{}
+		return false
+	}
 	r.removedAt = cmp.Or(r.removedAt, r.now)
 	if s.Marked == 0 {
 		return !r.view.connecting()

@@ -36,6 +36,8 @@ func (a *Account) watchGroups() {
 	a.Notifications = groupSweep("notifications", childNames, fetchNotifications).In(a)
 	a.Refreshes = groupSweep("refreshes", 1, fetchRefreshes).In(a)
 
+	a.TemplateUsers = groupSweep("templateUsers", math.MaxInt, fetchTemplateUsers).In(a)
+
 	hooks := groupSweep("hooks", 1, fetchHooks)
 	hooks.Polls = slowPolls
 	a.Hooks = hooks.In(a)

@@ -38,6 +38,8 @@ type Account struct {
 	// EC2 is for writes, and Templates is keyed by the launch template's name.
 	EC2       *EC2Client
 	Templates *Cache[Template]
+	// TemplateUsers is keyed by the launch template's ID.
+	TemplateUsers *Cache[[]string]
 
 	ctx    context.Context // The sweeps' lifetime.
 	stop   context.CancelFunc

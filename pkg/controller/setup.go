@@ -55,8 +55,7 @@ type Options struct {
 	// ChangeLogger, if set, is told of each create, update and delete in AWS.
 	ChangeLogger managed.ChangeLogger
 
-	// ClusterID, if set, becomes part of every owner tag, so that no other cluster takes a
-	// resource of the same namespace and name for its own.
+	// ClusterID, if set, goes into every owner tag in place of the ID that the cluster has by itself.
 	ClusterID string
 
 	// Metrics is where the provider's metrics are registered.
@@ -101,6 +100,10 @@ func newEnv(ctx context.Context, mgr ctrl.Manager, o Options) (base.Env, error) 
 		return base.Env{}, fmt.Errorf("cannot make the reference resolver: %w", err)
 	}
 
+	cluster := &clusterID{flag: o.ClusterID, live: mgr.GetAPIReader(), writer: mgr.GetClient(), log: o.Logger}
+	if err := mgr.Add(cluster); err != nil {
+		return base.Env{}, fmt.Errorf("cannot add the cluster's ID: %w", err)
+	}
 	resourceMetrics := managed.NewMRMetricRecorder()
 	env := base.Env{
 		Manager: mgr,
@@ -112,7 +115,7 @@ func newEnv(ctx context.Context, mgr ctrl.Manager, o Options) (base.Env, error) 
 			MetricOptions:           &controller.MetricOptions{MRMetrics: resourceMetrics},
 		},
 		Timing:      o.Timing,
-		ClusterID:   o.ClusterID,
+		ClusterID:   cluster.get,
 		Secrets:     secretCache,
 		Credentials: credentials.NewResolver(mgr, secretCache, credentials.WithDefaultEndpoint(o.DefaultEndpoint)),
 		References:  references,

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 )
@@ -44,8 +45,8 @@ func (c Claim) Decide() (adopting bool, err error) {
 	case c.Tag != nil && *c.Tag == c.Owner:
 		return false, nil
 	case c.Tag != nil:
-		return false, fmt.Errorf("%s %q belongs to %s; to hand it over, pause or orphan that resource, then set the AWS tag %s to %s",
-			c.Noun, c.Name, *c.Tag, OwnerTag, c.Owner)
+		return false, fmt.Errorf("%s %q belongs to %s%s; to hand it over, pause or orphan that resource, then set the AWS tag %s to %s",
+			c.Noun, c.Name, *c.Tag, c.otherCluster(), OwnerTag, c.Owner)
 	case c.Known:
 		// Someone removed the tag, which is drift like any other.
 		return false, nil
@@ -55,6 +56,16 @@ func (c Claim) Decide() (adopting bool, err error) {
 		return false, fmt.Errorf("%s %q exists and was not created by this resource; to adopt it, set the annotation crossplane.io/external-name to %q (if the provider set that, remove the annotation %s instead)",
 			c.Noun, c.Name, c.Name, RecordAnnotation)
 	}
+}
+
+// otherCluster says how to take over everything, if the tag is another cluster's.
+func (c Claim) otherCluster() string {
+	_, ours, _ := strings.Cut(c.Owner, "@")
+	_, theirs, _ := strings.Cut(*c.Tag, "@")
+	if theirs == "" || theirs == ours || strings.Contains(theirs, "#") { // A very long tag has lost the end of its ID.
+		return ""
+	}
+	return fmt.Sprintf(" in another cluster; if this one replaces that cluster, take over all that it owned with the provider's flag --cluster-id=%s", theirs)
 }
 
 // Stamp makes a step that sets tags into the one that sets the owner tag.

@@ -87,6 +87,8 @@ type Step[W any] struct {
 	// Harm is the worst that the call does to instances or data.
 	Harm harm.Level
 
+	// Drained is true if the provider drains the nodes whose instances the call ends.
+	Drained bool
 	// Call makes the AWS call.
 	Call func(context.Context, W) error
 

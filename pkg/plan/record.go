@@ -70,6 +70,16 @@ type Record struct {
 
 	// Newest is the newest version of a launch template that AWS has shown.
 	Newest Sighting `json:"newest,omitzero"`
+	// Versions are the versions of a launch template that the next one may be built on.
+	Versions Versions `json:"versions,omitzero"`
+}
+
+// Versions holds version numbers of a launch template.
+type Versions struct {
+	// Base is the last version that the provider made or took over.
+	Base int64 `json:"base,omitempty"`
+	// Adopted is the version that it took over, if another party made that.
+	Adopted int64 `json:"adopted,omitempty"`
 }
 
 // A Reset is a field that was put back to its default, and the digest of the value that it had.

@@ -50,6 +50,12 @@ type Refresh struct {
 	Failure string `json:"failure,omitempty"`
 	Halted  bool   `json:"halted,omitempty"`
 
+	// Awaited names a group in a lower wave that stopped while this rollout waited for it, and
+	// AwaitedProofs is that group's count of proofs at the time.
+	Awaited       string `json:"awaited,omitempty"`
+	AwaitedProofs int64  `json:"awaitedProofs,omitempty"`
+	// Insisted is true once a retry has sent the rollout ahead of what the lower waves have proved.
+	Insisted bool `json:"insisted,omitempty"`
 	// Cause, From and To word the rollout for the status and events.
 	Cause string `json:"cause,omitempty"`
 	From  string `json:"from,omitempty"`
@@ -64,6 +70,17 @@ type Refresh struct {
 	// Suspended is true if the provider suspended the InstanceRefresh process for a pause.
 	Suspended bool `json:"suspended,omitempty"`
 
+	// Trials tells the later waves of a sequence what this group has not shown to be safe.
+	Trials Trials `json:"trials,omitzero"`
 	// Serial grows with each change. It tells whether the record or its copy in the status is newer.
 	Serial int64 `json:"serial,omitempty"`
+}
+
+// Trials is what the rollouts of one group have shown.
+type Trials struct {
+	// Unproven holds digests of the settings that a rollout was to bring, and that the group has
+	// not come to run since. Spaces separate them, so that the record stays comparable.
+	Unproven string `json:"unproven,omitempty"`
+	// Proofs counts how often the group has come to run a setting that was unproven.
+	Proofs int64 `json:"proofs,omitempty"`
 }

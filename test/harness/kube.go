@@ -174,3 +174,14 @@ func HaveCondition(t xpv2.ConditionType, status bool, fragments ...string) gomeg
 		return strings.HasPrefix(got, fmt.Sprintf("%s=%s ", t, want)) && !slices.ContainsFunc(fragments, func(f string) bool { return !strings.Contains(got, f) }), nil
 	}).WithMessage(fmt.Sprintf("be %s with %q", want, fragments)))
 }
+
+// Owner returns the owner tag's value for a resource of the world, once its provider has found the cluster's ID.
+func (w *World) Owner(name string) string {
+	w.t.Helper()
+	if w.options.ClusterID != "" {
+		return w.Namespace + "/" + name + "@" + w.options.ClusterID
+	}
+	id := &corev1.ConfigMap{}
+	w.Eventually(w.Kube.Client.Get).WithArguments(w.Ctx, client.ObjectKey{Namespace: "kube-system", Name: "provider-aws-autoscaling-cluster-id"}, id).Should(gomega.Succeed())
+	return w.Namespace + "/" + name + "@" + string(id.UID)
+}

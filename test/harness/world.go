@@ -70,6 +70,8 @@ type Options struct {
 	// Endpoint is another back end to use in place of the simulator.
 	Endpoint string
 
+	// Beside is a world in another cluster, whose AWS and whose namespace's name this one shares.
+	Beside *World
 	// Timing defaults to the package's.
 	Timing clients.Timing
 
@@ -137,7 +139,9 @@ func New(t T, k *stack.Kubernetes, o Options) *World {
 	w.SetDefaultConsistentlyDuration(Quiet)
 	w.SetDefaultConsistentlyPollingInterval(40 * time.Millisecond)
 
-	if o.Endpoint == "" {
+	if o.Beside != nil {
+		w.Sim, w.Cloud, w.Endpoint = o.Beside.Sim, o.Beside.Cloud, o.Beside.Endpoint
+	} else if o.Endpoint == "" {
 		w.Sim = awssim.New(o.Sim)
 		w.Cloud = w.Sim.Region(Region)
 		server := httptest.NewServer(w.Sim)
@@ -149,9 +153,13 @@ func New(t T, k *stack.Kubernetes, o Options) *World {
 	}
 	outsider := awssim.ClientConfig(w.Endpoint, Region, OutsiderKey)
 	w.AWS, w.EC2 = autoscaling.NewFromConfig(outsider), ec2.NewFromConfig(outsider)
-	w.MakeTemplate(Template)
-
-	w.Namespace = NewNamespace(w, k)
+	if o.Beside != nil {
+		w.Namespace = o.Beside.Namespace
+		w.Expect(k.Client.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: w.Namespace}})).To(gomega.Succeed())
+	} else {
+		w.MakeTemplate(Template)
+		w.Namespace = NewNamespace(w, k)
+	}
 	w.Configure(w.Namespace, "default", ProviderKey)
 	t.Cleanup(func() { w.stop() })
 	if !o.Stopped {

@@ -34,7 +34,7 @@ func TestCreateOutlastsARefusedInstanceProfile(t *testing.T) {
 func TestCreateWaitsForANameThatIsBeingDeleted(t *testing.T) {
 	w := world(t, harness.Options{Sim: awssim.Options{DeleteDelay: time.Hour}})
 	w.MakeGroup("g", 0)
-	w.Tag("g", plan.OwnerTag, w.Namespace+"/g")
+	w.Tag("g", plan.OwnerTag, w.Owner("g"))
 	w.Expect(w.AWS.DeleteAutoScalingGroup(w.Ctx, &autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: new("g")})).Error().NotTo(HaveOccurred())
 	w.ApplyGroup("g", "forProvider: {maxSize: 3}")
 	w.Eventually(w.Watch("g")).Should(And(harness.HaveCondition(xpv2.TypeReady, false), harness.HaveCondition(xpv2.TypeSynced, false, "AWS is deleting")))

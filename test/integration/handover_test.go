@@ -1,7 +1,7 @@
 package integration
 
 import (
-	"strings"
+	"slices"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -38,7 +38,7 @@ func TestARenameHandsOver(t *testing.T) {
 
 				old.Eventually(old.Delete(old.get())).Should(BeTrue())
 				successor.settles()
-				old.Expect(old.tags()).To(HaveKeyWithValue(plan.OwnerTag, old.Namespace+"/renamed"))
+				old.Expect(old.tags()).To(HaveKeyWithValue(plan.OwnerTag, old.Owner("renamed")))
 				old.Consistently(old.Writes).Should(Equal([]string{old.tagOperation()}))
 			})
 		})
@@ -73,36 +73,55 @@ func TestAnObserverIsNoSuccessor(t *testing.T) {
 	})
 }
 
-func TestAClusterIDIsAddedToTheTagOfWhatIsOurs(t *testing.T) {
-	forBothKinds(t, func(s subject) {
-		s.settle()
-		s.Sim.ResetCalls()
-		s.RestartAs("blue")
-		s.Eventually(s.tags).Should(HaveKeyWithValue(plan.OwnerTag, s.Namespace+"/nodes@blue"))
-		s.Consistently(s.Writes).Should(Equal([]string{s.tagOperation()}))
+func TestARenameKeepsTheRollout(t *testing.T) {
+	const paused = "forProvider: {instanceRefresh: {paused: true}}"
+	rename := func(w *harness.World, specs ...string) {
+		w.Stop()
+		subject{World: w}.renamed(specs...)
+		w.Start()
+		w.Eventually(w.Delete(w.Group(awsName))).Should(BeTrue())
+	}
+	t.Run("paused while it runs", func(t *testing.T) {
+		w := slowWorld(t)
+		w.SettleGroup(awsName, rolling(1))
+		w.ApplyGroup(awsName, rolling(2))
+		w.Eventually(w.Watch(awsName)).Should(isNotRolledOut("InProgress"))
+		w.ApplyGroup(awsName, rolling(2), paused)
+		w.Eventually(w.Writes).Should(ContainElement("SuspendProcesses"))
+		rename(w, rolling(2), paused)
+		w.Eventually(w.Watch("renamed")).Should(isNotRolledOut("Paused"))
+		w.ApplyGroup("renamed", rolling(2))
+		fastForward(w, "renamed", isRolledOut())
+		w.Expect(w.Live(awsName).SuspendedProcesses).To(BeEmpty())
+		w.Expect(w.Calls(startRefresh)).To(HaveLen(1))
+	})
+	t.Run("aborted before it starts", func(t *testing.T) {
+		w := slowWorld(t)
+		w.SettleGroup(awsName, rolling(1))
+		w.ApplyGroup(awsName, rolling(2), paused)
+		w.Eventually(w.Watch(awsName)).Should(isNotRolledOut("Paused"))
+		w.Annotate(w.Group(awsName), v1beta1.AnnotationAbortInstanceRefresh, "1")
+		w.Eventually(w.Watch(awsName)).Should(isNotRolledOut("Aborted"))
+		rename(w, rolling(2))
+		w.Eventually(w.Watch("renamed")).Should(isNotRolledOut("Aborted"))
+		w.Expect(w.Live(awsName).LaunchTemplate.Version).To(HaveValue(Equal("1")))
 	})
 }
 
-func TestASecondClusterIsRefused(t *testing.T) {
-	t.Parallel()
-	for name, ids := range map[string][2]string{"both have an ID": {"blue", "green"}, "only the first": {"blue", ""}, "only the second": {"", "green"}} {
-		t.Run(name, func(t *testing.T) {
-			forBothKinds(t, func(s subject) {
-				// The second cluster has the same manifest, and nothing that the first one stored.
-				s.settle()
-				s.Stop()
-				s.patch(`{"metadata":{"finalizers":null}}`)
-				s.Eventually(s.Delete(s.get())).Should(BeTrue())
-				s.apply(tagged("second"))
-				s.Sim.ResetCalls()
-				s.RestartAs(ids[1])
-				ours := strings.TrimSuffix(s.Namespace+"/nodes@"+ids[1], "@")
-				s.refuses("belongs to "+s.Namespace+"/nodes", "set the AWS tag "+plan.OwnerTag+" to "+ours)
-				s.Expect(s.Writes()).To(BeEmpty())
+func TestAMistypedExternalNameMakesNothing(t *testing.T) {
+	forBothKinds(t, func(s subject) {
+		s.settle()
+		s.Sim.ResetCalls()
+		s.Annotate(s.get(), externalName, "ndoes")
+		s.refuses(`"ndoes"`, `"nodes"`)
+		s.Annotate(s.get(), plan.RecordAnnotation, "")
+		s.Restart()
+		s.Consistently(s.Writes).Should(BeEmpty(), "the status tells too")
 
-				s.setTag(plan.OwnerTag, ours)
-				s.Eventually(s.tags).Should(HaveKey("second"))
-			}, harness.Options{ClusterID: ids[0]})
-		})
-	}
+		gone := s.Delete(s.get())
+		s.refuses(`"ndoes"`, `"nodes"`)
+		s.Annotate(s.get(), externalName, awsName)
+		s.Eventually(gone).Should(BeTrue())
+		s.Expect(slices.Concat(s.Cloud.GroupNames(), s.Cloud.TemplateNames())).To(ConsistOf(harness.Template))
+	})
 }

@@ -35,7 +35,7 @@ func TestAGroupWithoutOwnerIsAdoptedOnlyOnRequest(t *testing.T) {
 
 	adopt(w, "g", "forProvider: {maxSize: 8}, initProvider: {desiredCapacity: 1, suspendedProcesses: [Launch]}")
 	w.Expect(w.Writes()).To(Equal([]string{"CreateOrUpdateTags", update}))
-	w.Expect(w.Tags("g")).To(Equal(params{plan.OwnerTag: w.Namespace + "/g"}))
+	w.Expect(w.Tags("g")).To(Equal(params{plan.OwnerTag: w.Owner("g")}))
 	w.Expect(w.Sizes("g")()).To(Equal([3]int32{0, 3, 8}))
 }
 
@@ -189,9 +189,11 @@ func TestAnotherExternalNameStartsAnEmptyRecord(t *testing.T) {
 	w.Stop()
 	w.ApplyGroup("g")
 	w.Annotate(w.Group("g"), externalName, "other")
+	w.Tag("g", plan.OwnerTag, "someone/else")
 	w.Start()
+	w.Eventually(w.Watch("g")).Should(HaveField("Status.AtProvider.AutoScalingGroupName", "other"))
 	w.Settle("g")
-	w.Expect(w.Tags("other")).To(Equal(params{"a": "theirs", plan.OwnerTag: w.Namespace + "/g"}))
+	w.Expect(w.Tags("other")).To(Equal(params{"a": "theirs", plan.OwnerTag: w.Owner("g")}))
 }
 
 func TestABadExternalNameFailsNoOtherGroup(t *testing.T) {

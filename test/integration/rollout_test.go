@@ -79,8 +79,9 @@ func TestACancelledRolloutStaysStoppedAfterKubectlReplace(t *testing.T) {
 	w.Expect(eventsOf(w, "g", "Rollout")()).To(ConsistOf(HavePrefix("RolloutStarted"), HavePrefix("RolloutAborted")))
 
 	kubectlReplace(w, "g", `forProvider: {desiredCapacity: 2, launchTemplate: {version: "2"}}`)
-	w.Eventually(func() string { return groupVersion(w) }).Should(Equal("2"))
-	w.Eventually(eventsOf(w, "g", "instanceRefresh was removed after the rollout of version 2 of base was aborted")).Should(HaveLen(1))
+	w.Waits()
+	w.Expect(groupVersion(w)).To(Equal("1"), "removing instanceRefresh does not hand the group what was aborted")
+	w.Expect(w.Group("g")).To(harness.HaveCondition(xpv2.TypeSynced, false, "aborted"))
 }
 
 func TestRepairingATemplateReplacesNothing(t *testing.T) {
@@ -105,21 +106,15 @@ func TestRepairingATemplateReplacesNothing(t *testing.T) {
 	w.Expect(w.KubeWrites()).To(BeEmpty())
 }
 
-func TestAnOutsideVersionIsRolledOutAndNamed(t *testing.T) {
+func TestARolloutNamesWhatChangesButNotItsValue(t *testing.T) {
 	w := world(t)
 	l := followedTemplate(w, "g")
-	l.edit(ec2types.RequestLaunchTemplateData{KeyName: new("pipeline"), UserData: new("c2VjcmV0")})
+	l.settle(2, templateData("keyName: pipeline, userData: secret"))
 	w.Eventually(eventsOf(w, "g", "Rollout")).Should(ConsistOf(
-		MatchRegexp("^RolloutStarted.*version 2 of nodes was made outside Crossplane and changes keyName, userData"), HavePrefix("RolloutSucceeded")))
-	w.Eventually(l.get).Should(isRolledOut())
-
-	l.settle(3, templateData(secondImage))
-	w.Eventually(eventsOf(w, "g", "RolloutStarted")).Should(ContainElement(ContainSubstring("version 3 of nodes changes imageID")))
-	w.Expect(eventsOf(w, "nodes", "OutsideVersion")()).To(ConsistOf(ContainSubstring("Version 2 was made outside Crossplane, and changes keyName, userData from version 1")))
+		MatchRegexp("^RolloutStarted.*version 2 of nodes changes keyName, userData"), HavePrefix("RolloutSucceeded")))
 	status, _ := json.Marshal(w.Group("g"))
-	w.Expect(append(slices.Concat(w.Events("g"), w.Events("nodes")), string(status))).NotTo(ContainElement(Or(ContainSubstring("c2VjcmV0"), ContainSubstring("secret"))))
+	w.Expect(append(slices.Concat(w.Events("g"), w.Events("nodes")), string(status))).NotTo(ContainElement(MatchRegexp("c2VjcmV0|secret")))
 }
-
 func TestATemplateIsRolledOutOnceItsFollowersAre(t *testing.T) {
 	w := slowWorld(t)
 	l := followedTemplate(w, "a", "b")

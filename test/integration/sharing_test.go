@@ -36,7 +36,7 @@ func TestReservedAndForeignTagsSurvive(t *testing.T) {
 	w.Tag("g", "team", "changed")
 	w.Eventually(func() params { return w.Tags("g") }).Should(HaveKeyWithValue("team", "a"))
 	w.SettleGroup("g")
-	w.Expect(w.Tags("g")).To(Equal(params{"aws:cloudformation:stack-name": "old", "robot": "x", plan.OwnerTag: w.Namespace + "/g"}))
+	w.Expect(w.Tags("g")).To(Equal(params{"aws:cloudformation:stack-name": "old", "robot": "x", plan.OwnerTag: w.Owner("g")}))
 	for _, c := range w.Calls() {
 		w.Expect(c.Params.Encode()).NotTo(ContainSubstring("cloudformation"))
 	}
@@ -142,7 +142,7 @@ func TestClusterAutoscalerTagsAreInTheCreateCall(t *testing.T) {
 		options: {scaleDownUtilizationThreshold: 0.25, scaleDownGPUUtilizationThreshold: 0, scaleDownUnneededTime: 5m, scaleDownUnreadyTime: 1h, ignoreDaemonSetsUtilization: false}}}`)
 	w.Expect(w.Writes()).To(Equal([]string{create, "SuspendProcesses"}))
 	w.Expect(w.Tags("g")).To(Equal(params{
-		plan.OwnerTag:      w.Namespace + "/g",
+		plan.OwnerTag:      w.Owner("g"),
 		prefix + "enabled": "true", prefix + "prod": "owned",
 		prefix + "node-template/label/pool": "batch", prefix + "node-template/label/empty": "", prefix + "node-template/label/odd": "<unset>",
 		prefix + "node-template/taint/dedicated": "batch:NoSchedule", prefix + "node-template/taint/bare": ":NoExecute",

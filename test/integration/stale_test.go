@@ -78,5 +78,5 @@ func TestALostOwnerTagKeepsAnAdoptedGroupsRecord(t *testing.T) {
 	}}})).Error().NotTo(HaveOccurred())
 	w.ApplyGroup("g")
 	w.Start()
-	w.Eventually(func() params { return w.Tags("g") }).Should(Equal(params{plan.OwnerTag: w.Namespace + "/g"}))
+	w.Eventually(func() params { return w.Tags("g") }).Should(Equal(params{plan.OwnerTag: w.Owner("g")}))
 }

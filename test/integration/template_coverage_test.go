@@ -84,13 +84,14 @@ func TestEveryTemplateFieldReachesAWS(t *testing.T) {
 }
 
 // Another party's version lacks our description, so it is compared field by field.
-func TestCopyOfAFullTemplateIsNotDrift(t *testing.T) {
+func TestAFullTemplateIsPutBackWhole(t *testing.T) {
 	w := world(t)
 	for i, spec := range fullTemplates {
 		l := launchTemplate{w, fmt.Sprint("nodes-", i)}
 		l.settle(1, "forProvider: {launchTemplateData: null}", "forProvider: {launchTemplateData: "+spec+"}")
 		l.edit(ec2types.RequestLaunchTemplateData{KernelId: new("aki-1")})
-		l.reaches(2)
+		l.reaches(3)
+		w.Expect(l.latest()).To(Equal(l.versions()[0].LaunchTemplateData))
 		l.rests()
 	}
 }

@@ -43,7 +43,7 @@ func templateLifeCycle(w *harness.World) {
 	const disk = "blockDeviceMappings: [{deviceName: /dev/xvda, ebs: {volumeSize: 20, encrypted: false}}]"
 	other.settle(1)
 	l.settle(1, "forProvider: {tags: [{key: team, value: a}]}", templateData("keyName: k, "+disk))
-	w.Expect(l.get().Status.AtProvider.Tags).To(Equal(map[string]string{"team": "a", plan.OwnerTag: w.Namespace + "/nodes"}))
+	w.Expect(l.get().Status.AtProvider.Tags).To(Equal(map[string]string{"team": "a", plan.OwnerTag: w.Owner("nodes")}))
 	w.Expect(meta.GetExternalName(l.get())).To(Equal("nodes"))
 
 	w.Restart()
@@ -162,8 +162,8 @@ func TestTemplateIsShared(t *testing.T) {
 
 	l.settle(4)
 	w.Eventually(followedVersion(w, "g")).Should(Equal("4"))
-	w.Expect(l.latest()).To(Equal(&ec2types.ResponseLaunchTemplateData{ImageId: new("ami-0000000a"), InstanceType: "m5.large", EbsOptimized: new(true), KernelId: new("aki-1")}))
-	w.Expect(l.get().Status.AtProvider.Tags).To(Equal(map[string]string{"first": "", "theirs": "b", plan.OwnerTag: w.Namespace + "/nodes"}))
+	w.Expect(l.latest()).To(Equal(&ec2types.ResponseLaunchTemplateData{ImageId: new("ami-0000000a"), InstanceType: "m5.large", EbsOptimized: new(true)}))
+	w.Expect(l.get().Status.AtProvider.Tags).To(Equal(map[string]string{"first": "", "theirs": "b", plan.OwnerTag: w.Owner("nodes")}))
 	l.rests()
 }
 
@@ -276,22 +276,16 @@ func TestTemplateInUseIsNotDeleted(t *testing.T) {
 }
 
 func TestTemplateWaitsForAGroupInAnotherNamespace(t *testing.T) {
-	k := cluster.Get(t)
-	elsewhere := harness.NewNamespace(NewWithT(t), k)
-	options := eventsOnly
-	options.Namespaces = []string{elsewhere}
-	w := world(t, options)
+	elsewhere := harness.NewNamespace(NewWithT(t), cluster.Get(t))
+	w := world(t, harness.Options{Namespaces: []string{elsewhere}})
 	l := launchTemplate{w, "nodes"}
 	l.settle(1)
-
-	// With no provider config it never reaches AWS, so only its spec can tell.
-	manifest, err := harness.GroupManifest("g", "forProvider: {launchTemplate: {launchTemplateName: null, launchTemplateIDRef: {name: nodes, namespace: "+w.Namespace+"}}}")
-	w.Expect(err).NotTo(HaveOccurred())
-	g := &v1beta1.AutoScalingGroup{}
-	w.Expect(yaml.Unmarshal([]byte(manifest), g)).To(Succeed())
-	g.Namespace = elsewhere
-	w.Expect(k.Client.Create(w.Ctx, g)).To(Succeed())
-	w.SettleGroup("unrelated")
+	home := w.Namespace
+	w.Namespace = elsewhere
+	w.Configure(elsewhere, "default", harness.ProviderKey)
+	w.SettleGroup("g", "forProvider: {launchTemplate: {launchTemplateName: null, launchTemplateIDRef: {name: nodes, namespace: "+home+"}}}")
+	g := w.Group("g")
+	w.Namespace = home
 
 	gone := w.Delete(l.get())
 	w.Eventually(l.get).Should(harness.HaveCondition(v1beta1.TypeDeletionBlocked, true))
@@ -299,7 +293,6 @@ func TestTemplateWaitsForAGroupInAnotherNamespace(t *testing.T) {
 	w.Delete(g)
 	w.Eventually(gone).Should(BeTrue())
 }
-
 func TestSettledTemplatesCostOneCallAPoll(t *testing.T) {
 	const count = 12
 	w := world(t)

@@ -180,3 +180,81 @@ func TestAnAdoptedGroupWaitsForItsWaveToTakeTheSource(t *testing.T) {
 	w.Eventually(func() string { return groupVersion(w) }).Should(Equal("2"))
 	w.Expect(refreshedGroups(w)).To(Equal([]string{"canary"}))
 }
+
+// abortedCanary edits two waves, and aborts the first. The second wave's new version is given.
+func abortedCanary(t *testing.T, version int) *harness.World {
+	w := slowWorld(t)
+	w.SettleGroup("canary", rolling(1), inWave(0))
+	w.SettleGroup("rest", rolling(1), inWave(1))
+	w.ApplyGroup("canary", rolling(2), inWave(0))
+	w.ApplyGroup("rest", rolling(version), inWave(1))
+	w.Eventually(w.Watch("canary")).Should(isNotRolledOut("InProgress"))
+	w.Annotate(w.Group("canary"), v1beta1.AnnotationAbortInstanceRefresh, "1")
+	w.Eventually(w.Writes).Should(ContainElement(Or(Equal("CancelInstanceRefresh"), Equal("RollbackInstanceRefresh"))))
+	fastForward(w, "canary", isNotRolledOut("Aborted"))
+	if version > 1 {
+		w.Eventually(w.Watch("rest")).Should(isNotRolledOut("canary (Aborted)"))
+	}
+	return w
+}
+
+func staysBehindTheCanary(w *harness.World) {
+	fastForward(w, "rest", isNotRolledOut("WaitingForWave", "group canary in a lower wave stopped"))
+	w.Restart()
+	w.Waits()
+	w.Expect(refreshedGroups(w)).To(HaveEach("canary"))
+}
+
+func TestAWaveDoesNotGoWhereTheCanaryStopped(t *testing.T) {
+	putBack := func(w *harness.World) {
+		w.ApplyGroup("canary", rolling(1), inWave(0))
+		fastForward(w, "canary", isRolledOut())
+	}
+	t.Run("until the canary gets there", func(t *testing.T) {
+		w := abortedCanary(t, 2)
+		putBack(w)
+		staysBehindTheCanary(w)
+		w.ApplyGroup("canary", rolling(2), inWave(0))
+		fastForward(w, "rest", isRolledOut())
+	})
+	t.Run("if it is edited only afterwards", func(t *testing.T) {
+		w := abortedCanary(t, 1)
+		putBack(w)
+		w.ApplyGroup("rest", rolling(2), inWave(1))
+		staysBehindTheCanary(w)
+		w.ApplyGroup("rest", rolling(3), inWave(1))
+		fastForward(w, "rest", isRolledOut())
+	})
+	t.Run("with a source of its own, until it is retried", func(t *testing.T) {
+		w := abortedCanary(t, 3)
+		putBack(w)
+		staysBehindTheCanary(w)
+		w.Annotate(w.Group("rest"), v1beta1.AnnotationRetryInstanceRefresh, "1")
+		fastForward(w, "rest", isRolledOut())
+	})
+	t.Run("if the canary is deleted", func(t *testing.T) {
+		w := abortedCanary(t, 2)
+		w.Delete(w.Group("canary"))
+		staysBehindTheCanary(w)
+	})
+	t.Run("if the canary is put back without an abort", func(t *testing.T) {
+		w := slowWorld(t)
+		w.SettleGroup("canary", rolling(1), inWave(0))
+		w.SettleGroup("rest", rolling(1), inWave(1))
+		w.ApplyGroup("canary", rolling(2), inWave(0))
+		w.ApplyGroup("rest", rolling(2), inWave(1))
+		w.Eventually(w.Watch("canary")).Should(isNotRolledOut("InProgress"))
+		w.ApplyGroup("canary", rolling(1), inWave(0))
+		w.Eventually(w.Writes).Should(ContainElement("CancelInstanceRefresh"))
+		staysBehindTheCanary(w)
+	})
+}
+
+func TestAWaveSaysThatALowerGroupIsBeingDeleted(t *testing.T) {
+	w := slowWorld(t)
+	w.SettleGroup("canary", rolling(1), inWave(0), "forProvider: {deletionProtection: prevent-all-deletion}")
+	w.SettleGroup("rest", rolling(1), inWave(1))
+	w.Delete(w.Group("canary"))
+	w.ApplyGroup("rest", rolling(2), inWave(1))
+	w.Eventually(w.Watch("rest")).Should(isNotRolledOut("WaitingForWave", "canary (being deleted)"))
+}

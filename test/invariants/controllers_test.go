@@ -90,10 +90,10 @@ func newPlayer(t *testing.T, s scenario) *player {
 	p := &player{cloud: newCloud(t.Context(), s), targets: map[string]bool{}}
 	server := httptest.NewServer(p.cloud)
 	t.Cleanup(server.Close)
-	p.world = harness.New(t, k, harness.Options{Endpoint: server.URL, Timing: timing, Workers: 100, Wrap: p.gate, Stopped: true})
+	p.world = harness.New(t, k, harness.Options{Endpoint: server.URL, Timing: timing, Workers: 100, Wrap: p.gate, Stopped: true, ClusterID: "drawn"})
 
 	id := metav1.ObjectMeta{Namespace: p.world.Namespace, Name: subjectName}
-	p.owner = id.Namespace + "/" + id.Name
+	p.owner = p.world.Owner(id.Name)
 	p.resources = [2]*managed{
 		{subject: p.group, plural: "autoscalinggroups", empty: func() object { return &v1beta1.AutoScalingGroup{ObjectMeta: id} }},
 		{subject: p.template, plural: "launchtemplates", empty: func() object { return &v1beta1.LaunchTemplate{ObjectMeta: id} }},

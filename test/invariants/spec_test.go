@@ -142,6 +142,7 @@ func (d dice) mendGroup(s *groupSpec, sh shape) {
 	d.mendRefresh(f, sh)
 	d.mendChildren(s)
 	d.mendScaling(s)
+	f.AllowUndrained = true // A held edit would rightly never converge.
 	dropTwins(s)
 	each(s, func(p *v1beta1.ScalingPolicy) { mendSteps(p.StepAdjustments) })
 }

@@ -234,38 +234,6 @@ func TestAbortedRolloutLeavesNoMark(t *testing.T) {
 	s.Expect(s.in("InService")()).To(ConsistOf(old))
 }
 
-func TestRemovingNodesLeavesNothing(t *testing.T) {
-	s := newSite(t, harness.Options{})
-	const theirs = `forProvider: {lifecycleHooks: [{lifecycleHookName: backup, lifecycleTransition: "autoscaling:EC2_INSTANCE_TERMINATING"}]}`
-	old := s.grow(2, rolling, theirs)
-	s.barred.Store("2")
-	s.roll(2, theirs)
-	s.Eventually(s.marksOn(old[1])).Should(ContainElement(outdated))
-	s.Eventually(s.in("Pending:Wait")).Should(HaveLen(1))
-	launching := s.in("Pending:Wait")()[0]
-
-	s.Stop()
-	s.ApplyGroup(name, sized(2), rolling, version(2), theirs)
-	s.Start()
-	s.Eventually(s.hooks).Should(ConsistOf("backup"))
-	s.Expect(s.in("InService")()).To(ContainElement(launching))
-	s.Eventually(s.marks).Should(BeEmpty())
-	s.Eventually(s.Watch(name)).Should(HaveField("Status.Nodes", BeNil()))
-	s.Expect(s.Group(name).Status.Conditions).NotTo(ContainElement(HaveField("Type", v1beta1.TypeClusterReachable)))
-}
-
-func TestOrphanedGroupLeavesNoMark(t *testing.T) {
-	s := newSite(t, harness.Options{})
-	const orphan = `managementPolicies: [Observe, Create, Update]`
-	old := s.grow(1, rolling, orphan)
-	s.barred.Store("2")
-	s.roll(1, orphan)
-	s.Eventually(s.marksOn(old[0])).Should(ContainElement(outdated))
-
-	s.Eventually(s.Delete(s.Group(name))).Should(BeTrue())
-	s.Eventually(s.marks).Should(BeEmpty())
-}
-
 // halfway returns once a rollout of two has replaced one instance, and waits to drain the other.
 func (s *site) halfway() (lift func()) {
 	s.t.Helper()

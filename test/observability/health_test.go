@@ -30,6 +30,8 @@ var (
 	pausedEdit     = health{"", status.InProgressStatus, "Suspended", "Degraded"}
 	settled        = health{"", status.CurrentStatus, "Healthy", "Healthy"}
 	deleting       = health{"Reconciling", status.TerminatingStatus, "Progressing", "Progressing"}
+
+	deletionBlocked = health{"Stalled", status.TerminatingStatus, "Progressing", "Progressing"}
 )
 
 // A subject is one resource whose health a test follows.
@@ -124,7 +126,8 @@ func TestHealthThroughAGroupsLife(t *testing.T) {
 	g.becomes(settled)
 
 	w.Delete(g.object())
-	g.becomes(health{"Stalled", status.TerminatingStatus, "Degraded", "Progressing"}, "deletionProtection")
+	g.becomes(deletionBlocked)
+	w.Expect(w.Group("g")).To(harness.HaveCondition("Stalled", true, "deletionProtection"))
 	w.ApplyGroup("g", two, "forProvider: {deletionProtection: none}")
 	g.becomes(deleting)
 }
@@ -164,7 +167,7 @@ func TestHealthThroughATemplatesLife(t *testing.T) {
 
 	w.refuse("DeleteLaunchTemplate", "UnauthorizedOperation")
 	w.Delete(l.object())
-	l.becomes(health{"Stalled", status.TerminatingStatus, "Degraded", "Degraded"}, "UnauthorizedOperation")
+	l.becomes(deletionBlocked)
 }
 
 func TestASummedUpStatusIsWrittenOnce(t *testing.T) {

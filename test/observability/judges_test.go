@@ -47,6 +47,9 @@ func (w world) judge(u *unstructured.Unstructured) health {
 // builtInHealth follows Argo CD's check for *.crossplane.io: a resource with no status
 // is healthy, and otherwise the first Synced=False or Ready=True decides.
 func builtInHealth(u *unstructured.Unstructured, conditions []status.BasicCondition) string {
+	if u.GetDeletionTimestamp() != nil {
+		return "Progressing"
+	}
 	if u.Object["status"] == nil {
 		return "Healthy"
 	}
@@ -63,6 +66,9 @@ func builtInHealth(u *unstructured.Unstructured, conditions []status.BasicCondit
 
 // argoHealth runs our check as Argo CD does, with no string, math or io library.
 func (w world) argoHealth(u *unstructured.Unstructured) (health, message string) {
+	if u.GetDeletionTimestamp() != nil {
+		return "Progressing", "Pending deletion" // Argo CD runs no check on a resource that is being deleted.
+	}
 	vm := lua.NewState(lua.Options{SkipOpenLibs: true})
 	defer vm.Close()
 	lua.OpenBase(vm)

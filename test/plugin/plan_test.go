@@ -11,6 +11,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/cli/report"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/awssim"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/harness"
 )
@@ -198,11 +199,19 @@ func TestPlanOfADeletion(t *testing.T) {
 }
 
 func TestPlanKnowsTheAccountAndTheClusterID(t *testing.T) {
-	w := newWorld(t, harness.Options{ClusterID: "blue"})
-	w.apply(w.group("workers"))
+	// All providers here publish their flag in one ConfigMap, so this test runs alone.
+	w := &world{World: harness.New(t, cluster.Get(t), harness.Options{ClusterID: "blue"}), t: t}
 	w.MakeGroup("theirs", 0)
+	adopter := withExternalName(w.group("adopter"), "theirs")
+	w.Eventually(w.text).WithArguments(1, adopter).Should(containAll(w.Namespace+"/adopter@blue", "1 to adopt"))
+	w.RestartAs("")
+	w.Eventually(w.text).WithArguments(1, adopter).Should(ContainSubstring(w.Owner("adopter")))
+	for _, tag := range []string{w.Namespace + "/adopter@blue", w.Namespace + "/adopter"} {
+		w.Tag("theirs", plan.OwnerTag, tag)
+		w.Expect(w.text(2, adopter)).To(ContainSubstring("belongs to " + tag))
+	}
+	w.apply(w.group("workers"))
 	w.text(0, w.group("workers"))
-	w.Expect(w.text(1, withExternalName(w.group("adopter"), "theirs"))).To(containAll(w.Namespace+"/adopter@blue", "1 to adopt"))
 
 	w.Sim.RegisterKey(callerKey, "999999999999")
 	for _, r := range w.plan(2, w.group("workers")+w.group("new")).Resources {
@@ -244,4 +253,14 @@ func TestReadsAreBatched(t *testing.T) {
 	w.Sim.ResetCalls()
 	w.Expect(w.plan(1, manifests).Summary).To(Equal(report.Summary{Adopt: groups + 1}))
 	w.Expect(len(w.Calls())).To(BeNumerically("<=", 6))
+}
+
+func TestPlanShowsWhatIsHeldAsUndrained(t *testing.T) {
+	w := newWorld(t, harness.Options{})
+	const nodes = "forProvider: {scalingMode: External, clusterAutoscaler: {clusterName: prod}, instanceRefresh: {}}, initProvider: {desiredCapacity: 3}"
+	w.apply(w.group("workers", nodes))
+	for _, edit := range []string{"forProvider: {maxSize: 1}", `forProvider: {launchTemplate: {version: "2"}}`} {
+		w.Expect(w.text(1, w.group("workers", nodes, edit), "--fail-on-disruption")).To(containAll("allowUndrained", "1 held back"))
+		w.text(3, w.group("workers", nodes, edit, "forProvider: {allowUndrained: true}"), "--fail-on-disruption")
+	}
 }

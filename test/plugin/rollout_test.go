@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -78,4 +79,18 @@ func TestRolloutCommands(t *testing.T) {
 	reaches(v1beta1.ReasonInProgress, 0)
 	w.Sim.Advance(24 * time.Hour)
 	w.Expect(rollout(0, "status workers --timeout 2m")).To(ContainSubstring("successfully rolled out"))
+}
+
+func TestRolloutStatusWaitsForAChangedSecret(t *testing.T) {
+	w := newWorld(t, harness.Options{})
+	const secret = `{apiVersion: v1, kind: Secret, metadata: {name: boot, labels: {tier: %s}}, stringData: {script: %s}}`
+	w.Apply(fmt.Sprintf(secret, "a", "first"))
+	w.apply(template("nodes", "launchTemplateData: {imageID: ami-0000000a, instanceType: m5.large, userDataSecretRef: {name: boot, key: script}}") +
+		w.group("workers", follows("nodes"), "forProvider: {desiredCapacity: 1, instanceRefresh: {}}"))
+	w.Apply(fmt.Sprintf(secret, "b", "first"))
+	w.exits(0, "", "rollout", "status", "workers", "--timeout=1m")
+
+	w.Stop()
+	w.Apply(fmt.Sprintf(secret, "b", "second"))
+	w.Expect(w.exits(2, "", "rollout", "status", "workers", "--timeout=10ms").Stdout).To(ContainSubstring("Secret " + w.Namespace + "/boot"))
 }

@@ -87,7 +87,7 @@ func (d drawer) group(i int) []string {
 	if i%3 == 0 && d.editing {
 		size = fields(size, "maxSize: "+d.of("1", "2", "10"))
 	}
-	return []string{"forProvider: {launchTemplate: null}", "initProvider: {" + initial + "}", "forProvider: {" + fields(source, size, refresh, d.some(
+	return []string{"forProvider: {launchTemplate: null, allowUndrained: true}", "initProvider: {" + initial + "}", "forProvider: {" + fields(source, size, refresh, d.some(
 		"defaultCooldown: "+d.of("60", "300"), "healthCheckGracePeriod: "+d.of("0", "120"), "capacityRebalance: true", "defaultInstanceWarmup: 0",
 		"terminationPolicies: [OldestInstance, Default]", "instanceMaintenancePolicy: {minHealthyPercentage: 100, maxHealthyPercentage: 200}",
 		"vpcZoneIdentifier: [subnet-0a, subnet-0b, subnet-0c]", "enabledMetrics: ["+d.of("GroupMinSize", "GroupMaxSize, GroupMinSize")+"]",

@@ -8,7 +8,7 @@ import (
 )
 
 // ReleaseCommit is the release that today's code must stay compatible with.
-const ReleaseCommit = "d1ca960d57ac78ae60283d3ff7ba63caa69d5de3"
+const ReleaseCommit = "58440989ca0bf00070b5496fb60dd2895fa3d3b5"
 
 // ReleaseRoot returns a folder that holds the release's source, which it takes
 // from git the first time. It leaves out test/, which users cannot rely on.

@@ -70,14 +70,14 @@ func (s site) touchEveryMetric(name string) {
 	s.fastForward(func(g Gomega) { g.Expect(gone()).To(BeTrue()) })
 }
 
-// haveEveryDocumentedMetric matches a scrape that lacks none of the metrics in
+// haveEveryDocumentedMetric matches a scrape that lacks none of the metrics on groups in
 // the release's manual. One that it lacked would go unguarded.
 func haveEveryDocumentedMetric(t *testing.T) types.GomegaMatcher {
 	t.Helper()
-	manual, err := os.ReadFile(filepath.Join(releaseRoot(t), "docs", "performance.md"))
+	manual, err := os.ReadFile(filepath.Join(releaseRoot(t), "docs", "monitoring.md"))
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	var names []string
-	for _, row := range regexp.MustCompile("(?m)^\\| `([a-z]+_[a-z_]+)` \\|").FindAllSubmatch(manual, -1) {
+	for _, row := range regexp.MustCompile("(?m)^\\| `((?:aws|last|drift|rollouts?|outdated)_[a-z_]+)` \\|").FindAllSubmatch(manual, -1) {
 		names = append(names, clients.MetricPrefix+string(row[1]))
 	}
 	NewWithT(t).Expect(names).NotTo(BeEmpty())

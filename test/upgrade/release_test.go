@@ -4,6 +4,8 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	. "github.com/onsi/gomega"
 
@@ -15,7 +17,7 @@ import (
 // resource is named for the state that it is left in.
 
 var (
-	resting     = []string{"rolled", "pinned", "rolled-back", "adopted", "trimmed"}
+	resting     = []string{"rolled", "pinned", "rolled-back", "adopted", "trimmed", "edited"}
 	rollingOut  = []string{"rolling", "reply-lost", "request-lost"}
 	halfDeleted = []string{"emptying", "vanishing"}
 )
@@ -26,6 +28,8 @@ func (s site) leaveAtRest() {
 	s.applyTemplate("trimmed", richTemplate(1))
 	s.ApplyGroup("rolled", refreshed, autoscaled, mixed("rolled"), extras, terminationHook)
 	s.ApplyGroup("pinned", refreshed, autoscaled, nodeGroup, referring("{name: rolled, policy: {resolve: IfNotPresent}}"), warmPool)
+	s.applyTemplate("edited", plainTemplate(1))
+	s.ApplyGroup("edited", refreshed, referring("{name: edited}"))
 	s.ApplyGroup("rolled-back", refreshed, atVersion(1))
 	s.ApplyGroup("trimmed", autoscaled, extras, terminationHook, warmPool)
 
@@ -33,11 +37,17 @@ func (s site) leaveAtRest() {
 	s.MakeGroup("adopted", 2)
 	s.ApplyGroup("adopted", refreshed, atVersion(2))
 	s.Annotate(s.Group("adopted"), meta.AnnotationKeyExternalName, "adopted")
-	s.Annotate(s.Group("adopted"), v1beta1.AnnotationRetryInstanceRefresh, "the release did not record this value")
+	s.Annotate(s.Group("adopted"), v1beta1.AnnotationRetryInstanceRefresh, "set before the adoption")
 	for _, name := range resting {
 		s.Settle(name)
 	}
 	s.Resize("rolled", 3)
+
+	// The release passes on a version from the console. Its instances must not be replaced again.
+	s.Expect(s.EC2.CreateLaunchTemplateVersion(s.Ctx, &ec2.CreateLaunchTemplateVersionInput{
+		LaunchTemplateName: new("edited"), SourceVersion: new("1"), LaunchTemplateData: &ec2types.RequestLaunchTemplateData{KeyName: new("theirs")},
+	})).Error().NotTo(HaveOccurred())
+	s.awaitRefresh("edited")
 	s.Tag("trimmed", "theirs", "kept")
 	// A termination hook would keep the warm pool from emptying.
 	s.Expect(s.AWS.PutLifecycleHook(s.Ctx, &autoscaling.PutLifecycleHookInput{
@@ -50,6 +60,7 @@ func (s site) leaveAtRest() {
 	s.awaitRefresh("rolled-back")
 	s.awaitRefresh("rolled")
 	s.fastForward(func(g Gomega) {
+		g.Expect(s.Group("edited")).To(harness.HaveCondition(v1beta1.TypeRolledOut, true))
 		g.Expect(s.Group("rolled")).To(harness.HaveCondition(v1beta1.TypeRolledOut, true))
 		g.Expect(s.Group("rolled-back")).To(harness.HaveCondition(v1beta1.TypeRolledOut, false, "RollbackSuccessful"))
 	})

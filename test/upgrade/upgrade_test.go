@@ -77,7 +77,7 @@ func (s site) hideTheLostVersion() {
 
 func (s site) removesWhatTheReleaseApplied() {
 	s.Settle("trimmed")
-	s.Expect(s.Tags("trimmed")).To(Equal(map[string]string{plan.OwnerTag: s.Namespace + "/trimmed", "theirs": "kept"}))
+	s.Expect(s.Tags("trimmed")).To(Equal(map[string]string{plan.OwnerTag: s.Owner("trimmed"), "theirs": "kept"}))
 	s.Expect(s.inAWS("trimmed")).To(And(
 		HaveField("LifecycleHooks", ConsistOf(HaveField("LifecycleHookName", HaveValue(Equal("theirs"))))),
 		HaveField("Policies", BeEmpty()), HaveField("ScheduledActions", BeEmpty()), HaveField("Notifications", BeEmpty()),
@@ -122,7 +122,16 @@ func (s site) writesNothingNeedless() {
 		s.settleTemplate(name, 2)
 	}
 	s.Polls(3)
-	s.Expect(s.writes()).To(Equal([]string{
+	// Each owner tag gains the cluster's ID, unless its resource is being deleted.
+	var retags []string
+	for _, name := range slices.Concat(resting, rollingOut) {
+		retags = append(retags, name+" CreateOrUpdateTags")
+		s.Expect(s.Tags(name)).To(HaveKeyWithValue(plan.OwnerTag, s.Owner(name)))
+	}
+	for _, name := range []string{"rolled", "trimmed", "edited", "rolling", "reply-lost"} {
+		retags = append(retags, name+" CreateTags")
+	}
+	s.Expect(s.writes()).To(ConsistOf(append(retags,
 		"reply-lost CreateLaunchTemplateVersion",
 		"reply-lost ModifyLaunchTemplate",
 		"request-lost StartInstanceRefresh",
@@ -139,7 +148,7 @@ func (s site) writesNothingNeedless() {
 		"trimmed PutWarmPool", // A warm pool is emptied before it is deleted.
 		"trimmed ResumeProcesses",
 		"trimmed UpdateAutoScalingGroup",
-	}))
+	)))
 
 	// These fail for a resource that was let go while AWS still has it.
 	for _, name := range halfDeleted {

@@ -68,6 +68,7 @@ func New(ctx context.Context, session *awsread.Session, region string) (*Region,
 	r.policies, r.schedules = overlay(a, "policies", &a.Policies), overlay(a, "schedules", &a.Schedules)
 	r.notifications = overlay(a, "notifications", &a.Notifications)
 
+	r.overlayTemplateUsers()
 	versions.ReadConcurrently(a)
 
 	// Why launches fail is only for the status, and can cost a call for each group.

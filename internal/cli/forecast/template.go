@@ -1,6 +1,7 @@
 package forecast
 
 import (
+	"context"
 	"slices"
 	"strconv"
 
@@ -79,6 +80,25 @@ func (r *Region) addVersion(t *clients.Template, data *types.RequestLaunchTempla
 func (r *Region) IsNewVersion(id, number string) bool {
 	_, ok := r.newVersions.Load(versionKey{id, number})
 	return ok
+}
+
+// overlayTemplateUsers leaves out the groups that no longer use a template here.
+func (r *Region) overlayTemplateUsers() {
+	inAWS := r.Account.TemplateUsers
+	fetch := func(ctx context.Context, ids []string) (map[string]*[]string, error) {
+		users, err := clients.ReadOnce(ctx, inAWS, ids, nil)
+		for id, names := range users {
+			*names = slices.DeleteFunc(*names, func(name string) bool {
+				unread, _ := r.groups.unread([]string{name})
+				uses := func(t *v1beta1.LaunchTemplateSpecification) bool { return plan.OrZero(t.LaunchTemplateID) == id }
+				return len(unread) == 0 && (r.Group(name) == nil || !slices.ContainsFunc(Templates(r.Group(name)), uses))
+			})
+		}
+		return users, err
+	}
+	r.Account.TemplateUsers = clients.Sweep[[]string]{
+		Resource: "forecast/templateUsers", Batch: batch, Fetch: func(*clients.Account) clients.Fetch[[]string] { return fetch },
+	}.In(r.Account)
 }
 
 func (r *Region) editTemplate(id string, change func(*clients.Template)) {

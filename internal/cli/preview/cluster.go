@@ -22,6 +22,7 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/cli/report"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/engine"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/fleet"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/secrets"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/group"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/template"
@@ -197,29 +198,33 @@ func (r resolver) Templates(_ context.Context, region string, names []string) (k
 	return known, nil
 }
 
-// Blocker lets every wave go ahead, so that the plan shows what the later ones will do.
-func (resolver) Blocker(context.Context, *v1beta1.AutoScalingGroup, bool) (string, error) {
-	return "", nil
+// LowerWaves lets every wave go ahead, so that the plan shows what the later ones will do.
+func (resolver) LowerWaves(context.Context, *v1beta1.AutoScalingGroup, bool) (group.Wave, error) {
+	return group.Wave{}, nil
 }
 
 // Followers only decides a template's RolledOut condition, which a plan does not show.
 func (resolver) Followers(context.Context) ([]*v1beta1.AutoScalingGroup, error) { return nil, nil }
 
-func (r resolver) Users(_ context.Context, in template.Input) (names []string, _ error) {
+func (r resolver) Users(_ context.Context, in template.Input) (users []*v1beta1.AutoScalingGroup, _ error) {
 	keys := fleet.TemplateKeys(client.ObjectKeyFromObject(r.resource), in.Spec.ForProvider.Region, in.Name, plan.OrZero(in.Template.LaunchTemplateId))
 	for _, g := range expectedOf[*v1beta1.AutoScalingGroup](r.preview) {
 		if slices.ContainsFunc(fleet.Uses(g), func(used string) bool { return slices.Contains(keys, used) }) {
-			names = append(names, client.ObjectKeyFromObject(g).String())
+			users = append(users, g)
 		}
 	}
-	slices.Sort(names)
-	return names, nil
+	return users, nil
 }
 
 var secretKind = schema.GroupKind{Kind: "Secret"}
 
 // UserDataSecret prefers the input's Secret to the cluster's.
-func (r resolver) UserDataSecret(ctx context.Context, name string) (map[string][]byte, error) {
+func (r resolver) UserDataSecret(ctx context.Context, name string) (secrets.Secret, error) {
+	data, err := r.secretData(ctx, name)
+	return secrets.Secret{Data: data}, err
+}
+
+func (r resolver) secretData(ctx context.Context, name string) (map[string][]byte, error) {
 	if name == "" {
 		return nil, nil
 	}

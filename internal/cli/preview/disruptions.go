@@ -34,7 +34,7 @@ func addDisruptions[W any](it *item, g *v1beta1.AutoScalingGroup, s plan.Step[W]
 		it.warn("%s", s.Warning)
 	}
 	for _, part := range harmfulParts(s) {
-		d := report.Disruption{Namespace: g.Namespace, Name: g.Name, Effect: report.Terminate, Drained: g.Spec.ForProvider.Nodes != nil, TerminationHook: hasTerminationHook(g)}
+		d := report.Disruption{Namespace: g.Namespace, Name: g.Name, Effect: report.Terminate, Drained: s.Drained, TerminationHook: hasTerminationHook(g)}
 		for _, c := range part.Changes {
 			d.Causes = append(d.Causes, strings.TrimPrefix(c.Path, plan.Path("")))
 		}
@@ -69,7 +69,7 @@ func harmfulParts[W any](s plan.Step[W]) (parts []plan.Step[W]) {
 			parts = append(parts, harmfulParts(part)...)
 		}
 	}
-	if len(parts) == 0 && s.Harm != harm.None {
+	if len(parts) == 0 && s.Harm > harm.MayEndInstances {
 		return []plan.Step[W]{s}
 	}
 	return parts

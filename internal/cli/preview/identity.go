@@ -2,15 +2,20 @@ package preview
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	corev1 "k8s.io/api/core/v1"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/cli/forecast"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/engine"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/group"
@@ -64,28 +69,39 @@ func (p *preview) checkAccount(it *item) error {
 		subject, strings.Join(slices.Sorted(maps.Keys(accounts)), " or "), region.AccountID)
 }
 
-// clusterID returns the provider's --cluster-id. Without the flag, it is read from the owner
+// readClusterID reads the ID from the provider's ConfigMap, unless a flag gives it.
+func (p *preview) readClusterID(ctx context.Context) error {
+	if p.ClusterID != "" {
+		return nil
+	}
+	var published corev1.ConfigMap
+	err := p.Kube.Get(ctx, client.ObjectKey{Namespace: engine.ClusterNamespace, Name: engine.ClusterConfigMap}, &published)
+	if p.ClusterID = engine.ClusterIDIn(&published); kerrors.IsForbidden(err) && p.clusterID(&v1beta1.AutoScalingGroup{}) == unknownCluster {
+		p.warnings = append(p.warnings, fmt.Sprintf("you may not get the ConfigMap %s/%s, so the plan takes every owner tag for another cluster's; give --cluster-id",
+			engine.ClusterNamespace, engine.ClusterConfigMap))
+	}
+	return resource.IgnoreAny(err, kerrors.IsNotFound, kerrors.IsForbidden)
+}
+
+var unknownCluster = forecast.Unknown("ID of this cluster")
+
+// clusterID returns the ID that was read or given. Without one, it is taken from the owner
 // tag of the resource, else of another in its namespace, else of any.
 func (p *preview) clusterID(mg engine.Resource) string {
-	if id, shown := clusterIDOf(mg); p.ClusterID != "" || shown {
-		return cmp.Or(p.ClusterID, id)
+	if id := cmp.Or(p.ClusterID, clusterIDOf(mg)); id != "" {
+		return id
 	}
-	var near, far []string
+	var near, far string
 	for _, other := range p.stored {
-		if id, shown := clusterIDOf(other); shown && other.GetNamespace() == mg.GetNamespace() {
-			near = append(near, id)
-		} else if shown {
-			far = append(far, id)
+		if far = max(far, clusterIDOf(other)); other.GetNamespace() == mg.GetNamespace() {
+			near = max(near, clusterIDOf(other))
 		}
 	}
-	if len(near) == 0 {
-		near = far
-	}
-	return slices.Max(append(near, ""))
+	return cmp.Or(near, far, unknownCluster)
 }
 
 // clusterIDOf reads the owner tag in the status of a resource that owns its AWS resource.
-func clusterIDOf(mg engine.Resource) (id string, shown bool) {
+func clusterIDOf(mg engine.Resource) string {
 	var tag string
 	switch mg := mg.(type) {
 	case *v1beta1.AutoScalingGroup:
@@ -94,5 +110,8 @@ func clusterIDOf(mg engine.Resource) (id string, shown bool) {
 		tag = mg.Status.AtProvider.Tags[plan.OwnerTag]
 	}
 	owner, id, _ := strings.Cut(tag, "@")
-	return id, mg.GetResourceStatus().AccountID != "" && owner == mg.GetNamespace()+"/"+mg.GetName()
+	if mg.GetResourceStatus().AccountID == "" || owner != mg.GetNamespace()+"/"+mg.GetName() || strings.Contains(id, "#") {
+		return ""
+	}
+	return id
 }

@@ -133,6 +133,9 @@ func Run(ctx context.Context, in manifests.Input, o Options) (*report.Plan, erro
 	if err := p.readCluster(ctx); err != nil {
 		return nil, err
 	}
+	if err := p.readClusterID(ctx); err != nil {
+		return nil, err
+	}
 	p.admit(ctx)
 	p.addDependants()
 
@@ -230,7 +233,8 @@ func (it *item) reconciled() bool {
 		it.fail(policy.Validate())
 	case meta.WasDeleted(it.resource) && !policy.ShouldDelete():
 		it.note("spec.managementPolicies does not allow Delete, so the resource goes and %s stays in AWS", it.ExternalName)
-		it.gone = true
+		it.gone = !engine.LeavesHooks(it.resource)
+		return !it.gone
 	default:
 		return true
 	}

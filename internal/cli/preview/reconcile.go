@@ -192,7 +192,7 @@ func (r *run[R, O, W]) conclude(out engine.Outcome[O, W], owned bool) {
 	switch {
 	case r.wrote("CreateAutoScalingGroup") || r.wrote("CreateLaunchTemplate"):
 		r.Action = report.Create
-	case len(r.Writes) > 0 && meta.WasDeleted(r.mg):
+	case len(r.Writes) > 0 && meta.WasDeleted(r.mg) && policies.MayDelete(r.mg):
 		r.Action = report.Delete
 	case len(r.Writes) > 0 && !owned && setsOwner(r.Writes[0]):
 		r.Action = report.Adopt
@@ -200,7 +200,7 @@ func (r *run[R, O, W]) conclude(out engine.Outcome[O, W], owned bool) {
 		r.Action = report.Update
 	case blocked || len(r.Unapplied) > 0 && policies.MayUpdate(r.mg):
 		r.Action = report.Wait
-	case r.gone:
+	case r.gone && policies.MayDelete(r.mg):
 		r.note("nothing in AWS is its own, so only the resource goes")
 	}
 }
@@ -209,7 +209,7 @@ func setsOwner(w report.Write) bool {
 	return slices.ContainsFunc(w.Changes, func(c report.Change) bool { return strings.Contains(c.Path, plan.OwnerTag) })
 }
 
-// explainHeld quotes the conditions that will say why something waits. It returns true if a deletion does.
+// explainHeld quotes the conditions that will say why something waits. It returns true if that needs a person.
 func (r *run[R, O, W]) explainHeld(rolledOut xpv2.Condition) bool {
 	if meta.WasDeleted(r.mg) {
 		c := r.mg.GetCondition(v1beta1.TypeDeletionBlocked)
@@ -221,6 +221,10 @@ func (r *run[R, O, W]) explainHeld(rolledOut xpv2.Condition) bool {
 	}
 	if c := r.mg.GetCondition(v1beta1.TypeRecordReadable); c.Status == corev1.ConditionFalse {
 		r.warn("%s", c.Message)
+	}
+	if c := r.mg.GetCondition(v1beta1.TypeChangesHeld); c.Reason == v1beta1.ReasonUndrained {
+		r.warn("%s", c.Message)
+		return true
 	}
 	if len(r.Unapplied) == 0 {
 		return false

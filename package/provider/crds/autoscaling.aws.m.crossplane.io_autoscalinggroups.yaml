@@ -91,9 +91,16 @@ spec:
                   afterwards. A setting that is removed goes back to AWS's default once. One
                   that was never here is left alone.
                 properties:
+                  allowUndrained:
+                    description: |-
+                      AllowUndrained lets an edit end Kubernetes nodes although nothing drains them.
+                      Without it such an edit is held, in a group that has clusterAutoscaler or a
+                      cluster's tags, and neither nodes nor a termination hook.
+                    type: boolean
                   availabilityZoneDistribution:
                     description: AvailabilityZoneDistribution says how capacity is
                       spread over zones.
+                    nullable: true
                     properties:
                       capacityDistributionStrategy:
                         description: |-
@@ -117,6 +124,7 @@ spec:
                   availabilityZoneImpairmentPolicy:
                     description: AvailabilityZoneImpairmentPolicy says what happens
                       during a zonal shift.
+                    nullable: true
                     properties:
                       impairedZoneHealthCheckBehavior:
                         description: |-
@@ -149,6 +157,7 @@ spec:
                   capacityReservationSpecification:
                     description: CapacityReservationSpecification says how Capacity
                       Reservations are used.
+                    nullable: true
                     properties:
                       capacityReservationPreference:
                         description: |-
@@ -163,6 +172,7 @@ spec:
                       capacityReservationTarget:
                         description: CapacityReservationTarget names the reservations
                           to use.
+                        nullable: true
                         properties:
                           capacityReservationIDs:
                             description: CapacityReservationIDs lists reservations
@@ -209,6 +219,7 @@ spec:
                           Labels tells the autoscaler which labels a new node will have. It does not
                           label any node: the kubelet's flags must do that.
                         maxProperties: 50
+                        nullable: true
                         type: object
                         x-kubernetes-validations:
                         - message: a label's name must have 1 to 82 characters, to
@@ -217,6 +228,7 @@ spec:
                       options:
                         description: Options override the autoscaler's flags for this
                           group.
+                        nullable: true
                         properties:
                           ignoreDaemonSetsUtilization:
                             description: IgnoreDaemonSetsUtilization leaves DaemonSet
@@ -260,6 +272,7 @@ spec:
                           instance type, such as ephemeral-storage. Left out, memory is derived from
                           instanceRequirements of 2048 MiB or more.
                         maxProperties: 50
+                        nullable: true
                         type: object
                         x-kubernetes-validations:
                         - message: a resource's name must have 1 to 78 characters,
@@ -301,6 +314,7 @@ spec:
                           - key
                           type: object
                         maxItems: 50
+                        nullable: true
                         type: array
                         x-kubernetes-list-map-keys:
                         - key
@@ -365,6 +379,7 @@ spec:
                       minLength: 1
                       type: string
                     maxItems: 64
+                    nullable: true
                     type: array
                     x-kubernetes-list-type: set
                   forceDelete:
@@ -392,10 +407,12 @@ spec:
                   instanceLifecyclePolicy:
                     description: InstanceLifecyclePolicy says when instances are kept
                       instead of terminated.
+                    nullable: true
                     properties:
                       retentionTriggers:
                         description: RetentionTriggers are the events that keep an
                           instance.
+                        nullable: true
                         properties:
                           terminateHookAbandon:
                             description: |-
@@ -441,6 +458,7 @@ spec:
                       InstanceRefresh replaces running instances when the launch source changes.
                       Without it, only new instances use the new source. AWS does not drain
                       Kubernetes nodes: set nodes for that.
+                    nullable: true
                     properties:
                       paused:
                         description: |-
@@ -450,6 +468,7 @@ spec:
                       preferences:
                         description: Preferences tune the refresh. Changing them does
                           not start one.
+                        nullable: true
                         properties:
                           alarmSpecification:
                             description: AlarmSpecification names CloudWatch alarms
@@ -624,6 +643,7 @@ spec:
                             description: |-
                               Policy for resolving this reference. Unless resolve is IfNotPresent, the
                               value follows the referenced resource.
+                            nullable: true
                             properties:
                               resolution:
                                 description: |-
@@ -695,6 +715,7 @@ spec:
                                 type: string
                             type: object
                         type: object
+                        x-kubernetes-map-type: atomic
                       launchTemplateName:
                         description: LaunchTemplateName is the template's name in
                           AWS.
@@ -787,6 +808,7 @@ spec:
                               description: |-
                                 Policy for resolving this reference. Unless resolve is IfNotPresent, the
                                 value follows the referenced resource.
+                              nullable: true
                               properties:
                                 resolution:
                                   description: |-
@@ -858,6 +880,7 @@ spec:
                                   type: string
                               type: object
                           type: object
+                          x-kubernetes-map-type: atomic
                         roleARN:
                           description: |-
                             RoleARN is the role that publishes to an SNS or SQS target. It is not sent beside a
@@ -888,6 +911,7 @@ spec:
                               description: |-
                                 Policy for resolving this reference. Unless resolve is IfNotPresent, the
                                 value follows the referenced resource.
+                              nullable: true
                               properties:
                                 resolution:
                                   description: |-
@@ -959,6 +983,7 @@ spec:
                                   type: string
                               type: object
                           type: object
+                          x-kubernetes-map-type: atomic
                       required:
                       - lifecycleHookName
                       - lifecycleTransition
@@ -973,6 +998,7 @@ spec:
                         rule: '[has(self.roleARN), has(self.roleARNRef), has(self.roleARNSelector)].filter(x,
                           x).size() <= 1'
                     maxItems: 50
+                    nullable: true
                     type: array
                     x-kubernetes-list-map-keys:
                     - lifecycleHookName
@@ -1077,6 +1103,7 @@ spec:
                             type: string
                         type: object
                     type: object
+                    x-kubernetes-map-type: atomic
                   loadBalancerNames:
                     description: LoadBalancerNames lists the Classic Load Balancers
                       that instances join.
@@ -1128,11 +1155,13 @@ spec:
                     description: |-
                       MixedInstancesPolicy launches several instance types, and Spot beside
                       On-Demand instances.
+                    nullable: true
                     properties:
                       instancesDistribution:
                         description: |-
                           InstancesDistribution splits capacity between On-Demand and Spot. Changing
                           the split can make AWS replace running instances.
+                        nullable: true
                         properties:
                           distributionSegments:
                             description: |-
@@ -1216,6 +1245,7 @@ spec:
                       launchTemplate:
                         description: LaunchTemplate is the template, and the instance
                           types that override it.
+                        nullable: true
                         properties:
                           launchTemplateSpecification:
                             description: LaunchTemplateSpecification is the template
@@ -1251,6 +1281,7 @@ spec:
                                     description: |-
                                       Policy for resolving this reference. Unless resolve is IfNotPresent, the
                                       value follows the referenced resource.
+                                    nullable: true
                                     properties:
                                       resolution:
                                         description: |-
@@ -1322,6 +1353,7 @@ spec:
                                         type: string
                                     type: object
                                 type: object
+                                x-kubernetes-map-type: atomic
                               launchTemplateName:
                                 description: LaunchTemplateName is the template's
                                   name in AWS.
@@ -1846,6 +1878,7 @@ spec:
                                               type: string
                                           type: object
                                       type: object
+                                      x-kubernetes-map-type: atomic
                                     launchTemplateName:
                                       description: LaunchTemplateName is the template's
                                         name in AWS.
@@ -2095,6 +2128,7 @@ spec:
                                   type: string
                               type: object
                           type: object
+                          x-kubernetes-map-type: atomic
                       required:
                       - notificationTypes
                       type: object
@@ -2134,6 +2168,7 @@ spec:
                         description: |-
                           Policy for resolving this reference. Unless resolve is IfNotPresent, the
                           value follows the referenced resource.
+                        nullable: true
                         properties:
                           resolution:
                             description: |-
@@ -2205,6 +2240,7 @@ spec:
                             type: string
                         type: object
                     type: object
+                    x-kubernetes-map-type: atomic
                   region:
                     description: Region is the AWS region of the group. It cannot
                       be changed.
@@ -2757,6 +2793,7 @@ spec:
                             customizedMetricSpecification:
                               description: CustomizedMetricSpecification is any CloudWatch
                                 metric.
+                              nullable: true
                               properties:
                                 dimensions:
                                   description: Dimensions of the metric.
@@ -3006,6 +3043,7 @@ spec:
                         rule: '!has(self.estimatedInstanceWarmup) || self.?policyType.orValue(''SimpleScaling'')
                           in [''StepScaling'', ''TargetTrackingScaling'']'
                     maxItems: 50
+                    nullable: true
                     type: array
                     x-kubernetes-list-map-keys:
                     - policyName
@@ -3079,6 +3117,7 @@ spec:
                         rule: '!has(self.minSize) || !has(self.maxSize) || self.minSize
                           <= self.maxSize'
                     maxItems: 125
+                    nullable: true
                     type: array
                     x-kubernetes-list-map-keys:
                     - scheduledActionName
@@ -3114,6 +3153,7 @@ spec:
                         description: |-
                           Policy for resolving this reference. Unless resolve is IfNotPresent, the
                           value follows the referenced resource.
+                        nullable: true
                         properties:
                           resolution:
                             description: |-
@@ -3185,6 +3225,7 @@ spec:
                             type: string
                         type: object
                     type: object
+                    x-kubernetes-map-type: atomic
                   skipZonalShiftValidation:
                     description: |-
                       SkipZonalShiftValidation lets a group with zonal shift use load balancers
@@ -3207,6 +3248,7 @@ spec:
                       - ScheduledActions
                       type: string
                     maxItems: 9
+                    nullable: true
                     type: array
                     x-kubernetes-list-type: set
                   tags:
@@ -3240,6 +3282,7 @@ spec:
                       - key
                       type: object
                     maxItems: 50
+                    nullable: true
                     type: array
                     x-kubernetes-list-map-keys:
                     - key
@@ -3347,6 +3390,7 @@ spec:
                             type: string
                         type: object
                     type: object
+                    x-kubernetes-map-type: atomic
                   targetGroupARNs:
                     description: |-
                       TargetGroupARNs lists the load balancer target groups that instances join.
@@ -3478,6 +3522,7 @@ spec:
                                   type: string
                               type: object
                           type: object
+                          x-kubernetes-map-type: atomic
                         type:
                           description: Type of the source. AWS works it out from the
                             identifier if it is left out.
@@ -3604,6 +3649,7 @@ spec:
                             type: string
                         type: object
                     type: object
+                    x-kubernetes-map-type: atomic
                   warmPool:
                     description: WarmPool keeps initialised instances beside the group,
                       for fast scale-out.
@@ -3641,6 +3687,7 @@ spec:
                         - Hibernated
                         type: string
                     type: object
+                    x-kubernetes-map-type: atomic
                 required:
                 - region
                 type: object
@@ -3757,10 +3804,12 @@ spec:
                 description: |-
                   InitProvider holds settings that are sent on create and never again.
                   forProvider wins where both have one.
+                nullable: true
                 properties:
                   availabilityZoneDistribution:
                     description: AvailabilityZoneDistribution says how capacity is
                       spread over zones.
+                    nullable: true
                     properties:
                       capacityDistributionStrategy:
                         description: |-
@@ -3784,6 +3833,7 @@ spec:
                   availabilityZoneImpairmentPolicy:
                     description: AvailabilityZoneImpairmentPolicy says what happens
                       during a zonal shift.
+                    nullable: true
                     properties:
                       impairedZoneHealthCheckBehavior:
                         description: |-
@@ -3816,6 +3866,7 @@ spec:
                   capacityReservationSpecification:
                     description: CapacityReservationSpecification says how Capacity
                       Reservations are used.
+                    nullable: true
                     properties:
                       capacityReservationPreference:
                         description: |-
@@ -3830,6 +3881,7 @@ spec:
                       capacityReservationTarget:
                         description: CapacityReservationTarget names the reservations
                           to use.
+                        nullable: true
                         properties:
                           capacityReservationIDs:
                             description: CapacityReservationIDs lists reservations
@@ -3876,6 +3928,7 @@ spec:
                           Labels tells the autoscaler which labels a new node will have. It does not
                           label any node: the kubelet's flags must do that.
                         maxProperties: 50
+                        nullable: true
                         type: object
                         x-kubernetes-validations:
                         - message: a label's name must have 1 to 82 characters, to
@@ -3884,6 +3937,7 @@ spec:
                       options:
                         description: Options override the autoscaler's flags for this
                           group.
+                        nullable: true
                         properties:
                           ignoreDaemonSetsUtilization:
                             description: IgnoreDaemonSetsUtilization leaves DaemonSet
@@ -3927,6 +3981,7 @@ spec:
                           instance type, such as ephemeral-storage. Left out, memory is derived from
                           instanceRequirements of 2048 MiB or more.
                         maxProperties: 50
+                        nullable: true
                         type: object
                         x-kubernetes-validations:
                         - message: a resource's name must have 1 to 78 characters,
@@ -3968,6 +4023,7 @@ spec:
                           - key
                           type: object
                         maxItems: 50
+                        nullable: true
                         type: array
                         x-kubernetes-list-map-keys:
                         - key
@@ -4032,6 +4088,7 @@ spec:
                       minLength: 1
                       type: string
                     maxItems: 64
+                    nullable: true
                     type: array
                     x-kubernetes-list-type: set
                   healthCheckGracePeriod:
@@ -4052,10 +4109,12 @@ spec:
                   instanceLifecyclePolicy:
                     description: InstanceLifecyclePolicy says when instances are kept
                       instead of terminated.
+                    nullable: true
                     properties:
                       retentionTriggers:
                         description: RetentionTriggers are the events that keep an
                           instance.
+                        nullable: true
                         properties:
                           terminateHookAbandon:
                             description: |-
@@ -4137,6 +4196,7 @@ spec:
                             description: |-
                               Policy for resolving this reference. Unless resolve is IfNotPresent, the
                               value follows the referenced resource.
+                            nullable: true
                             properties:
                               resolution:
                                 description: |-
@@ -4208,6 +4268,7 @@ spec:
                                 type: string
                             type: object
                         type: object
+                        x-kubernetes-map-type: atomic
                       launchTemplateName:
                         description: LaunchTemplateName is the template's name in
                           AWS.
@@ -4300,6 +4361,7 @@ spec:
                               description: |-
                                 Policy for resolving this reference. Unless resolve is IfNotPresent, the
                                 value follows the referenced resource.
+                              nullable: true
                               properties:
                                 resolution:
                                   description: |-
@@ -4371,6 +4433,7 @@ spec:
                                   type: string
                               type: object
                           type: object
+                          x-kubernetes-map-type: atomic
                         roleARN:
                           description: |-
                             RoleARN is the role that publishes to an SNS or SQS target. It is not sent beside a
@@ -4401,6 +4464,7 @@ spec:
                               description: |-
                                 Policy for resolving this reference. Unless resolve is IfNotPresent, the
                                 value follows the referenced resource.
+                              nullable: true
                               properties:
                                 resolution:
                                   description: |-
@@ -4472,6 +4536,7 @@ spec:
                                   type: string
                               type: object
                           type: object
+                          x-kubernetes-map-type: atomic
                       required:
                       - lifecycleHookName
                       - lifecycleTransition
@@ -4486,6 +4551,7 @@ spec:
                         rule: '[has(self.roleARN), has(self.roleARNRef), has(self.roleARNSelector)].filter(x,
                           x).size() <= 1'
                     maxItems: 50
+                    nullable: true
                     type: array
                     x-kubernetes-list-map-keys:
                     - lifecycleHookName
@@ -4590,6 +4656,7 @@ spec:
                             type: string
                         type: object
                     type: object
+                    x-kubernetes-map-type: atomic
                   loadBalancerNames:
                     description: LoadBalancerNames lists the Classic Load Balancers
                       that instances join.
@@ -4631,11 +4698,13 @@ spec:
                     description: |-
                       MixedInstancesPolicy launches several instance types, and Spot beside
                       On-Demand instances.
+                    nullable: true
                     properties:
                       instancesDistribution:
                         description: |-
                           InstancesDistribution splits capacity between On-Demand and Spot. Changing
                           the split can make AWS replace running instances.
+                        nullable: true
                         properties:
                           distributionSegments:
                             description: |-
@@ -4719,6 +4788,7 @@ spec:
                       launchTemplate:
                         description: LaunchTemplate is the template, and the instance
                           types that override it.
+                        nullable: true
                         properties:
                           launchTemplateSpecification:
                             description: LaunchTemplateSpecification is the template
@@ -4754,6 +4824,7 @@ spec:
                                     description: |-
                                       Policy for resolving this reference. Unless resolve is IfNotPresent, the
                                       value follows the referenced resource.
+                                    nullable: true
                                     properties:
                                       resolution:
                                         description: |-
@@ -4825,6 +4896,7 @@ spec:
                                         type: string
                                     type: object
                                 type: object
+                                x-kubernetes-map-type: atomic
                               launchTemplateName:
                                 description: LaunchTemplateName is the template's
                                   name in AWS.
@@ -5349,6 +5421,7 @@ spec:
                                               type: string
                                           type: object
                                       type: object
+                                      x-kubernetes-map-type: atomic
                                     launchTemplateName:
                                       description: LaunchTemplateName is the template's
                                         name in AWS.
@@ -5519,6 +5592,7 @@ spec:
                                   type: string
                               type: object
                           type: object
+                          x-kubernetes-map-type: atomic
                       required:
                       - notificationTypes
                       type: object
@@ -5558,6 +5632,7 @@ spec:
                         description: |-
                           Policy for resolving this reference. Unless resolve is IfNotPresent, the
                           value follows the referenced resource.
+                        nullable: true
                         properties:
                           resolution:
                             description: |-
@@ -5629,6 +5704,7 @@ spec:
                             type: string
                         type: object
                     type: object
+                    x-kubernetes-map-type: atomic
                   scalingPolicies:
                     description: |-
                       ScalingPolicies resize the group by metrics. Their ARNs are in
@@ -6161,6 +6237,7 @@ spec:
                             customizedMetricSpecification:
                               description: CustomizedMetricSpecification is any CloudWatch
                                 metric.
+                              nullable: true
                               properties:
                                 dimensions:
                                   description: Dimensions of the metric.
@@ -6410,6 +6487,7 @@ spec:
                         rule: '!has(self.estimatedInstanceWarmup) || self.?policyType.orValue(''SimpleScaling'')
                           in [''StepScaling'', ''TargetTrackingScaling'']'
                     maxItems: 50
+                    nullable: true
                     type: array
                     x-kubernetes-list-map-keys:
                     - policyName
@@ -6483,6 +6561,7 @@ spec:
                         rule: '!has(self.minSize) || !has(self.maxSize) || self.minSize
                           <= self.maxSize'
                     maxItems: 125
+                    nullable: true
                     type: array
                     x-kubernetes-list-map-keys:
                     - scheduledActionName
@@ -6518,6 +6597,7 @@ spec:
                         description: |-
                           Policy for resolving this reference. Unless resolve is IfNotPresent, the
                           value follows the referenced resource.
+                        nullable: true
                         properties:
                           resolution:
                             description: |-
@@ -6589,6 +6669,7 @@ spec:
                             type: string
                         type: object
                     type: object
+                    x-kubernetes-map-type: atomic
                   suspendedProcesses:
                     description: |-
                       SuspendedProcesses lists the processes to suspend. Those that others
@@ -6606,6 +6687,7 @@ spec:
                       - ScheduledActions
                       type: string
                     maxItems: 9
+                    nullable: true
                     type: array
                     x-kubernetes-list-type: set
                   tags:
@@ -6639,6 +6721,7 @@ spec:
                       - key
                       type: object
                     maxItems: 50
+                    nullable: true
                     type: array
                     x-kubernetes-list-map-keys:
                     - key
@@ -6746,6 +6829,7 @@ spec:
                             type: string
                         type: object
                     type: object
+                    x-kubernetes-map-type: atomic
                   targetGroupARNs:
                     description: |-
                       TargetGroupARNs lists the load balancer target groups that instances join.
@@ -6877,6 +6961,7 @@ spec:
                                   type: string
                               type: object
                           type: object
+                          x-kubernetes-map-type: atomic
                         type:
                           description: Type of the source. AWS works it out from the
                             identifier if it is left out.
@@ -7003,6 +7088,7 @@ spec:
                             type: string
                         type: object
                     type: object
+                    x-kubernetes-map-type: atomic
                   warmPool:
                     description: WarmPool keeps initialised instances beside the group,
                       for fast scale-out.
@@ -7040,6 +7126,7 @@ spec:
                         - Hibernated
                         type: string
                     type: object
+                    x-kubernetes-map-type: atomic
                 type: object
                 x-kubernetes-validations:
                 - fieldPath: .minSize
@@ -7756,6 +7843,10 @@ spec:
                     description: |-
                       ConfirmedCluster is a digest of the address of the cluster that has shown a
                       node of this group. Only that cluster is believed when it shows none.
+                    type: string
+                  drainTimeout:
+                    description: DrainTimeout repeats the spec, for the drains that
+                      go on once nodes is removed there.
                     type: string
                   draining:
                     description: Draining counts the instances that wait for their

@@ -90,8 +90,9 @@ spec:
                   launchTemplateData:
                     description: |-
                       LaunchTemplateData is what instances are launched with. Each change to it
-                      makes one new version, which also carries the latest version's settings that
-                      were never declared here.
+                      makes one new version, which also carries the undeclared settings that the
+                      template had when it was created or taken over.
+                    nullable: true
                     properties:
                       blockDeviceMappings:
                         description: |-
@@ -107,6 +108,7 @@ spec:
                               type: string
                             ebs:
                               description: EBS makes the device an EBS volume.
+                              nullable: true
                               properties:
                                 deleteOnTermination:
                                   description: DeleteOnTermination deletes the volume
@@ -153,6 +155,7 @@ spec:
                                       description: |-
                                         Policy for resolving this reference. Unless resolve is IfNotPresent, the
                                         value follows the referenced resource.
+                                      nullable: true
                                       properties:
                                         resolution:
                                           description: |-
@@ -225,6 +228,7 @@ spec:
                                           type: string
                                       type: object
                                   type: object
+                                  x-kubernetes-map-type: atomic
                                 snapshotID:
                                   description: SnapshotID is the snapshot that the
                                     volume is made from.
@@ -287,6 +291,7 @@ spec:
                             rule: '[has(self.ebs), has(self.virtualName), has(self.noDevice)].filter(x,
                               x).size() <= 1'
                         maxItems: 256
+                        nullable: true
                         type: array
                         x-kubernetes-list-map-keys:
                         - deviceName
@@ -294,6 +299,7 @@ spec:
                       capacityReservationSpecification:
                         description: CapacityReservationSpecification says how Capacity
                           Reservations are used.
+                        nullable: true
                         properties:
                           capacityReservationPreference:
                             description: |-
@@ -307,6 +313,7 @@ spec:
                           capacityReservationTarget:
                             description: CapacityReservationTarget names the reservation
                               to use.
+                            nullable: true
                             properties:
                               capacityReservationID:
                                 description: CapacityReservationID is one reservation.
@@ -333,6 +340,7 @@ spec:
                             ''none''])'
                       cpuOptions:
                         description: CPUOptions set cores, threads and processor features.
+                        nullable: true
                         properties:
                           amdSEVSNP:
                             description: AMDSEVSNP turns on AMD's memory encryption.
@@ -389,6 +397,7 @@ spec:
                         type: boolean
                       enclaveOptions:
                         description: EnclaveOptions configure Nitro Enclaves.
+                        nullable: true
                         properties:
                           enabled:
                             description: Enabled lets the instance run enclaves.
@@ -397,6 +406,7 @@ spec:
                       hibernationOptions:
                         description: HibernationOptions prepare instances for hibernation,
                           as a hibernated warm pool needs.
+                        nullable: true
                         properties:
                           configured:
                             description: Configured lets the instance hibernate.
@@ -404,6 +414,7 @@ spec:
                         type: object
                       iamInstanceProfile:
                         description: IAMInstanceProfile gives instances their role.
+                        nullable: true
                         properties:
                           arn:
                             description: ARN of the instance profile.
@@ -434,6 +445,7 @@ spec:
                                 description: |-
                                   Policy for resolving this reference. Unless resolve is IfNotPresent, the
                                   value follows the referenced resource.
+                                nullable: true
                                 properties:
                                   resolution:
                                     description: |-
@@ -505,6 +517,7 @@ spec:
                                     type: string
                                 type: object
                             type: object
+                            x-kubernetes-map-type: atomic
                           name:
                             description: Name of the instance profile.
                             maxLength: 255
@@ -534,6 +547,7 @@ spec:
                                 description: |-
                                   Policy for resolving this reference. Unless resolve is IfNotPresent, the
                                   value follows the referenced resource.
+                                nullable: true
                                 properties:
                                   resolution:
                                     description: |-
@@ -605,6 +619,7 @@ spec:
                                     type: string
                                 type: object
                             type: object
+                            x-kubernetes-map-type: atomic
                         type: object
                         x-kubernetes-validations:
                         - message: set exactly one of arn, arnRef, arnSelector, name,
@@ -639,6 +654,7 @@ spec:
                             type: string
                           spotOptions:
                             description: SpotOptions configure Spot requests.
+                            nullable: true
                             properties:
                               instanceInterruptionBehavior:
                                 description: |-
@@ -678,6 +694,7 @@ spec:
                           acceleratorCount:
                             description: AcceleratorCount is the range of accelerators.
                               A max of 0 excludes them.
+                            nullable: true
                             properties:
                               max:
                                 description: Max is the most allowed. Left out, there
@@ -719,6 +736,7 @@ spec:
                           acceleratorTotalMemoryMiB:
                             description: AcceleratorTotalMemoryMiB is the range of
                               accelerator memory.
+                            nullable: true
                             properties:
                               max:
                                 description: Max is the most allowed. Left out, there
@@ -768,6 +786,7 @@ spec:
                           baselineEBSBandwidthMbps:
                             description: BaselineEBSBandwidthMbps is the range of
                               baseline bandwidth to EBS.
+                            nullable: true
                             properties:
                               max:
                                 description: Max is the most allowed. Left out, there
@@ -791,9 +810,11 @@ spec:
                           baselinePerformanceFactors:
                             description: BaselinePerformanceFactors allows only types
                               that are as fast as a given family.
+                            nullable: true
                             properties:
                               cpu:
                                 description: CPU sets the baseline for CPU performance.
+                                nullable: true
                                 properties:
                                   references:
                                     description: References names the family to compare
@@ -880,6 +901,7 @@ spec:
                           memoryGiBPerVCPU:
                             description: MemoryGiBPerVCPU is the range of memory for
                               each vCPU.
+                            nullable: true
                             properties:
                               max:
                                 description: Max is the most allowed. Left out, there
@@ -924,6 +946,7 @@ spec:
                           networkBandwidthGbps:
                             description: NetworkBandwidthGbps is the range of network
                               bandwidth.
+                            nullable: true
                             properties:
                               max:
                                 description: Max is the most allowed. Left out, there
@@ -943,6 +966,7 @@ spec:
                           networkInterfaceCount:
                             description: NetworkInterfaceCount is the range of network
                               interfaces.
+                            nullable: true
                             properties:
                               max:
                                 description: Max is the most allowed. Left out, there
@@ -986,6 +1010,7 @@ spec:
                           totalLocalStorageGB:
                             description: TotalLocalStorageGB is the range of instance
                               storage.
+                            nullable: true
                             properties:
                               max:
                                 description: Max is the most allowed. Left out, there
@@ -1069,6 +1094,7 @@ spec:
                           - licenseConfigurationARN
                           type: object
                         maxItems: 64
+                        nullable: true
                         type: array
                         x-kubernetes-list-map-keys:
                         - licenseConfigurationARN
@@ -1076,6 +1102,7 @@ spec:
                       maintenanceOptions:
                         description: MaintenanceOptions say what happens when the
                           hardware fails.
+                        nullable: true
                         properties:
                           autoRecovery:
                             description: AutoRecovery set to disabled stops AWS from
@@ -1088,6 +1115,7 @@ spec:
                       metadataOptions:
                         description: MetadataOptions configure the instance metadata
                           service.
+                        nullable: true
                         properties:
                           httpEndpoint:
                             description: HTTPEndpoint turns the service on or off.
@@ -1128,6 +1156,7 @@ spec:
                         type: object
                       monitoring:
                         description: Monitoring configures CloudWatch metrics.
+                        nullable: true
                         properties:
                           enabled:
                             description: Enabled sends metrics each minute instead
@@ -1313,6 +1342,7 @@ spec:
                                       type: string
                                   type: object
                               type: object
+                              x-kubernetes-map-type: atomic
                             groups:
                               description: Groups lists the IDs of the interface's
                                 security groups.
@@ -1474,6 +1504,7 @@ spec:
                                       type: string
                                   type: object
                               type: object
+                              x-kubernetes-map-type: atomic
                           required:
                           - deviceIndex
                           type: object
@@ -1495,6 +1526,7 @@ spec:
                       networkPerformanceOptions:
                         description: NetworkPerformanceOptions share bandwidth between
                           the network and EBS.
+                        nullable: true
                         properties:
                           bandwidthWeighting:
                             description: |-
@@ -1508,6 +1540,7 @@ spec:
                         type: object
                       placement:
                         description: Placement says where instances run.
+                        nullable: true
                         properties:
                           affinity:
                             description: Affinity is host to restart an instance on
@@ -1561,6 +1594,7 @@ spec:
                                 description: |-
                                   Policy for resolving this reference. Unless resolve is IfNotPresent, the
                                   value follows the referenced resource.
+                                nullable: true
                                 properties:
                                   resolution:
                                     description: |-
@@ -1632,6 +1666,7 @@ spec:
                                     type: string
                                 type: object
                             type: object
+                            x-kubernetes-map-type: atomic
                           hostID:
                             description: HostID is a Dedicated Host.
                             maxLength: 255
@@ -1672,6 +1707,7 @@ spec:
                       privateDNSNameOptions:
                         description: PrivateDNSNameOptions set the instance's host
                           name.
+                        nullable: true
                         properties:
                           enableResourceNameDNSAAAARecord:
                             description: EnableResourceNameDNSAAAARecord answers AAAA
@@ -1789,6 +1825,7 @@ spec:
                                 type: string
                             type: object
                         type: object
+                        x-kubernetes-map-type: atomic
                       securityGroupIDs:
                         description: SecurityGroupIDs lists the security groups of
                           a template that has no networkInterfaces.
@@ -1848,6 +1885,7 @@ spec:
                           - tags
                           type: object
                         maxItems: 16
+                        nullable: true
                         type: array
                         x-kubernetes-list-map-keys:
                         - resourceType
@@ -1936,6 +1974,7 @@ spec:
                       - key
                       type: object
                     maxItems: 50
+                    nullable: true
                     type: array
                     x-kubernetes-list-map-keys:
                     - key
@@ -1953,12 +1992,14 @@ spec:
                 description: |-
                   InitProvider holds settings that go into the first version and are never
                   enforced. forProvider wins where both have one.
+                nullable: true
                 properties:
                   launchTemplateData:
                     description: |-
                       LaunchTemplateData is what instances are launched with. Each change to it
-                      makes one new version, which also carries the latest version's settings that
-                      were never declared here.
+                      makes one new version, which also carries the undeclared settings that the
+                      template had when it was created or taken over.
+                    nullable: true
                     properties:
                       blockDeviceMappings:
                         description: |-
@@ -1974,6 +2015,7 @@ spec:
                               type: string
                             ebs:
                               description: EBS makes the device an EBS volume.
+                              nullable: true
                               properties:
                                 deleteOnTermination:
                                   description: DeleteOnTermination deletes the volume
@@ -2020,6 +2062,7 @@ spec:
                                       description: |-
                                         Policy for resolving this reference. Unless resolve is IfNotPresent, the
                                         value follows the referenced resource.
+                                      nullable: true
                                       properties:
                                         resolution:
                                           description: |-
@@ -2092,6 +2135,7 @@ spec:
                                           type: string
                                       type: object
                                   type: object
+                                  x-kubernetes-map-type: atomic
                                 snapshotID:
                                   description: SnapshotID is the snapshot that the
                                     volume is made from.
@@ -2154,6 +2198,7 @@ spec:
                             rule: '[has(self.ebs), has(self.virtualName), has(self.noDevice)].filter(x,
                               x).size() <= 1'
                         maxItems: 256
+                        nullable: true
                         type: array
                         x-kubernetes-list-map-keys:
                         - deviceName
@@ -2161,6 +2206,7 @@ spec:
                       capacityReservationSpecification:
                         description: CapacityReservationSpecification says how Capacity
                           Reservations are used.
+                        nullable: true
                         properties:
                           capacityReservationPreference:
                             description: |-
@@ -2174,6 +2220,7 @@ spec:
                           capacityReservationTarget:
                             description: CapacityReservationTarget names the reservation
                               to use.
+                            nullable: true
                             properties:
                               capacityReservationID:
                                 description: CapacityReservationID is one reservation.
@@ -2200,6 +2247,7 @@ spec:
                             ''none''])'
                       cpuOptions:
                         description: CPUOptions set cores, threads and processor features.
+                        nullable: true
                         properties:
                           amdSEVSNP:
                             description: AMDSEVSNP turns on AMD's memory encryption.
@@ -2256,6 +2304,7 @@ spec:
                         type: boolean
                       enclaveOptions:
                         description: EnclaveOptions configure Nitro Enclaves.
+                        nullable: true
                         properties:
                           enabled:
                             description: Enabled lets the instance run enclaves.
@@ -2264,6 +2313,7 @@ spec:
                       hibernationOptions:
                         description: HibernationOptions prepare instances for hibernation,
                           as a hibernated warm pool needs.
+                        nullable: true
                         properties:
                           configured:
                             description: Configured lets the instance hibernate.
@@ -2271,6 +2321,7 @@ spec:
                         type: object
                       iamInstanceProfile:
                         description: IAMInstanceProfile gives instances their role.
+                        nullable: true
                         properties:
                           arn:
                             description: ARN of the instance profile.
@@ -2301,6 +2352,7 @@ spec:
                                 description: |-
                                   Policy for resolving this reference. Unless resolve is IfNotPresent, the
                                   value follows the referenced resource.
+                                nullable: true
                                 properties:
                                   resolution:
                                     description: |-
@@ -2372,6 +2424,7 @@ spec:
                                     type: string
                                 type: object
                             type: object
+                            x-kubernetes-map-type: atomic
                           name:
                             description: Name of the instance profile.
                             maxLength: 255
@@ -2401,6 +2454,7 @@ spec:
                                 description: |-
                                   Policy for resolving this reference. Unless resolve is IfNotPresent, the
                                   value follows the referenced resource.
+                                nullable: true
                                 properties:
                                   resolution:
                                     description: |-
@@ -2472,6 +2526,7 @@ spec:
                                     type: string
                                 type: object
                             type: object
+                            x-kubernetes-map-type: atomic
                         type: object
                         x-kubernetes-validations:
                         - message: set exactly one of arn, arnRef, arnSelector, name,
@@ -2506,6 +2561,7 @@ spec:
                             type: string
                           spotOptions:
                             description: SpotOptions configure Spot requests.
+                            nullable: true
                             properties:
                               instanceInterruptionBehavior:
                                 description: |-
@@ -2545,6 +2601,7 @@ spec:
                           acceleratorCount:
                             description: AcceleratorCount is the range of accelerators.
                               A max of 0 excludes them.
+                            nullable: true
                             properties:
                               max:
                                 description: Max is the most allowed. Left out, there
@@ -2586,6 +2643,7 @@ spec:
                           acceleratorTotalMemoryMiB:
                             description: AcceleratorTotalMemoryMiB is the range of
                               accelerator memory.
+                            nullable: true
                             properties:
                               max:
                                 description: Max is the most allowed. Left out, there
@@ -2635,6 +2693,7 @@ spec:
                           baselineEBSBandwidthMbps:
                             description: BaselineEBSBandwidthMbps is the range of
                               baseline bandwidth to EBS.
+                            nullable: true
                             properties:
                               max:
                                 description: Max is the most allowed. Left out, there
@@ -2658,9 +2717,11 @@ spec:
                           baselinePerformanceFactors:
                             description: BaselinePerformanceFactors allows only types
                               that are as fast as a given family.
+                            nullable: true
                             properties:
                               cpu:
                                 description: CPU sets the baseline for CPU performance.
+                                nullable: true
                                 properties:
                                   references:
                                     description: References names the family to compare
@@ -2747,6 +2808,7 @@ spec:
                           memoryGiBPerVCPU:
                             description: MemoryGiBPerVCPU is the range of memory for
                               each vCPU.
+                            nullable: true
                             properties:
                               max:
                                 description: Max is the most allowed. Left out, there
@@ -2791,6 +2853,7 @@ spec:
                           networkBandwidthGbps:
                             description: NetworkBandwidthGbps is the range of network
                               bandwidth.
+                            nullable: true
                             properties:
                               max:
                                 description: Max is the most allowed. Left out, there
@@ -2810,6 +2873,7 @@ spec:
                           networkInterfaceCount:
                             description: NetworkInterfaceCount is the range of network
                               interfaces.
+                            nullable: true
                             properties:
                               max:
                                 description: Max is the most allowed. Left out, there
@@ -2853,6 +2917,7 @@ spec:
                           totalLocalStorageGB:
                             description: TotalLocalStorageGB is the range of instance
                               storage.
+                            nullable: true
                             properties:
                               max:
                                 description: Max is the most allowed. Left out, there
@@ -2936,6 +3001,7 @@ spec:
                           - licenseConfigurationARN
                           type: object
                         maxItems: 64
+                        nullable: true
                         type: array
                         x-kubernetes-list-map-keys:
                         - licenseConfigurationARN
@@ -2943,6 +3009,7 @@ spec:
                       maintenanceOptions:
                         description: MaintenanceOptions say what happens when the
                           hardware fails.
+                        nullable: true
                         properties:
                           autoRecovery:
                             description: AutoRecovery set to disabled stops AWS from
@@ -2955,6 +3022,7 @@ spec:
                       metadataOptions:
                         description: MetadataOptions configure the instance metadata
                           service.
+                        nullable: true
                         properties:
                           httpEndpoint:
                             description: HTTPEndpoint turns the service on or off.
@@ -2995,6 +3063,7 @@ spec:
                         type: object
                       monitoring:
                         description: Monitoring configures CloudWatch metrics.
+                        nullable: true
                         properties:
                           enabled:
                             description: Enabled sends metrics each minute instead
@@ -3180,6 +3249,7 @@ spec:
                                       type: string
                                   type: object
                               type: object
+                              x-kubernetes-map-type: atomic
                             groups:
                               description: Groups lists the IDs of the interface's
                                 security groups.
@@ -3341,6 +3411,7 @@ spec:
                                       type: string
                                   type: object
                               type: object
+                              x-kubernetes-map-type: atomic
                           required:
                           - deviceIndex
                           type: object
@@ -3362,6 +3433,7 @@ spec:
                       networkPerformanceOptions:
                         description: NetworkPerformanceOptions share bandwidth between
                           the network and EBS.
+                        nullable: true
                         properties:
                           bandwidthWeighting:
                             description: |-
@@ -3375,6 +3447,7 @@ spec:
                         type: object
                       placement:
                         description: Placement says where instances run.
+                        nullable: true
                         properties:
                           affinity:
                             description: Affinity is host to restart an instance on
@@ -3428,6 +3501,7 @@ spec:
                                 description: |-
                                   Policy for resolving this reference. Unless resolve is IfNotPresent, the
                                   value follows the referenced resource.
+                                nullable: true
                                 properties:
                                   resolution:
                                     description: |-
@@ -3499,6 +3573,7 @@ spec:
                                     type: string
                                 type: object
                             type: object
+                            x-kubernetes-map-type: atomic
                           hostID:
                             description: HostID is a Dedicated Host.
                             maxLength: 255
@@ -3539,6 +3614,7 @@ spec:
                       privateDNSNameOptions:
                         description: PrivateDNSNameOptions set the instance's host
                           name.
+                        nullable: true
                         properties:
                           enableResourceNameDNSAAAARecord:
                             description: EnableResourceNameDNSAAAARecord answers AAAA
@@ -3656,6 +3732,7 @@ spec:
                                 type: string
                             type: object
                         type: object
+                        x-kubernetes-map-type: atomic
                       securityGroupIDs:
                         description: SecurityGroupIDs lists the security groups of
                           a template that has no networkInterfaces.
@@ -3715,6 +3792,7 @@ spec:
                           - tags
                           type: object
                         maxItems: 16
+                        nullable: true
                         type: array
                         x-kubernetes-list-map-keys:
                         - resourceType
@@ -3793,6 +3871,7 @@ spec:
                       - key
                       type: object
                     maxItems: 50
+                    nullable: true
                     type: array
                     x-kubernetes-list-map-keys:
                     - key
@@ -3893,8 +3972,9 @@ spec:
                     type: string
                   latestVersion:
                     description: |-
-                      LatestVersion is the number that referring groups follow. It does not move
-                      to a version that the provider is about to correct.
+                      LatestVersion is the number that referring groups follow. It moves only to a
+                      version that the provider made, or found when it took the template over. For a
+                      template that it only observes, it is AWS's latest.
                     format: int64
                     type: integer
                   launchTemplateData:
@@ -3912,6 +3992,11 @@ spec:
                     description: Tags lists all of the template's tags, whoever made
                       them.
                     type: object
+                  userDataSecretVersion:
+                    description: |-
+                      UserDataSecretVersion is the resourceVersion of the user data's Secret that
+                      this status is about.
+                    type: string
                 type: object
               conditions:
                 description: Conditions of the resource.

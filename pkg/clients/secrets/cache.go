@@ -67,17 +67,35 @@ func (c *Cache) Start(ctx context.Context) error {
 // An error names the Secret, and satisfies apimachinery's IsNotFound or
 // IsForbidden where those apply.
 func (c *Cache) Get(ctx context.Context, t wake.Target, purpose string, key types.NamespacedName) (map[string][]byte, error) {
+	secret, err := c.get(ctx, t, use{purpose: purpose, secret: key}, false)
+	return secret.Data, err
+}
+
+// A Secret is what is kept of a Secret.
+type Secret struct {
+	Data            map[string][]byte
+	ResourceVersion string
+}
+
+// GetWithVersion is Get for a caller that shows which version of the Secret it has read.
+// It is woken for each new version, even one with the same data.
+func (c *Cache) GetWithVersion(ctx context.Context, t wake.Target, purpose string, key types.NamespacedName) (Secret, error) {
+	return c.get(ctx, t, use{purpose: purpose, secret: key}, true)
+}
+
+func (c *Cache) get(ctx context.Context, t wake.Target, u use, withVersion bool) (Secret, error) {
+	key := u.secret
 	// An empty namespace would match this name in every namespace.
 	if key.Namespace == "" || key.Name == "" {
-		c.Release(t, purpose)
-		return nil, fmt.Errorf("cannot read Secret %s: it needs both a namespace and a name", key)
+		c.Release(t, u.purpose)
+		return Secret{}, fmt.Errorf("cannot read Secret %s: it needs both a namespace and a name", key)
 	}
-	w := c.acquire(t, use{purpose: purpose, secret: key})
+	w := c.acquire(t, u)
 	select {
 	case <-w.loaded:
-		return w.get()
+		return w.get(withVersion)
 	case <-ctx.Done():
-		return nil, fmt.Errorf("cannot read Secret %s: %w", key, ctx.Err())
+		return Secret{}, fmt.Errorf("cannot read Secret %s: %w", key, ctx.Err())
 	}
 }
 

@@ -37,9 +37,11 @@ type secretWatch struct {
 	// loaded is closed once the first attempt to read has ended, well or badly.
 	loaded chan struct{}
 
-	mu   sync.Mutex
-	data map[string][]byte
-	err  error
+	mu     sync.Mutex
+	secret Secret
+	err    error
+	// versionShown is true once a user has asked for the version.
+	versionShown bool
 }
 
 func startWatch(ctx context.Context, c corev1client.SecretsGetter, key types.NamespacedName, changed func()) *secretWatch {
@@ -49,10 +51,11 @@ func startWatch(ctx context.Context, c corev1client.SecretsGetter, key types.Nam
 	return w
 }
 
-func (w *secretWatch) get() (map[string][]byte, error) {
+func (w *secretWatch) get(withVersion bool) (Secret, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.data, w.err
+	w.versionShown = w.versionShown || withVersion
+	return w.secret, w.err
 }
 
 func (w *secretWatch) run(ctx context.Context) {
@@ -61,9 +64,9 @@ func (w *secretWatch) run(ctx context.Context) {
 		err := w.follow(ctx)
 		switch {
 		case kerrors.IsForbidden(err):
-			w.set(nil, w.refusal(metav1.StatusReasonForbidden, "cannot read Secret %s: the provider's service account must be allowed to list and watch it"))
+			w.set(Secret{}, w.refusal(metav1.StatusReasonForbidden, "cannot read Secret %s: the provider's service account must be allowed to list and watch it"))
 		case err != nil && !w.isLoaded():
-			w.set(nil, fmt.Errorf("cannot read Secret %s: %w", w.key, err))
+			w.set(Secret{}, fmt.Errorf("cannot read Secret %s: %w", w.key, err))
 		}
 		// After any other failure the last answer stands, so that an API server's restart disturbs nobody.
 
@@ -101,7 +104,7 @@ func (w *secretWatch) follow(ctx context.Context) error {
 	if len(list.Items) == 0 {
 		w.setMissing()
 	} else {
-		w.set(list.Items[0].Data, nil)
+		w.set(Secret{list.Items[0].Data, list.Items[0].ResourceVersion}, nil)
 	}
 	for event := range events.ResultChan() {
 		secret, ok := event.Object.(*corev1.Secret)
@@ -111,14 +114,14 @@ func (w *secretWatch) follow(ctx context.Context) error {
 		case event.Type == watch.Deleted:
 			w.setMissing()
 		case event.Type == watch.Added || event.Type == watch.Modified:
-			w.set(secret.Data, nil)
+			w.set(Secret{secret.Data, secret.ResourceVersion}, nil)
 		}
 	}
 	return nil
 }
 
 func (w *secretWatch) setMissing() {
-	w.set(nil, w.refusal(metav1.StatusReasonNotFound, "Secret %s not found"))
+	w.set(Secret{}, w.refusal(metav1.StatusReasonNotFound, "Secret %s not found"))
 }
 
 // refusal is an API error in words that name the Secret in full.
@@ -127,10 +130,11 @@ func (w *secretWatch) refusal(reason metav1.StatusReason, format string) error {
 }
 
 // set records the latest answer, and reports it if it differs from the last.
-func (w *secretWatch) set(data map[string][]byte, err error) {
+func (w *secretWatch) set(secret Secret, err error) {
 	w.mu.Lock()
-	same := maps.EqualFunc(w.data, data, bytes.Equal) && sameError(w.err, err)
-	w.data, w.err = data, err
+	same := maps.EqualFunc(w.secret.Data, secret.Data, bytes.Equal) && sameError(w.err, err) &&
+		(!w.versionShown || w.secret.ResourceVersion == secret.ResourceVersion)
+	w.secret, w.err = secret, err
 	w.mu.Unlock()
 
 	switch {

@@ -12,13 +12,14 @@ import (
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/fleet"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/group"
 )
 
-func (p peers) Blocker(ctx context.Context, g *v1beta1.AutoScalingGroup, confirm bool) (string, error) {
+func (p peers) LowerWaves(ctx context.Context, g *v1beta1.AutoScalingGroup, confirm bool) (group.Wave, error) {
 	p.groups.Waiting.Set(p.target, sequenceKey(g))
 	var members v1beta1.AutoScalingGroupList
 	if err := p.groups.List(ctx, &members, sequenceKey(g)); err != nil {
-		return "", err
+		return group.Wave{}, err
 	}
 	var lower []*v1beta1.AutoScalingGroup
 	for i := range members.Items {
@@ -38,21 +39,21 @@ func (p peers) Blocker(ctx context.Context, g *v1beta1.AutoScalingGroup, confirm
 		return &list.Items[0], nil
 	})
 	if err != nil {
-		return "", err
+		return group.Wave{}, err
 	}
 
-	if blocker := fleet.Blocker(g, lower, templates); blocker != "" || !confirm {
-		return blocker, nil
+	if wave := fleet.LowerWaves(g, lower, templates); wave.Blocker != "" || !confirm {
+		return wave, nil
 	}
-	return p.liveBlocker(ctx, g)
+	return p.liveStanding(ctx, g)
 }
 
-// liveBlocker asks the API server, because the cache may not have an edit or a failure in a lower
+// liveStanding asks the API server, because the cache may not have an edit or a failure in a lower
 // wave yet. The cache wakes the group once it has caught up.
-func (p peers) liveBlocker(ctx context.Context, g *v1beta1.AutoScalingGroup) (string, error) {
+func (p peers) liveStanding(ctx context.Context, g *v1beta1.AutoScalingGroup) (group.Wave, error) {
 	lower, err := p.liveLowerWaves(ctx, g)
 	if err != nil {
-		return "", err
+		return group.Wave{}, err
 	}
 	templates, err := followed(lower, func(key types.NamespacedName) (*v1beta1.LaunchTemplate, error) {
 		t := &v1beta1.LaunchTemplate{}
@@ -63,9 +64,9 @@ func (p peers) liveBlocker(ctx context.Context, g *v1beta1.AutoScalingGroup) (st
 		return t, err
 	})
 	if err != nil {
-		return "", err
+		return group.Wave{}, err
 	}
-	return fleet.Blocker(g, lower, templates), nil
+	return fleet.LowerWaves(g, lower, templates), nil
 }
 
 // liveLowerWaves lists only metadata, and gets the few groups for which the cache is behind.

@@ -45,14 +45,14 @@ type resolver struct {
 	followers *followerIndex
 }
 
-func (r resolver) UserDataSecret(ctx context.Context, name string) (map[string][]byte, error) {
+func (r resolver) UserDataSecret(ctx context.Context, name string) (secrets.Secret, error) {
 	if name == "" {
 		r.secrets.Release(r.target, secretPurpose)
-		return nil, nil
+		return secrets.Secret{}, nil
 	}
-	return r.secrets.Get(ctx, r.target, secretPurpose, types.NamespacedName{Namespace: r.target.Namespace, Name: name})
+	return r.secrets.GetWithVersion(ctx, r.target, secretPurpose, types.NamespacedName{Namespace: r.target.Namespace, Name: name})
 }
 
-func (r resolver) Users(ctx context.Context, in template.Input) ([]string, error) {
+func (r resolver) Users(ctx context.Context, in template.Input) ([]*v1beta1.AutoScalingGroup, error) {
 	return r.users.of(ctx, r.target, in)
 }

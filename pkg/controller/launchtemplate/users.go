@@ -30,8 +30,8 @@ type users struct {
 	indexed bool
 }
 
-// of names the groups that use the template, sorted.
-func (u *users) of(ctx context.Context, t wake.Target, in template.Input) ([]string, error) {
+// of returns the groups that name the template. They must not be modified.
+func (u *users) of(ctx context.Context, t wake.Target, in template.Input) ([]*v1beta1.AutoScalingGroup, error) {
 	// Crossplane may have activated this kind without the other.
 	if err := u.index(ctx); meta.IsNoMatchError(err) {
 		return nil, nil
@@ -41,18 +41,17 @@ func (u *users) of(ctx context.Context, t wake.Target, in template.Input) ([]str
 
 	keys := fleet.TemplateKeys(t.NamespacedName, in.Spec.ForProvider.Region, in.Name, plan.OrZero(in.Template.LaunchTemplateId))
 	u.waiting.Set(t, keys...)
-	var names []string
+	var all []*v1beta1.AutoScalingGroup
 	for _, key := range keys {
 		var groups v1beta1.AutoScalingGroupList
 		if err := u.cache.List(ctx, &groups, client.MatchingFields{usesIndex: key}, client.UnsafeDisableDeepCopy); err != nil {
 			return nil, fmt.Errorf("cannot list the groups that use the template: %w", err)
 		}
 		for i := range groups.Items {
-			names = append(names, client.ObjectKeyFromObject(&groups.Items[i]).String())
+			all = append(all, &groups.Items[i])
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names), nil
+	return all, nil
 }
 
 func (u *users) forget(t wake.Target) { u.waiting.Set(t) }

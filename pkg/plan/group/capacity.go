@@ -46,8 +46,8 @@ func (p *planner) capacity() part {
 			p.hold(plan.Change{Path: plan.Path("maxSize"), Desired: plan.Show(maxSize), Observed: plan.Show(p.have.MaxSize)})
 			maxSize = &live
 		} else {
-			c.warning = fmt.Sprintf("%s: %d is under the live size of %d, so AWS terminates instances without draining them; maxSizeReduction: Gradual avoids that",
-				plan.Path("maxSize"), *maxSize, live)
+			c.warning = fmt.Sprintf("%s: %d is under the live size of %d, so AWS terminates instances %s; maxSizeReduction: Gradual avoids that",
+				plan.Path("maxSize"), *maxSize, live, harm.Manner(p.drains(harm.TerminatesInstances)))
 		}
 	}
 

@@ -101,7 +101,8 @@ func TestPolicies(t *testing.T) {
 			want: want{recorded: []string{"scalingPolicies[new]"}, calls: []call{
 				{operation: "DeletePolicy", params: "PolicyName=old"},
 				{operation: "PutScalingPolicy", params: "Enabled=true PolicyName=new PolicyType=TargetTrackingScaling " +
-					"TargetTrackingConfiguration.PredefinedMetricSpecification.PredefinedMetricType=ASGAverageCPUUtilization TargetTrackingConfiguration.TargetValue=50"},
+					"TargetTrackingConfiguration.PredefinedMetricSpecification.PredefinedMetricType=ASGAverageCPUUtilization TargetTrackingConfiguration.TargetValue=50",
+					harm: harm.MayEndInstances},
 			}},
 		},
 		"InitialWhileCreating": {

@@ -22,13 +22,14 @@ func Delete(in Input, mayUpdate bool) Result {
 	if p.have.Status == "" {
 		p.delete(mayUpdate)
 		p.restoreHooks(mayUpdate)
-		if mayUpdate && len(p.Steps) == 0 && plan.OrZero(p.have.MaxSize) > 0 {
+		if mayUpdate && p.want.Nodes != nil && len(p.Steps) == 0 && plan.OrZero(p.have.MaxSize) > 0 {
 			p.cancelUngatedRefresh()
 		}
 	} else {
 		// Even a forced delete waits for termination hooks.
 		p.blockByHooks()
 	}
+	p.markDrained(p.Steps)
 	p.Result.Record = in.Record
 	return p.Result
 }

@@ -47,6 +47,8 @@ type Input struct {
 	// Adopting is true until a group that we did not create has our tag.
 	Adopting bool
 
+	// Inherited is true if it is taken over from a resource that handed on its rollout.
+	Inherited bool
 	// Retry is the value of the annotation that retries a failed refresh.
 	Retry string
 
@@ -88,6 +90,8 @@ type Result struct {
 	// Warnings tell of accepted settings that will not work as the user may expect.
 	Warnings []string
 
+	// Undrained is true while a change is held because it would end nodes that nothing drains.
+	Undrained bool
 	// MaxSizeHeld is true while the maximum waits for the live size to fall.
 	MaxSizeHeld bool
 
@@ -131,6 +135,7 @@ func newPlanner(in Input) *planner {
 
 // Update plans for a group that exists. No steps means that nothing can be repaired now.
 func Update(in Input) Result {
+	claimNodeHooks(&in)
 	p := newPlanner(in)
 
 	var parts []part
@@ -149,6 +154,8 @@ func Update(in Input) Result {
 		}
 	}
 
+	p.holdUndrained()
+	p.releaseNodeHooks()
 	p.awaitHooks()
 	p.awaitReferences()
 	p.finishCreate()
@@ -159,6 +166,7 @@ func Update(in Input) Result {
 	if p.Adopting {
 		p.StampOnly()
 	}
+	p.markDrained(p.Steps)
 	p.Result.Record = p.ledger.Next
 	return p.Result
 }

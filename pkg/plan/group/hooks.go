@@ -20,6 +20,7 @@ const (
 	maxHooks         = 50
 	maxHooksInCreate = 5
 	actionPutHook    = "put a lifecycle hook"
+	actionDeleteHook = "delete a lifecycle hook"
 
 	transitionLaunching = "autoscaling:EC2_INSTANCE_LAUNCHING"
 
@@ -65,7 +66,7 @@ func (p *planner) putHook(e plan.Edit[hook]) step {
 
 // deleteHook is graded by the instances that wait in the hook: AWS abandons their launch, or lets their termination go on.
 func (p *planner) deleteHook(e plan.Edit[hook]) step {
-	s := sdkcall.Step("delete a lifecycle hook", Writer.DeleteLifecycleHook,
+	s := sdkcall.Step(actionDeleteHook, Writer.DeleteLifecycleHook,
 		&autoscaling.DeleteLifecycleHookInput{AutoScalingGroupName: &p.Name, LifecycleHookName: &e.Entry.LifecycleHookName})
 	s.Harm = harm.ReplacesInstances.If(p.hasInstanceIn(types.LifecycleStatePendingWait))
 	if terminates(e.Entry) {

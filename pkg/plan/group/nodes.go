@@ -2,7 +2,6 @@ package group
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 
@@ -27,6 +26,12 @@ type NodeInput struct {
 	Failure NodeFailure
 	// WarmPoolBusy is true unless it is known that no instance is on its way into the warm pool.
 	WarmPoolBusy bool
+	// Draining is true while a drain runs.
+	Draining bool
+	// KnowsCluster is true if the status says which cluster the nodes are in.
+	KnowsCluster bool
+	// HooksUnrecorded is true if the group may have hooks of ours that the record does not list.
+	HooksUnrecorded bool
 }
 
 // A NodeFailure is why a rollout must stop.
@@ -36,34 +41,17 @@ type NodeFailure struct {
 	RollBack bool
 }
 
-// HasNodeHooks says whether a record lists a hook that nodes has put on the group.
-func HasNodeHooks(r plan.Record, spec *v1beta1.AutoScalingGroupParameters) bool {
-	return slices.ContainsFunc(r.Keys[SourceHooks], func(name string) bool {
-		return (name == v1beta1.JoinHook || name == v1beta1.DrainHook) &&
-			!slices.ContainsFunc(spec.LifecycleHooks, func(h hook) bool { return hookKey(h) == name })
-	})
-}
-
 // declareNodeHooks adds our two hooks to the declared ones, so that all that holds for those holds for ours.
 // Ours come last, because the path of a broken reference has its hook's index in the spec.
 func (p *planner) declareNodeHooks() {
+	if p.want.Nodes == nil {
+		return
+	}
 	own := func(name, transition string) hook {
 		return hook{LifecycleHookName: name, LifecycleTransition: transition, DefaultResult: new("CONTINUE"), HeartbeatTimeout: new(int32(nodeHookTimeout))}
 	}
-	join := own(v1beta1.JoinHook, transitionLaunching)
-	switch {
-	case p.want.Nodes != nil:
-		p.want.LifecycleHooks = union(p.want.LifecycleHooks, []hook{join, own(v1beta1.DrainHook, "autoscaling:EC2_INSTANCE_TERMINATING")}, hookKey)
-	case p.Record.Has(plan.Key{List: SourceHooks, Name: v1beta1.JoinHook}) && p.launchesUnderWay():
-		// AWS abandons the launches that wait in a hook when the hook is deleted.
-		p.want.LifecycleHooks = union(p.want.LifecycleHooks, []hook{join}, hookKey)
-	}
-}
-
-func (p *planner) launchesUnderWay() bool {
-	return p.have.WarmPool != nil && p.Nodes.WarmPoolBusy || slices.ContainsFunc(p.have.InstanceRecords, func(i v1beta1.InstanceRecord) bool {
-		return strings.HasPrefix(i.LifecycleState, "Pending") || strings.HasPrefix(i.LifecycleState, "ReplacingRootVolume")
-	})
+	ours := []hook{own(v1beta1.JoinHook, transitionLaunching), own(v1beta1.DrainHook, "autoscaling:EC2_INSTANCE_TERMINATING")}
+	p.want.LifecycleHooks = union(p.want.LifecycleHooks, ours, hookKey)
 }
 
 // launchFirst has a refresh launch each new node before it ends an old one, unless the spec says otherwise.
@@ -81,12 +69,16 @@ func (p *planner) launchFirst(preferences *types.RefreshPreferences, strategy ty
 // awaitNodes keeps a refresh from starting until its nodes can be drained and its new ones checked.
 func (r *rollout) awaitNodes() Phase {
 	switch {
-	case r.want.Nodes == nil || r.record.State != stateOwed:
+	case r.record.State != stateOwed:
+	case r.want.Nodes == nil:
+		if r.hadNodeHooks() {
+			return r.say(PhaseNodes, "the rollout of %s waits %s", r.describeDeclared(), untilNodesLeft)
+		}
 	case r.Nodes.Hold != "":
 		return r.say(PhaseNodes, "the rollout of %s waits: %s", r.describeDeclared(), r.Nodes.Hold)
 	case r.Nodes.Unknown || r.Nodes.Unchecked:
 		return r.say(PhaseNodes, "the rollout of %s waits for a check of the cluster", r.describeDeclared())
-	case r.Have[SourceHooks] && !slices.ContainsFunc(r.Hooks, func(h types.LifecycleHook) bool { return plan.OrZero(h.LifecycleHookName) == v1beta1.JoinHook }):
+	case r.Have[SourceHooks] && !showsHook(r.Hooks, v1beta1.JoinHook):
 		return r.say(PhaseNodes, "the rollout of %s waits until AWS shows the launch hook %s", r.describeDeclared(), v1beta1.JoinHook)
 	}
 	return next
@@ -109,8 +101,11 @@ func (r *rollout) takeNodeFailure() {
 func (r *rollout) heldByNodes() bool {
 	ours := r.out.Ours
 	switch {
-	case r.want.Nodes == nil || r.record.Halted || ours != nil && ours.Status == types.InstanceRefreshStatusCancelling:
+	case r.record.Halted || ours != nil && ours.Status == types.InstanceRefreshStatusCancelling:
 		return false
+	case r.want.Nodes == nil:
+		// A refresh that an earlier release started goes on, as long as no edit stops it.
+		return (r.record.Suspended || r.hadNodeHooks()) && r.undrained()
 	case r.Nodes.Unknown || ours == nil:
 		return r.record.Suspended && (r.Nodes.Unknown || r.Nodes.Hold != "") // A restart neither suspends nor resumes.
 	case r.record.Aborted && ours.Status != types.InstanceRefreshStatusRollbackInProgress:
@@ -119,16 +114,18 @@ func (r *rollout) heldByNodes() bool {
 	return r.Nodes.Hold != ""
 }
 
-// cancelUngatedRefresh stops our refresh in a group whose deletion is blocked. Rollouts are
-// not followed during a deletion, so nothing else would stop it at a node that does not join.
-func (p *planner) cancelUngatedRefresh() {
+// cancelUngatedRefresh stops our refresh in a group whose resource is deleted. Rollouts are
+// not followed then, so nothing else would stop it at a node that does not join.
+func (p *planner) cancelUngatedRefresh() (runs bool) {
 	r := &rollout{planner: p, record: &p.Record.Refresh}
-	if p.want.Nodes == nil || !Runs(*r.record) || !p.read(SourceRefreshes) {
-		return
+	if !Runs(*r.record) || !p.read(SourceRefreshes) {
+		return Runs(*r.record)
 	}
-	if ours := r.findOurs(); ours != nil && active(ours.Status) && !stopping(ours) {
+	ours := r.findOurs()
+	if runs = ours != nil && active(ours.Status); runs && !stopping(ours) {
 		p.add(r.cancel())
 	}
+	return runs
 }
 
 // OutdatedSources lists the launch sources of the instances that a refresh replaces. It is

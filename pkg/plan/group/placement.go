@@ -23,13 +23,13 @@ func (p *planner) placement() []part {
 	return []part{
 		setting(p, "vpcZoneIdentifier", plan.Set(w.VPCZoneIdentifier), nil, plan.Set(h.VPCZoneIdentifier), nil,
 			func(in *updateInput, v *[]string) { in.VPCZoneIdentifier = new(strings.Join(*v, ",")) }).
-			doing(leaving(w.VPCZoneIdentifier, h.VPCZoneIdentifier)),
+			doing(p.placementHarm(w.VPCZoneIdentifier, h.VPCZoneIdentifier)),
 		setting(p, "availabilityZones", plan.Set(w.AvailabilityZones), nil, plan.Set(h.AvailabilityZones), nil,
 			func(in *updateInput, v *[]string) { in.AvailabilityZones = *v }).
-			doing(leaving(w.AvailabilityZones, h.AvailabilityZones)),
+			doing(p.placementHarm(w.AvailabilityZones, h.AvailabilityZones)),
 		setting(p, "availabilityZoneIDs", plan.Set(w.AvailabilityZoneIDs), nil, plan.Set(h.AvailabilityZoneIDs), nil,
 			func(in *updateInput, v *[]string) { in.AvailabilityZoneIds = *v }).
-			doing(leaving(w.AvailabilityZoneIDs, h.AvailabilityZoneIDs)),
+			doing(p.placementHarm(w.AvailabilityZoneIDs, h.AvailabilityZoneIDs)),
 		setting(p, "placementGroup", w.PlacementGroup,
 			mentioned(i.PlacementGroup, cmp.Or(i.PlacementGroupRef, w.PlacementGroupRef), cmp.Or(i.PlacementGroupSelector, w.PlacementGroupSelector)),
 			h.PlacementGroup, new(""),
@@ -44,9 +44,17 @@ func (p *planner) placement() []part {
 	}
 }
 
-// leaving grades new subnets or zones: AWS replaces the instances in those that the group loses.
-func leaving(want, have []string) harm.Level {
-	return harm.ReplacesInstances.If(slices.ContainsFunc(have, func(place string) bool { return !slices.Contains(want, place) }))
+// placementHarm grades new subnets or zones. AWS replaces the instances in those that the
+// group loses, and moves instances to a new zone unless AZRebalance is suspended.
+func (p *planner) placementHarm(want, have []string) harm.Level {
+	lacks := func(places []string) func(string) bool {
+		return func(place string) bool { return !slices.Contains(places, place) }
+	}
+	const process = "AZRebalance"
+	staysSuspended := slices.Contains(allSuspensions(&p.want.GroupSettings), process) ||
+		slices.Contains(p.have.SuspendedProcesses, process) && !p.Record.Has(plan.Key{List: "suspendedProcesses", Name: process})
+	rebalances := slices.ContainsFunc(want, lacks(have)) && !staysSuspended && plan.OrZero(p.have.Instances).Total > 1
+	return max(harm.ReplacesInstances.If(slices.ContainsFunc(have, lacks(want))), harm.MayEndInstances.If(rebalances))
 }
 
 func (p *planner) zonalShift() part {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/convert"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/harm"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/sdkcall"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
@@ -42,9 +43,19 @@ func (p *planner) policies() {
 			in := convert.To[*autoscaling.PutScalingPolicyInput](e.Entry)
 			in.AutoScalingGroupName = &p.Name
 			in.Enabled = cmp.Or(in.Enabled, new(true))
-			return sdkcall.Step("put a scaling policy", Writer.PutScalingPolicy, in)
+			s := sdkcall.Step("put a scaling policy", Writer.PutScalingPolicy, in)
+			s.Harm = harm.MayEndInstances.If(!p.Record.Creating && scalesIn(e.Entry))
+			return s
 		})),
 		each(SourcePolicies, remove, p.deletePolicy))
+}
+
+// scalesIn says whether a policy can make the group smaller. A predictive one never does.
+func scalesIn(s policy) bool {
+	lowers := func(by int32) bool { return by < 0 || plan.OrZero(s.AdjustmentType) == "ExactCapacity" }
+	tracks := s.TargetTrackingConfiguration != nil && !plan.OrZero(s.TargetTrackingConfiguration.DisableScaleIn)
+	return ptr.Deref(s.Enabled, true) && (tracks || lowers(plan.OrZero(s.ScalingAdjustment)) ||
+		slices.ContainsFunc(s.StepAdjustments, func(a v1beta1.StepAdjustment) bool { return lowers(a.ScalingAdjustment) }))
 }
 
 func (p *planner) deletePolicy(e plan.Edit[policy]) step {

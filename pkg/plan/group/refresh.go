@@ -7,6 +7,7 @@ import (
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/versions"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
 // A Phase is where a rollout stands. It is the reason of the RolledOut condition.
@@ -54,11 +55,21 @@ type Wave struct {
 	// Blocker words the group to wait for. It is empty if there is none.
 	Blocker string
 
+	// Lower lists the groups of the lower waves.
+	Lower []LowerGroup
 	// Confirmed is true if the API server, and not only a cache, shows no blocker.
 	Confirmed bool
 
 	// Delay is how long the lower waves get to learn of a change that this group learnt of first.
 	Delay time.Duration
+}
+
+// A LowerGroup is a group in a lower wave.
+type LowerGroup struct {
+	Name string
+	// Stopped is true while its rollout is failed or aborted.
+	Stopped bool
+	plan.Trials
 }
 
 // A Rollout is the state of replacing instances after a change of launch source.
@@ -78,6 +89,8 @@ type Rollout struct {
 	// RecheckIn is when the phase changes by the passing of time alone, if it does.
 	RecheckIn time.Duration
 
+	// NeedsPerson is true if the rollout waits for something that does not come by itself.
+	NeedsPerson bool
 	// GroupHasSource is true if the group has the source of the running refresh.
 	GroupHasSource bool
 

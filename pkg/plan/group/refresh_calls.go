@@ -145,7 +145,7 @@ func (r *rollout) cancelSuperseded() step {
 // abort rolls the refresh back where AWS can, and cancels it otherwise.
 func (r *rollout) abort(ours *types.InstanceRefresh) step {
 	// A rollback terminates instances, so it would have to wait for their hooks while the refresh went on.
-	hooksInDoubt := len(r.unseenHooks) > 0
+	hooksInDoubt := len(r.unseenHooks) > 0 || r.undrained()
 	// A rollback leads to the group's own source, so it undoes nothing if the group has the new one.
 	groupHasIt := r.record.Direct || r.record.Target == r.target && (!r.launch.Changed() || r.versionsRead() && !r.groupDiffers())
 	if ours.Status == types.InstanceRefreshStatusPending || !hasSource(ours) || hasAlias(r.liveSource()) || groupHasIt || hooksInDoubt {

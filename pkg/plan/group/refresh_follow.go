@@ -126,6 +126,8 @@ func (r *rollout) claimUnrecorded() Phase {
 	r.instances = r.takeCensus(r.declared, r.same)
 	r.owe(plan.Refresh{Mixed: record.Mixed || unfinished(record.State), Opaque: record.Opaque, Cause: "a refresh to the declared source was found in AWS"})
 	record.State, record.ID, record.Direct = stateStarted, plan.OrZero(found.InstanceRefreshId), !r.groupDiffers()
+	// A suspension beside a pause is taken for that pause's, which the lost record listed.
+	r.record.Suspended = r.record.Suspended || !r.hasStatus && r.paused() && slices.Contains(r.have.SuspendedProcesses, refreshProcess)
 	// The annotations' values may be the ones that led to this very refresh.
 	if !r.hasStatus || r.ledger.Next.Launch != r.target {
 		r.takeRetry()

@@ -52,6 +52,7 @@ var stages = []stage{
 	(*rollout).stayStopped,
 	(*rollout).settle,
 	(*rollout).hold,
+	(*rollout).awaitDraining,
 	(*rollout).awaitNodes,
 	(*rollout).start,
 }
@@ -74,7 +75,7 @@ func (p *planner) planRollout(declared source) {
 	}
 	r.suspendOrResume()
 	p.refresh = r.steps
-	if !r.wanted() && r.record.State != stateStarted {
+	if !r.wanted() && r.record.State != stateStarted && !r.holdStopped() {
 		r.letGo()
 		if r.out.Result != "" && r.before.Refresh.State == stateStarted {
 			// The status shows the end for one reconcile, so that the refresh gets its event and its metrics.
@@ -96,12 +97,21 @@ func (r *rollout) wanted() bool {
 
 // letGo forgets the rollouts of a group that no longer asks for them.
 func (r *rollout) letGo() {
-	if stopped(r.record.State) && r.record.Target == r.target && r.Owner != "" { // A group that is only observed takes nothing.
-		r.Warnings = append(r.Warnings, fmt.Sprintf(
-			"%s was removed after the rollout of %s was aborted or failed: that source is still declared, so the group takes it and new instances launch from it",
-			plan.Path("instanceRefresh"), r.describeDeclared()))
-	}
 	r.ledger.Next.Launch, *r.record = "", plan.Refresh{Suspended: r.record.Suspended, Abort: r.record.Abort}
+}
+
+// holdStopped keeps a source that failed or was aborted from a group that no longer has
+// instanceRefresh. Otherwise its new instances would launch from that source.
+func (r *rollout) holdStopped() bool {
+	// A group that is only observed takes nothing.
+	if !stopped(r.record.State) || r.Owner == "" || !r.launch.Changed() && !r.launchUnresolved() {
+		return false
+	}
+	if r.awaitVersions() == next && (!r.keepsTarget() || r.takeRetry()) {
+		return false
+	}
+	r.out.Phase = r.stoppedPhase()
+	return true
 }
 
 // say sets the message of a phase.
@@ -120,7 +130,8 @@ func (r *rollout) checkRecord() Phase {
 // adopt owes no refresh for an adoption, nor for trading an alias for the version number that refreshes need.
 func (r *rollout) adopt() Phase {
 	unrecorded := r.ledger.Next.Launch == "" && r.record.State == ""
-	if !r.launchUnresolved() && r.launch.Changed() && (r.Adopting || unrecorded && onlyPinsAliases(r.launch.Changes)) {
+	handedOn := r.Inherited && !unrecorded
+	if !r.launchUnresolved() && r.launch.Changed() && (r.Adopting && !handedOn || unrecorded && onlyPinsAliases(r.launch.Changes)) {
 		r.ledger.Next.Launch = r.target
 		begin(r.record, plan.Refresh{Target: r.target, State: stateInPlace, Noticed: r.noticed()})
 	}
@@ -173,6 +184,7 @@ func (r *rollout) stayStopped() Phase {
 		r.takeAbort()
 		r.owe(plan.Refresh{Mixed: old.Mixed || unfinished(old.State), Opaque: old.Opaque, Cause: causeRetry})
 	default:
+		r.noteUnproven() // An earlier release did not.
 		return r.stoppedPhase()
 	}
 	return next
@@ -202,8 +214,11 @@ func (r *rollout) stoppedPhase() Phase {
 // settle ends the stages for a group that needs no refresh, and otherwise records that one is owed.
 func (r *rollout) settle() Phase {
 	outdated := total(r.instances.outdated)
-	if r.takeRetry() && outdated > 0 && r.record.State != stateOwed {
-		r.owe(plan.Refresh{Cause: causeRetry})
+	if r.takeRetry() {
+		r.record.Insisted = r.record.Insisted || r.record.Target == r.target && r.Wave.Blocker == "" && r.unprovenBelow() != ""
+		if outdated > 0 && r.record.State != stateOwed {
+			r.owe(plan.Refresh{Cause: causeRetry})
+		}
 	}
 	if r.needsRefresh() {
 		if r.record.State != stateOwed {
@@ -238,6 +253,7 @@ func (r *rollout) settle() Phase {
 		return r.say(PhaseOutdated, "%d of %d instances do not run %s, and no rollout is owed; to replace them, give the annotation %s a new value",
 			outdated, outdated+total(r.instances.current), r.describeDeclared(), v1beta1.AnnotationRetryInstanceRefresh)
 	}
+	r.noteProven()
 	return PhaseSettled
 }
 
@@ -273,4 +289,5 @@ func (r *rollout) owe(owed plan.Refresh) {
 	owed.Opaque = owed.Opaque || r.changesMoreThanVersions()
 	r.word(&owed)
 	begin(r.record, owed)
+	r.noteUnproven()
 }

@@ -17,6 +17,7 @@ func (r *rollout) held() bool {
 
 // hold keeps the group from starting a refresh and from taking the new source.
 func (r *rollout) hold() Phase {
+	r.noteStoppedWave()
 	switch {
 	case r.takeAbort() && r.record.State == stateOwed:
 		r.record.State = stateWithdrawn
@@ -24,7 +25,7 @@ func (r *rollout) hold() Phase {
 	case r.paused():
 		return r.say(PhasePaused, "%s holds the rollout of %s", plan.Path("instanceRefresh.paused"), r.describeDeclared())
 	case !r.held():
-		return next
+		return r.awaitProof()
 	case r.Wave.Blocker != "":
 		return r.say(PhaseWave, "the rollout of %s waits for %s", r.describeDeclared(), r.Wave.Blocker)
 	}
@@ -65,6 +66,8 @@ func (r *rollout) steer() Phase {
 	r.out.Message, r.out.GroupHasSource = "", !r.groupDiffers()
 
 	switch suspended := slices.Contains(r.have.SuspendedProcesses, refreshProcess); {
+	case r.want.Nodes == nil && !r.paused() && r.heldByNodes():
+		return r.sayUndrained()
 	case r.heldByNodes() && !r.paused():
 		return r.say(PhaseNodes, "the instance refresh is suspended: %s", cmp.Or(r.Nodes.Hold, "the cluster has yet to answer"))
 	case suspended && r.wantsSuspension() && ours.StartTime != nil:

@@ -64,7 +64,7 @@ func (r *rollout) suspendOrResume() {
 		if r.record.State == stateStarted && r.Have[SourceRefreshes] {
 			s.Source = SourceRefreshes
 		}
-		s.Harm = harm.ReplacesInstances.If(r.record.State == stateStarted)
+		s.Harm = harm.ReplacesInstances.If(r.record.State == stateStarted && plan.OrZero(r.out.Ours).Status != types.InstanceRefreshStatusCancelling)
 		r.steps = slices.Insert(r.steps, 0, s)
 	}
 }

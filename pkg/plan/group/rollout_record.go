@@ -47,6 +47,7 @@ func active[S ~string](status S) bool {
 func begin(r *plan.Refresh, next plan.Refresh) {
 	next.After = cmp.Or(next.After, r.ID, r.After)
 	next.Retry, next.Abort, next.Suspended, next.Serial = r.Retry, r.Abort, r.Suspended, r.Serial
+	next.Trials = r.Trials
 	*r = next
 }
 

@@ -33,12 +33,12 @@ func AwaitsWave(in Input) (may, ready bool) {
 		return false, false
 	}
 	p := newPlanner(in)
-	if !p.inLaterWave() || p.paused() {
+	if !p.inLaterWave() {
 		return false, false
 	}
 	r := &rollout{planner: p, target: p.launchDigest(), record: &p.ledger.Next.Refresh}
 	r.recall()
 	pending := r.record.State == stateOwed || r.record.State == stateInPlace
 	isNew := r.target != r.record.Target && (r.target != p.ledger.Next.Launch || r.record.State != stateSuccessful && r.record.State != "")
-	return pending || isNew || r.retryAsked(), pending && r.delayLeft() <= 0
+	return pending || isNew || r.retryAsked(), pending && !p.paused() && r.delayLeft() <= 0
 }

@@ -8,9 +8,11 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/convert"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/harm"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/sdkcall"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
@@ -64,7 +66,11 @@ func (p *planner) putSchedule(e plan.Edit[schedule]) step {
 	if !p.ahead(e.Entry.StartTime) {
 		in.StartTime = nil
 	}
-	return sdkcall.Step("put a scheduled action", Writer.PutScheduledUpdateGroupAction, in)
+	s := sdkcall.Step("put a scheduled action", Writer.PutScheduledUpdateGroupAction, in)
+	// By the time that it runs, the group may be as large as its maximum.
+	largest := max(plan.OrZero(p.have.MaxSize), plan.OrZero(p.want.MaxSize))
+	s.Harm = harm.MayEndInstances.If(!p.Record.Creating && min(ptr.Deref(in.DesiredCapacity, largest), ptr.Deref(in.MaxSize, largest)) < largest)
+	return s
 }
 
 func (p *planner) deleteSchedule(e plan.Edit[schedule]) step {

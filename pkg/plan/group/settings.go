@@ -39,7 +39,8 @@ func (p *planner) settings() []part {
 		// A new check without its grace period would terminate booting instances.
 		join(
 			setting(p, "healthCheckType", healthChecks(w.HealthCheckType), i.HealthCheckType, healthChecks(h.HealthCheckType), new("EC2"),
-				func(in *updateInput, v *string) { in.HealthCheckType = v }),
+				func(in *updateInput, v *string) { in.HealthCheckType = v }).
+				doing(harm.MayEndInstances.If(addsHealthCheck(w.HealthCheckType, h.HealthCheckType))),
 			setting(p, "healthCheckGracePeriod", w.HealthCheckGracePeriod, i.HealthCheckGracePeriod, h.HealthCheckGracePeriod, new(int32(0)),
 				func(in *updateInput, v *int32) { in.HealthCheckGracePeriod = v })),
 		setting(p, "instanceMaintenancePolicy", w.InstanceMaintenancePolicy, i.InstanceMaintenancePolicy, h.InstanceMaintenancePolicy,
@@ -64,6 +65,13 @@ func (p *planner) settings() []part {
 func (p *planner) deletionProtection() part {
 	return setting(p, "deletionProtection", p.want.DeletionProtection, p.init.DeletionProtection, plan.NonZero(p.have.DeletionProtection), new("none"),
 		func(in *updateInput, v *string) { in.DeletionProtection = types.DeletionProtection(*v) })
+}
+
+// addsHealthCheck says whether AWS gets a new reason to replace an instance.
+func addsHealthCheck(want, have *string) bool {
+	return slices.ContainsFunc(strings.Split(plan.OrZero(healthChecks(want)), ","), func(check string) bool {
+		return check != "EC2" && !strings.Contains(plan.OrZero(have), check)
+	})
 }
 
 // shortening grades a new maximum lifetime, in which 0 means none. AWS replaces

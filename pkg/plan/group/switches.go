@@ -48,6 +48,8 @@ func (p *planner) resumingHarm(process string) harm.Level {
 		return harm.ReplacesInstances.If(unhealthy)
 	case "AZRebalance":
 		return harm.ReplacesInstances.If(len(perZone) > 0 && slices.Max(perZone)-slices.Min(perZone) > 1)
+	case refreshProcess:
+		return harm.ReplacesInstances.If(Runs(p.Record.Refresh))
 	default:
 		return harm.None
 	}

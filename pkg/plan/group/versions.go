@@ -42,7 +42,7 @@ func readVersions(ctx context.Context, r *reader.Reader, sourceName string, in *
 	p := newPlanner(*in)
 	set, err := versions.Read(ctx, r, sourceName, p.versionQuery(p.declaredSource(p.launchSource())))
 	in.Versions = set
-	if in.Spec.ForProvider.InstanceRefresh == nil && in.Record.Refresh.State != stateStarted {
+	if in.Spec.ForProvider.InstanceRefresh == nil && in.Record.Refresh.State != stateStarted && !stopped(in.Record.Refresh.State) {
 		return nil // No rollout depends on it, so nothing waits for this read or fails with it.
 	}
 	return err

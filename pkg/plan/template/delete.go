@@ -8,18 +8,21 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/words"
 )
 
-// Delete plans a template's deletion. Users names the groups that still use it.
+// SourceUsers is the read of the groups that use a template in AWS.
+const SourceUsers = "users"
+
+// Delete plans a template's deletion. Users words the groups that still use it.
 // AWS would delete it all the same, and cluster-autoscaler stops refreshing every
 // group when one has lost its template.
 func Delete(in Input, users []string) Result {
 	p := newPlanner(in)
 	p.Result.Record = in.Record
 	if len(users) > 0 {
-		p.Blockers = []string{"the template is used by AutoScalingGroup " + words.List(users, ", ", 5)}
+		p.Blockers = []string{"the template is used by " + words.List(users, ", ", 5)}
 		return p.Result
 	}
 	s := sdkcall.Step("delete the launch template", Writer.DeleteLaunchTemplate, &ec2.DeleteLaunchTemplateInput{LaunchTemplateId: p.Template.LaunchTemplateId})
-	s.Deletes, s.Harm, s.Changes = true, harm.DeletesData, sdkcall.Deleting(p.Name)
+	s.Deletes, s.Harm, s.Changes, s.Source = true, harm.DeletesData, sdkcall.Deleting(p.Name), SourceUsers
 	p.add(s)
 	return p.Result
 }

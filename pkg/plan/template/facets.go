@@ -29,8 +29,9 @@ func Facets() []facet.Facet[Input, facet.TemplateBlock] {
 var facets = []templateFacet{{
 	plan: (*planner).ownerTag,
 	facetInfo: facetInfo{
-		Name:    "owner",
-		Actions: []string{"ec2:DescribeLaunchTemplates", "ec2:CreateLaunchTemplate", "ec2:DeleteLaunchTemplate", "ec2:CreateTags"},
+		Name: "owner",
+		Actions: []string{"ec2:DescribeLaunchTemplates", "ec2:CreateLaunchTemplate", "ec2:DeleteLaunchTemplate", "ec2:CreateTags",
+			"autoscaling:DescribeAutoScalingGroups", "autoscaling:DescribeInstanceRefreshes"},
 	},
 }, {
 	plan: (*planner).tags,

@@ -13,8 +13,12 @@ import (
 // Settings returns a digest of each setting of a version, by its name under
 // launchTemplateData. Versions that launch the same instances have equal settings.
 func Settings(version *types.ResponseLaunchTemplateData) map[string]string {
+	return settingsOf(carried(version))
+}
+
+func settingsOf(d *data) map[string]string {
 	settings := map[string]string{}
-	for field, value := range reflect.ValueOf(carried(version)).Elem().Fields() {
+	for field, value := range reflect.ValueOf(d).Elem().Fields() {
 		if field.IsExported() && !value.IsZero() {
 			settings[apiName(field.Name)] = plan.Digest(value.Interface())
 		}

@@ -10,14 +10,13 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
-// Observation returns the observed template as its status shows it.
+// Observation returns the observed template as its status shows it, without the version that groups follow.
 func Observation(in Input) v1beta1.LaunchTemplateObservation {
 	latest := carried(in.Latest.LaunchTemplateData)
 	latest.UserData = nil
 	o := v1beta1.LaunchTemplateObservation{
 		ID:                 plan.OrZero(in.Template.LaunchTemplateId),
 		LaunchTemplateName: in.Name,
-		LatestVersion:      plan.OrZero(in.Latest.VersionNumber),
 		DefaultVersion:     plan.OrZero(in.Template.DefaultVersionNumber),
 		LaunchTemplateData: convert.To[*v1beta1.LaunchTemplateData](latest),
 	}

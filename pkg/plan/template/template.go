@@ -55,14 +55,18 @@ type Input struct {
 	// Template is the observed template, and Latest its latest version.
 	Template types.LaunchTemplate
 	Latest   types.LaunchTemplateVersion
+	// Base is the last version that the provider made or took over, or nil if AWS has none.
+	Base *types.LaunchTemplateVersion
 }
 
 // A Result is a plan, and what the status should say beside it.
 type Result struct {
 	plan.Plan[Writer]
 
-	// Outdated is true if the latest version differs from the spec.
+	// Outdated is true if the latest version differs from the spec, or another party made it.
 	Outdated bool
+	// BaseVersion is the number of the last version that the provider made or took over, if it is known.
+	BaseVersion int64
 }
 
 type step = plan.Step[Writer]

@@ -60,10 +60,10 @@ func (w *world) addVersion(d *data, description *string) {
 	w.show(len(w.versions))
 }
 
-// show makes a version the latest that reads return.
+// show makes a version the latest that reads return, and the base of the next.
 func (w *world) show(number int) {
 	w.in.Latest = w.versions[number-1]
-	w.in.Template.LatestVersionNumber = w.in.Latest.VersionNumber
+	w.in.Template.LatestVersionNumber, w.in.Base = w.in.Latest.VersionNumber, &w.in.Latest
 }
 
 func (w *world) declare(forProvider, initProvider string) {
@@ -108,7 +108,7 @@ func toJSON[T any](t *testing.T, v T) []byte {
 }
 
 func TestVersions(t *testing.T) {
-	// A move edits the spec or, with outside, has another party make a version.
+	// A move edits the spec or, with outside, takes over a version that another party made.
 	type move struct{ spec, init, outside string }
 	const root = "blockDeviceMappings: [{deviceName: /dev/xvda, ebs: {volumeSize: 20}}]"
 	cases := map[string]struct {

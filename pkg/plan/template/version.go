@@ -13,6 +13,7 @@ import (
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/digest"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/sdkcall"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/words"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
 )
 
@@ -30,25 +31,36 @@ func Stale(in Input) bool {
 	return latest < plan.OrZero(in.Template.LatestVersionNumber) || latest < newest.Number && age < in.Lag && age > -time.Hour
 }
 
-// version makes a new version if the latest one differs from the spec.
+// version makes a new version if the base differs from the spec. It also follows another
+// party's version with one of ours, because a group on $Latest launches from the newest.
 func (p *planner) version() {
-	if p.DataUnresolved {
-		p.Outdated = true
+	want, init := p.Spec.ForProvider.LaunchTemplateData, p.Spec.InitProvider.LaunchTemplateData
+	declared := request(want)
+	base, undeclared := p.findBase(declared)
+	if len(undeclared) == 0 {
+		p.recordBase(base)
+	}
+	if p.Outdated = p.DataUnresolved || len(undeclared) > 0; p.Outdated {
 		p.keepData()
+		if !p.DataUnresolved {
+			p.refuseBase(declared, undeclared)
+		}
 		return
 	}
-	want, init := p.Spec.ForProvider.LaunchTemplateData, p.Spec.InitProvider.LaunchTemplateData
-	declared, next := request(want), carried(p.Latest.LaunchTemplateData)
+	next := carried(base.LaunchTemplateData)
 	wasConflicting := groupsBesideInterfaces(next)
 
 	m := &merger{
-		ledger: p.ledger, version: p.latest(),
+		ledger: p.ledger, version: p.BaseVersion,
 		spared: append(referenced(want), referenced(init)...),
 		// Versions never change. If we made this one from the same settings, whatever
 		// differs is AWS's way of writing them, and another version would differ too.
-		trusted: plan.OrZero(p.Latest.VersionDescription) == description(p.latest(), declared),
+		trusted: plan.OrZero(base.VersionDescription) == description(p.BaseVersion, declared),
 	}
 	m.merge(declared, request(init), next)
+	if p.BaseVersion != p.latest() && !m.Changed() {
+		m.Changes = p.outsideChanges(declared)
+	}
 	if p.Outdated = m.Changed(); !p.Outdated {
 		return
 	}
@@ -60,12 +72,19 @@ func (p *planner) version() {
 		s = refuse(plan.Path(dataField) + ": AWS needs at least one setting")
 	case groupsBesideInterfaces(next) && !wasConflicting:
 		// Dropping either would change which traffic reaches the nodes.
-		s = refuse(plan.Path(dataField) + ": with the latest version's other settings it gives both securityGroupIDs and networkInterfaces, " +
+		s = refuse(plan.Path(dataField) + ": with the template's other settings it gives both securityGroupIDs and networkInterfaces, " +
 			"which AWS cannot launch: declare the one that the template has now, and then replace it with the other")
 	default:
 		s = p.createVersion(declared, next, m.Delta)
 	}
 	s.Changes = m.Changes
+	p.add(s)
+}
+
+func (p *planner) refuseBase(declared *data, undeclared []string) {
+	s := refuse(fmt.Sprintf("%s: every version that the provider made or took over is deleted, and version %d has undeclared values of %s: "+
+		"declare them, or make a version in AWS without them", plan.Path(dataField), p.latest(), words.List(undeclared, ", ", 10)))
+	s.Changes = p.outsideChanges(declared)
 	p.add(s)
 }
 
@@ -102,6 +121,7 @@ func (p *planner) createVersion(declared, next *data, d plan.Delta) step {
 	s.Succeeded = func(r *plan.Record) {
 		d.Release(r)
 		r.Newest = plan.Sighting{Number: plan.OrZero(plan.OrZero(out.LaunchTemplateVersion).VersionNumber), At: p.Now.Unix()}
+		r.Versions.Base = r.Newest.Number
 	}
 	return s
 }

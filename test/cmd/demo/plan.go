@@ -25,14 +25,21 @@ func (s *story) previewImage(ctx context.Context) {
 			return fmt.Errorf("cannot read the examples: %w", err)
 		}
 		edited := strings.Replace(string(template), "ami-0123456789abcdef0", "ami-0fedcba9876543210", 1) + "---\n" + string(group) + "    instanceRefresh: {}\n"
-
-		fmt.Println("\n$ kubectl asg plan -f - < edited.yaml")
 		plugin := stack.Plugin{Path: path, Kubeconfig: s.kube.Kubeconfig, Endpoint: s.endpoint}
-		out, err := plugin.Run(ctx, 1, edited, "plan", "-f", "-")
-		fmt.Print(out)
-		if t, _ := s.sim.Region(region).Template(name); err == nil && (len(t.Versions) != 1 || !strings.Contains(out, "replaces 5 instances")) {
-			return errors.New("the plan should foresee 5 replaced instances, and make no version")
+		if err := s.plan(ctx, plugin, edited, "allowUndrained"); err != nil {
+			return err
 		}
-		return err
+		s.say("Nothing would drain these nodes, so the rollout would be held. With the block nodes, it would go ahead.")
+		return s.plan(ctx, plugin, edited+"    nodes: {source: InCluster}\n", "replaces 5 instances")
 	})
+}
+
+func (s *story) plan(ctx context.Context, plugin stack.Plugin, manifests, want string) error {
+	fmt.Println("\n$ kubectl asg plan -f - < edited.yaml")
+	out, err := plugin.Run(ctx, 1, manifests, "plan", "-f", "-")
+	fmt.Print(out)
+	if t, _ := s.sim.Region(region).Template(name); err == nil && (len(t.Versions) != 1 || !strings.Contains(out, want)) {
+		return fmt.Errorf("the plan should say %q, and make no version", want)
+	}
+	return err
 }

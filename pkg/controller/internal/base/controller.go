@@ -4,6 +4,7 @@
 package base
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -48,8 +49,8 @@ type Env struct {
 	References  *reference.Resolver
 	Pool        *clients.Pool
 
-	// ClusterID, if set, becomes part of every owner tag.
-	ClusterID string
+	// ClusterID returns the ID that is part of every owner tag.
+	ClusterID func(context.Context) (string, error)
 
 	// StateMetricInterval is how long a count of the resources is served before they are counted again.
 	StateMetricInterval time.Duration

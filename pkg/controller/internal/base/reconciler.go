@@ -78,6 +78,9 @@ func (r *reconciler[R, O, W]) Reconcile(ctx context.Context, req reconcile.Reque
 	if s.memory.writes.finalized {
 		return reconcile.Result{}, nil
 	}
+	if s.leavesHooks() {
+		return s.requeue(s.orphan(ctx, req))
+	}
 	return s.requeue(s.runManaged(ctx, req))
 }
 

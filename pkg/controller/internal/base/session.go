@@ -66,8 +66,7 @@ func (s *session[R, O, W]) connect(ctx context.Context, mg R) (managed.TypedExte
 	if err != nil {
 		return nil, err
 	}
-	s.startEngine(account, s.store)
-	return s, nil
+	return s, s.startEngine(ctx, account, s.store)
 }
 
 // restoreFinalizer puts back a finalizer that someone removed, even if AWS cannot be reached.
@@ -79,20 +78,25 @@ func (s *session[R, O, W]) restoreFinalizer(ctx context.Context, mg R) error {
 	return s.store.saveMetadata(ctx)
 }
 
-func (s *session[R, O, W]) startEngine(account *clients.Account, records engine.RecordStore) {
+func (s *session[R, O, W]) startEngine(ctx context.Context, account *clients.Account, records engine.RecordStore) error {
+	clusterID, err := s.env.ClusterID(ctx)
+	if err != nil {
+		return err
+	}
 	mg, every := s.store.stored, s.env.Timing.Poll
 	if d, ok := meta.GetPollInterval(mg); ok {
 		every = max(d, minPoll)
 	}
 	s.engine = engine.New(s.engineKind, mg, engine.Env{
 		Reader:   &reader.Reader{Account: account, Target: s.target, Every: every},
-		Resolver: s, Store: records, TryLock: s.tryLock, ClusterID: s.env.ClusterID,
+		Resolver: s, Store: records, TryLock: s.tryLock, ClusterID: clusterID,
 		Warn: func(e event.Event) { s.events.Event(mg, e) },
 		Namesakes: func(ctx context.Context, awsName string) ([]engine.Resource, error) {
 			return s.namesakes(ctx, mg.GetNamespace(), awsName)
 		},
 		Clock: clock.RealClock{}, Timing: s.env.Timing, Memory: s.memory.engine, Log: s.env.Options.Logger,
 	})
+	return nil
 }
 
 // Observe has the engine plan, and tells the managed reconciler which stage comes next.

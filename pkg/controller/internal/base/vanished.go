@@ -58,7 +58,9 @@ func (r *reconciler[R, O, W]) cleanUp(ctx context.Context, t wake.Target, v vani
 		return reconcile.Result{}, nil
 	}
 
-	s.startEngine(s.lastAccount(), noStore{})
+	if err := s.startEngine(ctx, s.lastAccount(), noStore{}); err != nil {
+		return reconcile.Result{}, err
+	}
 	out := s.engine.Prepare(ctx)
 	s.engine.Reader.Hurry(out.Hurry)
 	if out.Verdict == engine.Delete {
