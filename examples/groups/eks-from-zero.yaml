@@ -48,6 +48,7 @@ spec:
       launchTemplateIDRef: {name: batch}
     # One zone: the autoscaler assumes that a new node is in the group's first.
     vpcZoneIdentifier: [subnet-0123456789abcdefa]
+    # An edit that would end these nodes is held until you add nodes (see docs/nodes.md).
     tags:
       - {key: kubernetes.io/cluster/prod, value: owned, propagateAtLaunch: true}
     clusterAutoscaler:

@@ -36,6 +36,7 @@ spec:
         onDemandPercentageAboveBaseCapacity: 0
         spotAllocationStrategy: price-capacity-optimized
     vpcZoneIdentifier: [subnet-0123456789abcdefa, subnet-0123456789abcdefb]
+    # An edit that would end these nodes is held until you add nodes (see docs/nodes.md).
     clusterAutoscaler:
       clusterName: prod
       labels: {capacity: spot}

@@ -14,5 +14,6 @@ spec:
     launchTemplate:
       launchTemplateIDRef: {name: workers}
     vpcZoneIdentifier: [subnet-0123456789abcdefa, subnet-0123456789abcdefb]
+    # An edit that would end these nodes is held until you add nodes (see docs/nodes.md).
     clusterAutoscaler:
       clusterName: prod
