@@ -1,5 +1,5 @@
-// Package apis holds the commands that generate code and CRDs from the types in
-// its subfolders. Run them with `make generate`.
+// Package apis names the release, and holds the commands that generate code and CRDs
+// from the types in its subfolders. Run them with `make generate`.
 package apis
 
 // angryjet needs a package that compiles, so the deep copies come first.

@@ -37,7 +37,7 @@ plugin: $(foreach s,$(PLUGIN_SYSTEMS),$(ARCHS:%=plugin-$(s)-%)) ## Build only ku
 define plugin-rule
 .PHONY: plugin-$(1)-$(2)
 plugin-$(1)-$(2):
-	GOOS=$(1) GOARCH=$(2) go build -ldflags '-s -w -X $(MODULE)/internal/version.Version=$$(VERSION)' -o $(OUTPUT)/$(1)_$(2)/ ./cmd/kubectl-asg
+	GOOS=$(1) GOARCH=$(2) go build -ldflags '-s -w -X $(MODULE)/apis.version=$$(VERSION)' -o $(OUTPUT)/$(1)_$(2)/ ./cmd/kubectl-asg
 endef
 $(foreach s,$(PLUGIN_SYSTEMS),$(foreach a,$(ARCHS),$(eval $(call plugin-rule,$(s),$(a)))))
 
@@ -51,7 +51,7 @@ check-registry:
 define build-rule
 .PHONY: build-$(1)-$(2)
 build-$(1)-$(2): $(BIN)/crossplane $(BIN)/image
-	GOOS=linux GOARCH=$(2) go build -ldflags '-s -w -X $(MODULE)/internal/version.Version=$$(VERSION)' -o $(OUTPUT)/linux_$(2)/$(1) ./cmd/$(1)
+	GOOS=linux GOARCH=$(2) go build -ldflags '-s -w -X $(MODULE)/apis.version=$$(VERSION)' -o $(OUTPUT)/linux_$(2)/$(1) ./cmd/$(1)
 	$$(call xpkg,$(OUTPUT)/linux_$(2)/$(1),$(2),package/$(1),$($(1)_EXAMPLES),$(call xpkg-file,$(1),$(2)))
 endef
 $(foreach c,$(COMMANDS),$(foreach a,$(ARCHS),$(eval $(call build-rule,$(c),$(a)))))

@@ -8,7 +8,7 @@ import (
 	"github.com/alecthomas/kong"
 	function "github.com/crossplane/function-sdk-go"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/version"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/readiness"
 )
 
@@ -57,7 +57,7 @@ func (c *cli) Run() error {
 		metrics = ""
 	}
 
-	log.Info("Starting", "version", version.String(), "address", c.Address)
+	log.Info("Starting", "version", apis.Version(), "address", c.Address)
 	return function.Serve(fn,
 		credentials,
 		function.Listen(c.Network, c.Address),
@@ -69,7 +69,7 @@ func (c *cli) Run() error {
 func main() {
 	ctx := kong.Parse(&cli{},
 		kong.Description("A Crossplane composition function that decides when a composite resource is ready."),
-		kong.Vars{"version": version.String()},
+		kong.Vars{"version": apis.Version()},
 	)
 	ctx.FatalIfErrorf(ctx.Run())
 }

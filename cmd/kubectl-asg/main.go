@@ -10,7 +10,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/cli"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin"
 )
 
 func main() {
@@ -21,7 +21,7 @@ func main() {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second signal ends a read of standard input too.
-	code := cli.Run(ctx, args, cli.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr})
+	code := plugin.Run(ctx, args, plugin.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr})
 	stop()
 	os.Exit(code)
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/changelog"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/controller"
 )
 
@@ -31,7 +30,7 @@ func (f conventionalFlags) validate() error {
 func (f conventionalFlags) addTo(ctx context.Context, o *controller.Options) (err error) {
 	o.StateMetricInterval, o.DisableManagementPolicies = f.PollStateMetric, !f.EnableManagementPolicies
 	if f.EnableChangelogs {
-		o.ChangeLogger, err = changelog.Connect(ctx, f.ChangelogsSocketPath)
+		o.ChangeLogger, err = controller.ConnectChangeLog(ctx, f.ChangelogsSocketPath)
 	}
 	return err
 }

@@ -20,7 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/version"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/controller"
 )
@@ -50,7 +50,7 @@ type cli struct {
 var clusterIDCharacters = regexp.MustCompile(`^[A-Za-z0-9._:/-]*$`)
 
 func main() {
-	ctx := kong.Parse(&cli{}, kong.Name("provider"), kong.Description("A Crossplane provider for EC2 Auto Scaling groups."), kong.Vars{"version": version.String()})
+	ctx := kong.Parse(&cli{}, kong.Name("provider"), kong.Description("A Crossplane provider for EC2 Auto Scaling groups."), kong.Vars{"version": apis.Version()})
 	ctx.FatalIfErrorf(ctx.Run())
 }
 
@@ -120,6 +120,6 @@ func (c *cli) Run() error {
 	if err := controller.Setup(ctx, mgr, options); err != nil {
 		return err
 	}
-	log.Info("Starting", "version", version.String(), "poll", c.Poll.String())
+	log.Info("Starting", "version", apis.Version(), "poll", c.Poll.String())
 	return mgr.Start(ctx)
 }

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/nodes"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/group"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/template"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/group"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/nodes"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/template"
 )
 
 type policy struct {

@@ -7,9 +7,8 @@ import (
 	"context"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/reader"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
 )
 
@@ -34,14 +33,14 @@ type Facet[Input, Block any] struct {
 }
 
 // A Read puts what AWS holds of a facet into a planner's input.
-type Read[Input any] func(ctx context.Context, r *reader.Reader, sourceName string, in *Input) error
+type Read[Input any] func(ctx context.Context, r *clients.Reader, sourceName string, in *Input) error
 
 // ReadList reads a list from one of an account's caches. locate returns the
 // name to read, and where in the input the list belongs.
 func ReadList[Input, T any](cache func(*clients.Account) *clients.Cache[[]T], locate func(*Input) (name string, into *[]T)) Read[Input] {
-	return func(ctx context.Context, r *reader.Reader, sourceName string, in *Input) error {
+	return func(ctx context.Context, r *clients.Reader, sourceName string, in *Input) error {
 		name, into := locate(in)
-		list, err := reader.Get(ctx, r, sourceName, cache(r.Account), name)
+		list, err := clients.Read(ctx, r, sourceName, cache(r.Account), name)
 		*into = plan.OrZero(list)
 		return err
 	}

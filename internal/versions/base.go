@@ -8,10 +8,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/reader"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/template"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/template"
 )
 
 // A baseQuery asks for the version of a template that the next one is built on.
@@ -32,9 +31,9 @@ var baseSweep = clients.Sweep[types.LaunchTemplateVersion]{
 
 // ReadBase returns the last version that the provider made or took over, among those that
 // AWS still has. It is nil if there is none, and must not be modified.
-func ReadBase(ctx context.Context, r *reader.Reader, sourceName string, t types.LaunchTemplate, known plan.Versions) (*types.LaunchTemplateVersion, error) {
+func ReadBase(ctx context.Context, r *clients.Reader, sourceName string, t types.LaunchTemplate, known plan.Versions) (*types.LaunchTemplateVersion, error) {
 	name, _ := json.Marshal(baseQuery{plan.OrZero(t.LaunchTemplateId), known, plan.OrZero(t.LatestVersionNumber)}) // Strings and numbers always encode.
-	return reader.Get(ctx, r, sourceName, baseSweep.In(r.Account), string(name))
+	return clients.Read(ctx, r, sourceName, baseSweep.In(r.Account), string(name))
 }
 
 // fetchBase takes one name, which is an encoded baseQuery.

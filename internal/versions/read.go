@@ -12,9 +12,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	"k8s.io/utils/lru"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/reader"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 )
 
 const (
@@ -63,9 +62,9 @@ var sweep = clients.Sweep[Set]{Resource: "templateVersions", Batch: 1, Fetch: fu
 }}
 
 // Read returns the versions of a query that AWS lists. The set is shared and must not be modified.
-func Read(ctx context.Context, r *reader.Reader, sourceName string, q Query) (Set, error) {
+func Read(ctx context.Context, r *clients.Reader, sourceName string, q Query) (Set, error) {
 	name, _ := json.Marshal(q) // Strings and booleans always encode.
-	set, err := reader.Get(ctx, r, sourceName, sweep.In(r.Account), string(name))
+	set, err := clients.Read(ctx, r, sourceName, sweep.In(r.Account), string(name))
 	return plan.OrZero(set), err
 }
 

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/wake"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/wake"
 )
 
 // ErrPending says that a read has been queued. The caller is woken when it is done.

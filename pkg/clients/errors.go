@@ -13,7 +13,7 @@ import (
 	"github.com/aws/smithy-go"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/words"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/credentials"
 )
 
@@ -137,5 +137,5 @@ var volatile = regexp.MustCompile(`(?i)[;,(]? ?\(?request ?id:? [0-9a-z-]+\)?` +
 
 // Scrub takes what differs from one attempt to the next out of a text by AWS, and bounds it.
 func Scrub(text string) string {
-	return words.Cut(strings.TrimSpace(volatile.ReplaceAllString(text, "")), maxMessage)
+	return v1beta1.BoundedText(strings.TrimSpace(volatile.ReplaceAllString(text, "")), maxMessage)
 }

@@ -12,7 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/convert"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 )
 
 func fetchGroups(api AutoScalingReader) Fetch[v1beta1.AutoScalingGroupObservation] {
@@ -26,7 +26,7 @@ func fetchGroups(api AutoScalingReader) Fetch[v1beta1.AutoScalingGroupObservatio
 	}
 }
 
-var copySameFields = convert.Shallow[v1beta1.AutoScalingGroupObservation, types.AutoScalingGroup]()
+var copySameFields = sdk.Shallow[v1beta1.AutoScalingGroupObservation, types.AutoScalingGroup]()
 
 // observe turns a described group into its observation. It sorts the lists that AWS
 // shuffles, so that two reads of an unchanged group are equal.
@@ -49,7 +49,7 @@ func observe(g *types.AutoScalingGroup) *v1beta1.AutoScalingGroupObservation {
 	o.InstanceRecords = instanceRecords(g.Instances)
 	o.Instances, o.HealthyCapacity = count(o.InstanceRecords)
 	if pool := g.WarmPoolConfiguration; pool != nil {
-		o.WarmPool, o.WarmPoolStatus = convert.To[*v1beta1.WarmPool](pool), string(pool.Status)
+		o.WarmPool, o.WarmPoolStatus = sdk.To[*v1beta1.WarmPool](pool), string(pool.Status)
 	}
 	if g.CreatedTime != nil {
 		o.CreatedTime = new(metav1.Unix(g.CreatedTime.Unix(), 0)) // The API server keeps whole seconds.

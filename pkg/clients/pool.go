@@ -15,9 +15,9 @@ import (
 	"github.com/aws/smithy-go/middleware"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/awsreply"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/wake"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/credentials"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/wake"
 )
 
 // An Account is AWS as one set of credentials sees one region. Nothing that it
@@ -148,9 +148,9 @@ func (p *Pool) newAccount(id credentials.Identity) *Account {
 	a := &Account{timing: p.timing, credentials: id}
 	a.ctx, a.stop = context.WithCancel(p.ctx)
 	options := func(service string) []func(*middleware.Stack) error {
-		return []func(*middleware.Stack) error{p.meter(service, id.Config.Region), awsreply.Check, checkPages, markRetries, markRegion(id.Config.Region)}
+		return []func(*middleware.Stack) error{p.meter(service, id.Config.Region), sdk.CheckReply, checkPages, markRetries, markRegion(id.Config.Region)}
 	}
-	a.identity.sts = sts.NewFromConfig(id.Config, sts.WithAPIOptions(awsreply.Check))
+	a.identity.sts = sts.NewFromConfig(id.Config, sts.WithAPIOptions(sdk.CheckReply))
 	a.AutoScaling = autoscaling.NewFromConfig(id.Config, autoscaling.WithAPIOptions(options("autoscaling")...))
 	a.watchGroups()
 	a.EC2 = newEC2Client(ec2.NewFromConfig(id.Config, ec2.WithAPIOptions(options("ec2")...)))

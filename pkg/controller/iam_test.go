@@ -10,8 +10,8 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/group"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/template"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/group"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/template"
 )
 
 func TestIAMPolicyAllowsExactlyTheCallsInUse(t *testing.T) {

@@ -1,5 +1,6 @@
-// Package controller starts the provider's controllers. Each kind has a package
-// of its own below this one.
+// Package controller is the Kubernetes side of the provider. It runs the engine in
+// crossplane-runtime's managed reconciler, and turns each outcome into a status, events and a
+// requeue. It writes to Kubernetes only what changed, and never to the spec.
 package controller
 
 import (
@@ -18,9 +19,6 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/credentials"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/secrets"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/controller/autoscalinggroup"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/controller/internal/base"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/controller/launchtemplate"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/controller/providerconfig"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
 )
@@ -63,9 +61,9 @@ type Options struct {
 }
 
 // kinds lists the managed kinds.
-var kinds = map[string]func(base.Env) error{
-	v1beta1.AutoScalingGroupKind: autoscalinggroup.Setup,
-	v1beta1.LaunchTemplateKind:   launchtemplate.Setup,
+var kinds = map[string]func(Env) error{
+	v1beta1.AutoScalingGroupKind: setupGroups,
+	v1beta1.LaunchTemplateKind:   setupTemplates,
 }
 
 // Setup adds the controllers to a manager. Each starts once its CRD is served,
@@ -87,25 +85,25 @@ func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
 	return w.addTo(mgr)
 }
 
-func newEnv(ctx context.Context, mgr ctrl.Manager, o Options) (base.Env, error) {
+func newEnv(ctx context.Context, mgr ctrl.Manager, o Options) (Env, error) {
 	secretCache, err := secrets.New(mgr.GetConfig())
 	if err != nil {
-		return base.Env{}, fmt.Errorf("cannot make the Secret cache: %w", err)
+		return Env{}, fmt.Errorf("cannot make the Secret cache: %w", err)
 	}
 	if err := mgr.Add(secretCache); err != nil {
-		return base.Env{}, fmt.Errorf("cannot add the Secret cache: %w", err)
+		return Env{}, fmt.Errorf("cannot add the Secret cache: %w", err)
 	}
 	references, err := reference.NewResolver(mgr)
 	if err != nil {
-		return base.Env{}, fmt.Errorf("cannot make the reference resolver: %w", err)
+		return Env{}, fmt.Errorf("cannot make the reference resolver: %w", err)
 	}
 
 	cluster := &clusterID{flag: o.ClusterID, live: mgr.GetAPIReader(), writer: mgr.GetClient(), log: o.Logger}
 	if err := mgr.Add(cluster); err != nil {
-		return base.Env{}, fmt.Errorf("cannot add the cluster's ID: %w", err)
+		return Env{}, fmt.Errorf("cannot add the cluster's ID: %w", err)
 	}
 	resourceMetrics := managed.NewMRMetricRecorder()
-	env := base.Env{
+	env := Env{
 		Manager: mgr,
 		Options: controller.Options{
 			Logger:                  o.Logger,
@@ -132,7 +130,7 @@ func newEnv(ctx context.Context, mgr ctrl.Manager, o Options) (base.Env, error) 
 	}
 	for _, c := range []prometheus.Collector{resourceMetrics, env.Pool, env.Repairs} {
 		if err := o.Metrics.Register(c); err != nil {
-			return base.Env{}, fmt.Errorf("cannot register metrics: %w", err)
+			return Env{}, fmt.Errorf("cannot register metrics: %w", err)
 		}
 	}
 	return env, nil

@@ -6,7 +6,7 @@ import (
 
 	"k8s.io/utils/lru"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/bounded"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/readiness/bounded"
 )
 
 // Earlier steps can generate patterns and expressions without end, so the number

@@ -8,7 +8,7 @@ import (
 	"github.com/google/cel-go/cel"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/readiness/v1beta1"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/bounded"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/readiness/bounded"
 )
 
 // A compiler compiles each pattern and expression once.

@@ -9,7 +9,7 @@ import (
 	"github.com/google/cel-go/common/types/ref"
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/bounded"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/readiness/bounded"
 )
 
 const (

@@ -3,7 +3,7 @@ package readiness
 import (
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/kubestatus"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/readiness/kubestatus"
 )
 
 // A state says how far a desired resource has come.

@@ -6,7 +6,7 @@ import (
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/kubestatus"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/readiness/kubestatus"
 )
 
 // maxUsageNameLength bounds the search for the two names in a Usage's name.

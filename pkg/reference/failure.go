@@ -7,7 +7,7 @@ import (
 
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/words"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 )
 
 // The causes are Crossplane's own words, which its users search for.
@@ -152,7 +152,7 @@ func (q *query) notReady(waiting []*object) *failure {
 
 // some names the first few objects.
 func some(objects []*object) string {
-	return words.List(each(objects, (*object).String), ", ", 5)
+	return v1beta1.BoundedList(each(objects, (*object).String), ", ", 5)
 }
 
 func describe(kind, namespace, name string) string {

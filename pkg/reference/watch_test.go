@@ -21,7 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/wake"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/wake"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/stack"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/targets"
 )

@@ -12,9 +12,9 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/group"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/template"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/group"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/template"
 )
 
 // The release's code made every expected value here and in testdata. They are in

@@ -13,13 +13,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/engine"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/reader"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/wake"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/credentials"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan/group"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/wake"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/group"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/awssim"
 )
@@ -109,7 +108,7 @@ func (d *Driver[R, O, W]) SaveRecord(_ context.Context, r plan.Record) error {
 
 func (d *Driver[R, O, W]) newEngine() *engine.Engine[R, O, W] {
 	env := d.env
-	env.Reader = &reader.Reader{Account: d.account, Target: d.target, Every: time.Hour, Wait: true}
+	env.Reader = &clients.Reader{Account: d.account, Target: d.target, Every: time.Hour, Wait: true}
 	return engine.New(d.kind, d.Resource, env)
 }
 

@@ -13,7 +13,6 @@ import (
 	. "github.com/onsi/gomega"
 	"google.golang.org/grpc"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/changelog"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/controller"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/harness"
 )
@@ -34,7 +33,7 @@ func worldWithSidecar(t *testing.T) (*harness.World, *sidecar) {
 	g.Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(func() { os.RemoveAll(dir) })
 	s := &sidecar{socket: filepath.Join(dir, "changelogs.sock")}
-	logger, err := changelog.Connect(t.Context(), s.socket)
+	logger, err := controller.ConnectChangeLog(t.Context(), s.socket)
 	g.Expect(err).NotTo(HaveOccurred())
 	return world(t, harness.Options{Provider: func(o *controller.Options) { o.ChangeLogger = logger }}), s
 }

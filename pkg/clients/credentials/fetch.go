@@ -14,14 +14,14 @@ import (
 	ststypes "github.com/aws/aws-sdk-go-v2/service/sts/types"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/awsreply"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 )
 
 // fetch gets new credentials from the source and through the whole role chain.
 // It caches nothing: that is the session's job.
 func (s *settings) fetch(ctx context.Context, httpClient aws.HTTPClient, region string) (aws.Credentials, error) {
 	// Built by hand: the SDK's loader would bring in the pod's environment and files.
-	client := sts.New(sts.Options{Region: region, HTTPClient: httpClient, BaseEndpoint: optional(s.endpoint)}, sts.WithAPIOptions(awsreply.Check))
+	client := sts.New(sts.Options{Region: region, HTTPClient: httpClient, BaseEndpoint: optional(s.endpoint)}, sts.WithAPIOptions(sdk.CheckReply))
 
 	creds, err := s.fromSource(ctx, client, region)
 	if err != nil {

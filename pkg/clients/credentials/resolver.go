@@ -14,8 +14,8 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	ctrl "sigs.k8s.io/controller-runtime"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/wake"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/secrets"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/wake"
 )
 
 // secretPurpose is what the Secret cache knows our Secret by. A config names at most one.

@@ -15,7 +15,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/words"
 )
 
 const (
@@ -120,5 +119,5 @@ func blockedBy(users []v1beta1.ProviderConfigUsage) string {
 		names[i] = u.ResourceReference.Kind + " " + u.Namespace + "/" + u.ResourceReference.Name
 	}
 	slices.Sort(names)
-	return "Deletion waits until these resources are deleted or use another config: " + words.List(names, ", ", namedUsers)
+	return "Deletion waits until these resources are deleted or use another config: " + v1beta1.BoundedList(names, ", ", namedUsers)
 }

@@ -1,0 +1,65 @@
+package controller
+
+import (
+	"context"
+	"strconv"
+
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/secrets"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/wake"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/template"
+)
+
+// secretPurpose is what the Secret cache knows a template's Secret by.
+const secretPurpose = "userData"
+
+// setupTemplates adds the LaunchTemplate controller.
+func setupTemplates(env Env) error {
+	u, followers := &users{cache: env.Manager.GetCache()}, newFollowerIndex(env.Manager.GetCache())
+	return Kind[*v1beta1.LaunchTemplate, v1beta1.LaunchTemplateObservation, template.Writer]{
+		Name:    v1beta1.LaunchTemplateKind,
+		New:     func() *v1beta1.LaunchTemplate { return &v1beta1.LaunchTemplate{} },
+		NewList: func() client.ObjectList { return &v1beta1.LaunchTemplateList{} },
+		Engine: func(t wake.Target) engine.TemplateKind {
+			return engine.Template(resolver{target: t, secrets: env.Secrets, users: u, followers: followers})
+		},
+		Forget: func(t wake.Target) {
+			u.forget(t)
+			followers.Waiting.Set(t)
+		},
+		ConnectionDetails: templateDetails,
+	}.Setup(env)
+}
+
+// A resolver reads from caches, which wake the template when their answer changes.
+type resolver struct {
+	target    wake.Target
+	secrets   *secrets.Cache
+	users     *users
+	followers *followerIndex
+}
+
+func (r resolver) UserDataSecret(ctx context.Context, name string) (secrets.Secret, error) {
+	if name == "" {
+		r.secrets.Release(r.target, secretPurpose)
+		return secrets.Secret{}, nil
+	}
+	return r.secrets.GetWithVersion(ctx, r.target, secretPurpose, types.NamespacedName{Namespace: r.target.Namespace, Name: name})
+}
+
+func (r resolver) Users(ctx context.Context, in template.Input) ([]*v1beta1.AutoScalingGroup, error) {
+	return r.users.of(ctx, r.target, in)
+}
+
+func templateDetails(t *v1beta1.LaunchTemplate) ConnectionDetails {
+	at := &t.Status.AtProvider
+	details := ConnectionDetails{"name": at.LaunchTemplateName, "id": at.ID, "region": t.Spec.ForProvider.Region, "version": ""}
+	if at.LatestVersion > 0 {
+		details["version"] = strconv.FormatInt(at.LatestVersion, 10)
+	}
+	return details
+}

@@ -1,0 +1,130 @@
+package nodes
+
+import (
+	"context"
+	"reflect"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/wake"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
+)
+
+// A board is where the engines leave work, and the controller leaves reports.
+type board struct {
+	mu      sync.Mutex
+	entries map[types.NamespacedName]*entry
+}
+
+type entry struct {
+	// engine wakes the group's own controller.
+	engine wake.Target
+	work   *engine.NodeWork
+	report *engine.NodeReport
+}
+
+// For returns the controller as one group's engine sees it. t is woken when the report changes.
+func (c *Controller) For(t wake.Target) engine.Nodes { return groupBoard{c, t} }
+
+// Withdraw stops the work on a group whose engine cannot run.
+func (c *Controller) Withdraw(t wake.Target) { c.For(t).Assign(nil) }
+
+// A groupBoard is one group's share of the board.
+type groupBoard struct {
+	*Controller
+	engine wake.Target
+}
+
+func (d groupBoard) Assign(work *engine.NodeWork) {
+	if work != nil {
+		d.started.Do(d.start)
+	}
+	own := d.queue.Target(d.engine.NamespacedName)
+	if d.board.assign(d.engine, work) || work == nil && d.memory(own) != nil {
+		own.Wake()
+	}
+}
+
+func (d groupBoard) Report() *engine.NodeReport {
+	d.board.mu.Lock()
+	defer d.board.mu.Unlock()
+	if e := d.board.entries[d.engine.NamespacedName]; e != nil {
+		return e.report
+	}
+	return nil
+}
+
+// assign says whether the work has changed.
+func (b *board) assign(t wake.Target, work *engine.NodeWork) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	e := b.entries[t.NamespacedName]
+	switch {
+	case work == nil:
+		delete(b.entries, t.NamespacedName)
+		return e != nil
+	case e == nil || !sameGroup(e.work, work):
+		if b.entries == nil {
+			b.entries = map[types.NamespacedName]*entry{}
+		}
+		b.entries[t.NamespacedName] = &entry{engine: t, work: work}
+		return true
+	case work.Rollout.Stage == engine.RolloutUnknown:
+		work.Rollout = e.work.Rollout
+	}
+	before := e.work
+	e.work = work
+	return before.Account != work.Account || before.Resource.Generation != work.Resource.Generation || !reflect.DeepEqual(before.Rollout, work.Rollout)
+}
+
+func sameGroup(a, b *engine.NodeWork) bool { return a.Resource.UID == b.Resource.UID && a.ARN == b.ARN }
+
+func (b *board) work(key types.NamespacedName) *engine.NodeWork {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if e := b.entries[key]; e != nil {
+		return e.work
+	}
+	return nil
+}
+
+// publish stores the report on a piece of work, and wakes the engine if it is news.
+func (b *board) publish(key types.NamespacedName, work *engine.NodeWork, report *engine.NodeReport) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if e := b.entries[key]; e != nil && sameGroup(e.work, work) && !reflect.DeepEqual(e.report, report) {
+		e.report = report
+		e.engine.Wake()
+	}
+}
+
+func (b *board) reports() []*engine.NodeReport {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	var all []*engine.NodeReport
+	for _, e := range b.entries {
+		if e.report != nil {
+			all = append(all, e.report)
+		}
+	}
+	return all
+}
+
+// assignments is the controller's one source of requests.
+type assignments struct{ *Controller }
+
+// Start also queues the work that was assigned before the controller started.
+func (a assignments) Start(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+	err := a.queue.Start(ctx, queue)
+	a.board.mu.Lock()
+	defer a.board.mu.Unlock()
+	for key := range a.board.entries {
+		a.queue.Target(key).Wake()
+	}
+	return err
+}
+
+func (assignments) String() string { return "assigned groups" }

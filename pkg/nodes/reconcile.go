@@ -1,0 +1,171 @@
+package nodes
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/wake"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
+)
+
+// A memory is what is kept of one group between reconciles.
+type memory struct {
+	uid types.UID
+	arn string
+	// since is when this process began to follow the group.
+	since time.Time
+
+	// group and warm are what AWS last showed. group is nil until then.
+	group        *v1beta1.AutoScalingGroupObservation
+	warm         []v1beta1.InstanceRecord
+	missingSince time.Time
+	watchesPool  bool
+	// unserved holds the instances that were seen launching, and never in service.
+	unserved map[string]bool
+
+	drains    map[string]*drain
+	joins     map[string]*join
+	heldCount int64
+
+	cluster *cluster
+	// lastAccess is the last that worked, and accessLost is when its Secret was first missed.
+	lastAccess access
+	accessLost time.Time
+	// lastKubeconfig is what lastAccess was parsed from.
+	lastKubeconfig []byte
+	// confirmed is the address of the cluster that has shown a node of this group.
+	confirmed string
+	// rolloutCheck is the check of the cluster that the owed rollout waits for.
+	rolloutCheck checkNumber
+
+	// unlistedSince and failedMarks are keyed by the node's name.
+	unlistedSince map[string]time.Time
+	failedMarks   map[string]failedMark
+	// removedAt is since when the spec has had no nodes, and no drain has run.
+	removedAt time.Time
+	// last is the status of the last report, or the stored one until reported is true.
+	last     v1beta1.NodesStatus
+	reported bool
+}
+
+// A reconciliation is one reconcile of one group.
+type reconciliation struct {
+	*Controller
+	*memory
+	target  wake.Target
+	work    *engine.NodeWork
+	rollout engine.NodeRollout
+	account *clients.Account
+	log     logging.Logger
+	now     time.Time
+
+	// instances has those of the warm pool too. complete is false if some could not be read.
+	instances []v1beta1.InstanceRecord
+	complete  bool
+	warmErr   error
+	view      view
+
+	requeueMu sync.Mutex
+	requeueAt time.Time
+}
+
+func (c *Controller) begin(target wake.Target, work *engine.NodeWork) *reconciliation {
+	now, m := c.Clock.Now(), c.memory(target)
+	if m == nil || m.uid != work.Resource.UID || m.arn != work.ARN {
+		c.forget(target)
+		stored := plan.OrZero(work.Resource.Status.Nodes)
+		m = &memory{
+			uid: work.Resource.UID, arn: work.ARN, since: now, last: stored, confirmed: stored.ConfirmedCluster,
+			unserved: map[string]bool{}, drains: map[string]*drain{}, joins: map[string]*join{}, failedMarks: map[string]failedMark{},
+		}
+		c.mu.Lock()
+		c.memories[target.NamespacedName] = m
+		c.mu.Unlock()
+	}
+	return &reconciliation{
+		Controller: c, memory: m, target: target, work: work, rollout: work.Rollout, now: now,
+		account: c.Pool.Account(target, work.Account.Credentials()),
+		log:     c.Log.WithValues("resource", target.String(), "externalName", work.Name),
+	}
+}
+
+func (r *reconciliation) run(ctx context.Context) {
+	if !r.readInstances() {
+		return
+	}
+	r.readCluster(ctx)
+	r.trackDrains()
+	r.trackJoins()
+	r.judgeJoins()
+	// Every leaving node is cordoned before any pod is evicted, so that no pod moves twice.
+	if r.markNodes(ctx) {
+		r.advanceDrains(ctx)
+	}
+	r.answerHooks(ctx)
+	report := r.report()
+	r.last, r.reported = report.Status, true
+	r.board.publish(r.target.NamespacedName, r.work, report)
+}
+
+// settings returns the spec's nodes block, or nil if that was removed.
+func (r *reconciliation) settings() *v1beta1.Nodes { return r.work.Resource.Spec.ForProvider.Nodes }
+
+// requeueBy makes sure that there is another reconcile by the given time. Tasks may call it.
+func (r *reconciliation) requeueBy(at time.Time) {
+	r.requeueMu.Lock()
+	defer r.requeueMu.Unlock()
+	if r.requeueAt.IsZero() || at.Before(r.requeueAt) {
+		r.requeueAt = at
+	}
+}
+
+// reached says whether a time has come. If not, there is another reconcile when it does.
+func (r *reconciliation) reached(at time.Time) bool {
+	if r.now.Before(at) {
+		r.requeueBy(at)
+		return false
+	}
+	return true
+}
+
+func (r *reconciliation) result() reconcile.Result {
+	if r.requeueAt.IsZero() {
+		return reconcile.Result{}
+	}
+	return reconcile.Result{RequeueAfter: max(r.requeueAt.Sub(r.Clock.Now()), time.Millisecond)}
+}
+
+// retryInterval is the wait before a refused or failed request to the cluster is made again.
+func (r *reconciliation) retryInterval() time.Duration {
+	return min(max(r.Timing.Poll/6, 250*time.Millisecond), 5*time.Second)
+}
+
+// stageBudget is how long a stage starts tasks, so that many drains delay no heartbeat.
+const stageBudget = 500 * time.Millisecond
+
+// inParallel runs tasks in their order, some at a time, and says whether it got to them all.
+// If not, the group is reconciled again at once.
+func (r *reconciliation) inParallel(width int, tasks []func()) bool {
+	var running sync.WaitGroup
+	defer running.Wait()
+	slots, end := make(chan struct{}, width), r.Clock.Now().Add(stageBudget)
+	for _, task := range tasks {
+		if slots <- struct{}{}; r.Clock.Now().After(end) {
+			r.requeueBy(r.now)
+			return false
+		}
+		running.Go(func() {
+			defer func() { <-slots }()
+			task()
+		})
+	}
+	return true
+}

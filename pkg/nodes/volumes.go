@@ -1,0 +1,119 @@
+package nodes
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
+)
+
+const (
+	// detachLimit is how long volumes get to detach. One that is still attached when its
+	// instance ends keeps its pod from starting elsewhere for minutes.
+	detachLimit = 2 * time.Minute
+	// attachmentsAge is how long one read of a cluster's attachments serves all of its drains.
+	attachmentsAge = time.Second
+)
+
+// awaitVolumes ends the drain of a node that has no pod left to leave.
+func (r *reconciliation) awaitVolumes(ctx context.Context, d *drain, n *node, staying []*corev1.Pod) {
+	d.emptySince = cmp.Or(d.emptySince, r.now)
+	if d.listedAt.Before(d.settled) {
+		r.listAgainBy(d, d.settled)
+		return
+	}
+	limit := slices.MinFunc([]time.Time{d.emptySince.Add(detachLimit), r.deadline(d)}, time.Time.Compare)
+	if d.hadVolumes && n.ready != corev1.ConditionUnknown && r.now.Before(limit) {
+		if d.waitingFor = r.attachedVolumes(ctx, n, staying); d.waitingFor != "" {
+			r.listAgainBy(d, r.now.Add(attachmentsAge))
+			return
+		}
+	}
+	r.finish(d, drainDrained)
+}
+
+// attachedVolumes words the volumes that have yet to detach. Those of the pods that stay never do.
+func (r *reconciliation) attachedVolumes(ctx context.Context, n *node, staying []*corev1.Pod) string {
+	api := r.view.api
+	attached, err := api.attachments.on(ctx, api, n.name)
+	if len(attached)+n.volumes == 0 && err == nil {
+		return ""
+	}
+	if err != nil {
+		return "volumes to detach (" + explain("list volumeattachments", err).message + ")"
+	}
+	kept := map[string]bool{}
+	for _, p := range slices.DeleteFunc(slices.Clone(staying), ended) {
+		for _, name := range claimsOf(p) {
+			claim, err := request(ctx, func(ctx context.Context) (*corev1.PersistentVolumeClaim, error) {
+				return api.core.PersistentVolumeClaims(p.Namespace).Get(ctx, name, metav1.GetOptions{})
+			})
+			if err != nil {
+				return "volumes to detach (" + explain("get persistentvolumeclaims", err).message + ")"
+			}
+			kept[claim.Spec.VolumeName] = true
+		}
+	}
+	// The node stops listing a volume before the detach begins, and its attachment goes once that has ended.
+	if left := slices.DeleteFunc(slices.Clone(attached), func(volume string) bool { return kept[volume] }); len(left) > 0 {
+		return "volumes to detach: " + v1beta1.BoundedList(left, ", ", maxNamed)
+	}
+	if n.volumes > len(kept) {
+		return "volumes to detach"
+	}
+	return ""
+}
+
+func claimsOf(p *corev1.Pod) (names []string) {
+	for _, v := range p.Spec.Volumes {
+		if v.PersistentVolumeClaim != nil {
+			names = append(names, v.PersistentVolumeClaim.ClaimName)
+		} else if v.Ephemeral != nil {
+			names = append(names, p.Name+"-"+v.Name)
+		}
+	}
+	return names
+}
+
+// An attachmentCache shares reads, because attachments cannot be listed for one node.
+type attachmentCache struct {
+	mu     sync.Mutex
+	readAt time.Time
+	byNode map[string][]string
+	err    error
+}
+
+// on returns the names of the volumes that are attached to a node.
+func (c *attachmentCache) on(ctx context.Context, a *api, node string) ([]string, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if time.Since(c.readAt) >= attachmentsAge/2 {
+		c.byNode, c.err = request(ctx, a.listAttachments)
+		c.readAt = time.Now()
+	}
+	return c.byNode[node], c.err
+}
+
+func (c *api) listAttachments(ctx context.Context) (map[string][]string, error) {
+	byNode := map[string][]string{}
+	for page := (&storagev1.VolumeAttachmentList{}); ; {
+		var err error
+		if page, err = c.storage.VolumeAttachments().List(ctx, metav1.ListOptions{Limit: pageSize, Continue: page.Continue}); err != nil {
+			return nil, err
+		}
+		for _, a := range page.Items {
+			byNode[a.Spec.NodeName] = append(byNode[a.Spec.NodeName], cmp.Or(plan.OrZero(a.Spec.Source.PersistentVolumeName), a.Name))
+		}
+		if page.Continue == "" {
+			return byNode, nil
+		}
+	}
+}

@@ -1,0 +1,291 @@
+// Package preview says what the provider would do with some manifests. It runs the
+// provider's own engine, on the API server's dry run and on a forecast of AWS.
+package preview
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/awsread"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/forecast"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/manifests"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/report"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
+)
+
+// Options say where and how the manifests would be applied.
+type Options struct {
+	Kube client.Client
+
+	// Connect is called only if there is something to plan.
+	Connect func(context.Context) (*awsread.Session, error)
+
+	// Namespace is for manifests that name none. If OnlyNamespace, no other is allowed.
+	Namespace     string
+	OnlyNamespace bool
+
+	// Delete previews deleting the resources, not applying them.
+	Delete bool
+
+	// FieldManager and ClusterID override what the live resources show.
+	FieldManager, ClusterID string
+
+	// Progress is called from several goroutines.
+	Progress func(stage string, done, total int)
+}
+
+// A key names an AutoScalingGroup or a LaunchTemplate.
+type key struct {
+	kind string
+	client.ObjectKey
+}
+
+func keyOf(mg engine.Resource) key {
+	if _, ok := mg.(*v1beta1.LaunchTemplate); ok {
+		return key{v1beta1.LaunchTemplateKind, client.ObjectKeyFromObject(mg)}
+	}
+	return key{v1beta1.AutoScalingGroupKind, client.ObjectKeyFromObject(mg)}
+}
+
+func regionOf(mg engine.Resource) string {
+	if t, ok := mg.(*v1beta1.LaunchTemplate); ok {
+		return t.Spec.ForProvider.Region
+	}
+	g, _ := mg.(*v1beta1.AutoScalingGroup)
+	return g.Spec.ForProvider.Region
+}
+
+// An item is one resource that is planned.
+type item struct {
+	report.Resource
+
+	// manifest is unset for a resource that is not in the input.
+	manifest manifests.Object
+
+	// resource is as the API server would store it, and then as the provider would leave it.
+	// It is nil if there is nothing to plan.
+	resource engine.Resource
+	gone     bool
+
+	disruptions []report.Disruption
+}
+
+func (it *item) key() key {
+	return key{it.Kind, client.ObjectKey{Namespace: it.Namespace, Name: it.Name}}
+}
+
+func (it *item) fail(err error) { it.Error = err.Error() }
+
+func (it *item) note(format string, args ...any) {
+	it.Notes = once(it.Notes, fmt.Sprintf(format, args...))
+}
+
+func (it *item) warn(format string, args ...any) {
+	it.Warnings = once(it.Warnings, fmt.Sprintf(format, args...))
+}
+
+func (it *item) wrote(operation string) bool {
+	return slices.ContainsFunc(it.Writes, func(w report.Write) bool { return w.Operation == operation })
+}
+
+func once(list []string, text string) []string {
+	if slices.Contains(list, text) {
+		return list
+	}
+	return append(list, text)
+}
+
+type preview struct {
+	Options
+
+	items map[key]*item
+
+	// others are the input's objects of other kinds.
+	others []manifests.Object
+
+	// stored holds the resources as they are, and expected as they would be. The
+	// latter changes only between stages, so that a stage's goroutines can share it.
+	stored, expected map[key]engine.Resource
+
+	session    *awsread.Session
+	regions    map[string]*forecast.Region
+	unreached  map[string]error
+	references *reference.Snapshot
+	warnings   []string
+}
+
+// Run returns the plan. What is wrong with a single resource is in the plan, and is no error.
+func Run(ctx context.Context, in manifests.Input, o Options) (*report.Plan, error) {
+	p := &preview{Options: o, items: map[key]*item{}, regions: map[string]*forecast.Region{}, unreached: map[string]error{}, warnings: in.Warnings}
+	if err := p.sortInput(in.Objects); err != nil {
+		return nil, err
+	}
+	if err := p.readCluster(ctx); err != nil {
+		return nil, err
+	}
+	if err := p.readClusterID(ctx); err != nil {
+		return nil, err
+	}
+	p.admit(ctx)
+	p.addDependants()
+
+	// Groups take their templates' versions, and a template goes only after its groups.
+	stages := []string{v1beta1.LaunchTemplateKind, v1beta1.AutoScalingGroupKind}
+	if p.Delete {
+		slices.Reverse(stages)
+	}
+	for _, kind := range stages {
+		if err := p.planKind(ctx, kind); err != nil {
+			return nil, err
+		}
+		if kind == v1beta1.LaunchTemplateKind {
+			p.addFollowers()
+		}
+	}
+	p.listFollowers(ctx)
+	p.noteStuckWaves()
+	if len(p.items) == 0 {
+		p.warnings = append(p.warnings, "the input has no AutoScalingGroup or LaunchTemplate of "+v1beta1.Group)
+	}
+	return p.report(), ctx.Err()
+}
+
+// itemsOf returns the items of a kind, or of both for "", in a stable order.
+func (p *preview) itemsOf(kind string) []*item {
+	all := slices.SortedFunc(maps.Values(p.items), func(a, b *item) int { return cmp.Compare(a.Namespace+"/"+a.Name, b.Namespace+"/"+b.Name) })
+	return slices.DeleteFunc(all, func(it *item) bool { return kind != "" && it.Kind != kind })
+}
+
+// planKind plans all resources of a kind at once, so that they share their reads.
+func (p *preview) planKind(ctx context.Context, kind string) error {
+	items := slices.DeleteFunc(p.itemsOf(kind), func(it *item) bool { return !it.reconciled() })
+	if err := p.connect(ctx, items); err != nil {
+		return err
+	}
+
+	// Resources that share an AWS resource are planned one after another.
+	byRegion := map[string]map[string][]*item{}
+	total := 0
+	for _, it := range items {
+		if err := cmp.Or(p.unreached[it.Region], p.checkAccount(it)); err != nil {
+			it.fail(err)
+			continue
+		}
+		if byRegion[it.Region] == nil {
+			byRegion[it.Region] = map[string][]*item{}
+		}
+		byRegion[it.Region][it.ExternalName] = append(byRegion[it.Region][it.ExternalName], it)
+		total++
+	}
+
+	p.references = &reference.Snapshot{List: p.candidates}
+	var running sync.WaitGroup
+	finished := p.counter("Planning "+kind+"s", total)
+	for region, byName := range byRegion {
+		if names := slices.Collect(maps.Keys(byName)); kind == v1beta1.LaunchTemplateKind {
+			p.regions[region].ExpectTemplates(names)
+		} else {
+			p.regions[region].ExpectGroups(names)
+		}
+		for _, namesakes := range byName {
+			running.Go(func() {
+				for _, it := range namesakes {
+					p.planItem(ctx, it)
+					finished()
+				}
+			})
+		}
+	}
+	running.Wait()
+
+	for _, it := range p.itemsOf(kind) {
+		if it.gone {
+			delete(p.expected, it.key())
+		} else if it.resource != nil {
+			p.expected[it.key()] = it.resource
+		}
+	}
+	return nil
+}
+
+// reconciled says whether Crossplane would let the engine see the resource, and notes why not.
+func (it *item) reconciled() bool {
+	if it.resource == nil {
+		return false
+	}
+	it.ExternalName, it.Region = engine.AWSName(it.resource), regionOf(it.resource)
+	switch policy := managed.NewManagementPoliciesResolver(true, it.resource.GetManagementPolicies()); {
+	case meta.IsPaused(it.resource):
+		it.note("the annotation %s pauses it, so the provider does nothing", meta.AnnotationKeyReconciliationPaused)
+	case policy.IsPaused():
+		it.note("it is paused by an empty spec.managementPolicies, so the provider does nothing")
+	case policy.Validate() != nil:
+		it.fail(policy.Validate())
+	case meta.WasDeleted(it.resource) && !policy.ShouldDelete():
+		it.note("spec.managementPolicies does not allow Delete, so the resource goes and %s stays in AWS", it.ExternalName)
+		it.gone = !engine.LeavesHooks(it.resource)
+		return !it.gone
+	default:
+		return true
+	}
+	return false
+}
+
+// connect reaches each region that the items are in. It fails only if none can be reached.
+func (p *preview) connect(ctx context.Context, items []*item) (err error) {
+	if len(items) == 0 {
+		return nil
+	}
+	if p.session == nil {
+		if p.session, err = p.Connect(ctx); err != nil {
+			return err
+		}
+	}
+	for _, it := range items {
+		if p.regions[it.Region] != nil || p.unreached[it.Region] != nil {
+			continue
+		}
+		if region, err := forecast.New(ctx, p.session, it.Region); err != nil {
+			p.unreached[it.Region] = awsread.WithRemedy(fmt.Errorf("cannot ask STS in %s whose credentials these are: %w", it.Region, err), it.Region)
+		} else {
+			p.regions[it.Region] = region
+		}
+	}
+	if len(p.regions) == 0 {
+		return p.unreached[items[0].Region]
+	}
+	return nil
+}
+
+// counter returns a function to call as each of so many things is done.
+func (p *preview) counter(stage string, total int) func() {
+	var mu sync.Mutex
+	done := 0
+	return func() {
+		mu.Lock()
+		defer mu.Unlock()
+		done++
+		p.Progress(stage, done, total)
+	}
+}
+
+func (p *preview) report() *report.Plan {
+	var resources []report.Resource
+	var disruptions []report.Disruption
+	for _, it := range p.itemsOf("") {
+		if it.InInput || it.Error != "" || it.Action != "" {
+			resources, disruptions = append(resources, it.Resource), append(disruptions, it.disruptions...)
+		}
+	}
+	return report.New(resources, disruptions, p.warnings)
+}
