@@ -14,6 +14,7 @@ linters:
     - errorlint
     - gocheckcompilerdirectives
     - gocritic
+    - lll
     - misspell
     - nilerr
     - noctx
@@ -25,11 +26,13 @@ linters:
     - wastedassign
 
   settings:
+    lll: {line-length: 140, tab-width: 4}
+
     nolintlint:
       require-explanation: true
       require-specific: true
 
-    # Which folder may import which. Every folder may import internal/.
+    # Which folder may import which.
     depguard:
       rules:
         apis:
@@ -38,47 +41,115 @@ linters:
           deny:
             - {pkg: github.com/aws, desc: the API types do not depend on the SDK}
             - {pkg: github.com/providerawsautoscaling/provider-aws-autoscaling/pkg, desc: the API types depend on nothing in pkg}
-        plan:
+        plugin:
           list-mode: lax
-          # facets.go only names each facet's read and references, for the engine to use.
-          files: ["**/pkg/plan/**", "!**/facets.go", "!$test"]
-          allow: [github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plan]
+          files: ["**/pkg/plugin/**", "!$test"]
+          allow:
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/group
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/template
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/nodes
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference
           deny:
-            - {pkg: github.com/providerawsautoscaling/provider-aws-autoscaling/pkg, desc: the planner uses only apis and the SDK's types}
-            - {pkg: sigs.k8s.io/controller-runtime, desc: the planner does no I/O}
-            - {pkg: k8s.io/client-go, desc: the planner does no I/O}
-            - {pkg: net/http, desc: the planner does no I/O}
+            - {pkg: github.com/providerawsautoscaling/provider-aws-autoscaling/pkg, desc: "imports point down the floor plan in docs/architecture.md"}
+        controller:
+          list-mode: lax
+          files: ["**/pkg/controller/**", "!$test"]
+          allow:
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/controller
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/group
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/template
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/nodes
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference
+          deny:
+            - {pkg: github.com/providerawsautoscaling/provider-aws-autoscaling/pkg, desc: "imports point down the floor plan in docs/architecture.md"}
+        group:
+          list-mode: lax
+          files: ["**/pkg/group/**", "!$test"]
+          allow:
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/template
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/nodes
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference
+          deny:
+            - {pkg: github.com/providerawsautoscaling/provider-aws-autoscaling/pkg, desc: "imports point down the floor plan in docs/architecture.md"}
+            - {pkg: sigs.k8s.io/controller-runtime, desc: a kind has no Kubernetes client}
+            - {pkg: k8s.io/client-go, desc: a kind has no Kubernetes client}
+        template:
+          list-mode: lax
+          files: ["**/pkg/template/**", "!$test"]
+          allow:
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference
+          deny:
+            - {pkg: github.com/providerawsautoscaling/provider-aws-autoscaling/pkg, desc: "imports point down the floor plan in docs/architecture.md"}
+            - {pkg: sigs.k8s.io/controller-runtime, desc: a kind has no Kubernetes client}
+            - {pkg: k8s.io/client-go, desc: a kind has no Kubernetes client}
+        rollout:
+          list-mode: lax
+          files: ["**/pkg/rollout/**", "!$test"]
+          allow:
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/nodes$
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/digest
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk
+          deny:
+            - {pkg: github.com/providerawsautoscaling/provider-aws-autoscaling/pkg, desc: "imports point down the floor plan in docs/architecture.md"}
+            - {pkg: sigs.k8s.io/controller-runtime, desc: rollouts do no I/O}
+            - {pkg: k8s.io/client-go, desc: rollouts do no I/O}
+            - {pkg: net/http, desc: rollouts do no I/O}
+            - {pkg: os, desc: rollouts do no I/O}
+        nodes:
+          list-mode: lax
+          files: ["**/pkg/nodes/**", "!$test"]
+          allow:
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients
+          deny:
+            - {pkg: github.com/providerawsautoscaling/provider-aws-autoscaling/pkg, desc: "imports point down the floor plan in docs/architecture.md"}
         engine:
           list-mode: lax
-          files: ["**/internal/engine/**", "!$test"]
+          files: ["**/pkg/engine/**", "!$test"]
+          allow:
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference
           deny:
-            - {pkg: github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/controller, desc: the engine also runs outside a controller}
+            - {pkg: github.com/providerawsautoscaling/provider-aws-autoscaling/pkg, desc: "imports point down the floor plan in docs/architecture.md"}
             - {pkg: sigs.k8s.io/controller-runtime, desc: the engine has no Kubernetes client}
             - {pkg: k8s.io/client-go, desc: the engine has no Kubernetes client}
         clients:
           list-mode: lax
           files: ["**/pkg/clients/**", "!$test"]
-          allow: [github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients]
+          allow:
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients
           deny:
-            - {pkg: github.com/providerawsautoscaling/provider-aws-autoscaling/pkg, desc: clients use only apis and the SDK}
+            - {pkg: github.com/providerawsautoscaling/provider-aws-autoscaling/pkg, desc: "imports point down the floor plan in docs/architecture.md"}
         reference:
           list-mode: lax
           files: ["**/pkg/reference/**", "!$test"]
-          allow: [github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference]
+          allow:
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/wake
           deny:
-            - {pkg: github.com/providerawsautoscaling/provider-aws-autoscaling/pkg, desc: references use only apis and controller-runtime}
+            - {pkg: github.com/providerawsautoscaling/provider-aws-autoscaling/pkg, desc: "imports point down the floor plan in docs/architecture.md"}
             - {pkg: github.com/aws, desc: references are resolved in Kubernetes alone}
-        controller:
-          list-mode: lax
-          files: ["**/pkg/controller/**", "!$test"]
-          deny:
-            - {pkg: github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/readiness, desc: the function is a program of its own}
         readiness:
           list-mode: lax
           files: ["**/pkg/readiness/**", "!$test"]
-          allow: [github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/readiness]
+          allow:
+            - github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/readiness
           deny:
-            - {pkg: github.com/providerawsautoscaling/provider-aws-autoscaling/pkg, desc: the function uses only its input type and function-sdk-go}
+            - {pkg: github.com/providerawsautoscaling/provider-aws-autoscaling/pkg, desc: "imports point down the floor plan in docs/architecture.md"}
             - {pkg: github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1, desc: the function works with any provider}
             - {pkg: github.com/aws, desc: the function works with any provider}
         shipped:
@@ -94,6 +165,9 @@ linters:
       # would be reported as unused whenever staticcheck answers from its cache.
       - linters: [staticcheck]
         text: "SA1019: .*(GetEventRecorderFor|MinAdjustmentStep)"
+      # A marker cannot be broken.
+      - linters: [lll]
+        source: '^\s*// \+'
       # gomega is made to be imported with a dot.
       - linters: [revive, staticcheck]
         path: (_test\.go$|^test/)

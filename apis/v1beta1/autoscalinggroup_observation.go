@@ -46,10 +46,6 @@ type AutoScalingGroupObservation struct {
 	// +optional
 	Instances *InstanceCounts `json:"instances,omitempty"`
 
-	// InstanceRecords lists the instances outside the warm pool, sorted by ID. Only
-	// the provider's sweep has them: they are never part of a status.
-	InstanceRecords []InstanceRecord `json:"-"`
-
 	// LastLaunchFailure is AWS's reason for the last failed launch, while the group
 	// is short of instances.
 	// +optional

@@ -4,6 +4,11 @@ import xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
 // Conditions that the provider sets beside Ready and Synced.
 const (
+	// TypeReconciling and TypeStalled are what kstatus, and so Flux, reads: work is under way,
+	// or a person must act. At most one is present, and only while it is true.
+	TypeReconciling xpv2.ConditionType = "Reconciling"
+	TypeStalled     xpv2.ConditionType = "Stalled"
+
 	// TypeAtCapacity is True while healthy capacity meets the desired capacity.
 	TypeAtCapacity xpv2.ConditionType = "AtCapacity"
 
@@ -16,12 +21,15 @@ const (
 	// TypeMaxSizeApplied is False while a gradual reduction of maxSize is under way.
 	TypeMaxSizeApplied xpv2.ConditionType = "MaxSizeApplied"
 
-	// TypeRolledOut is False while an instance refresh is owed, running or failed.
+	// TypeRolledOut is False while an instance refresh is due, running or failed.
 	TypeRolledOut xpv2.ConditionType = "RolledOut"
 
 	// TypeRecordReadable is False while the applied record cannot be read.
 	TypeRecordReadable xpv2.ConditionType = "RecordReadable"
 )
+
+// ReasonWaiting is the reason of ChangesHeld while a change waits for something that is under way.
+const ReasonWaiting xpv2.ConditionReason = "Waiting"
 
 // ReasonUndrained is the reason of ChangesHeld while a change would end Kubernetes nodes
 // that nothing drains. A person must act.

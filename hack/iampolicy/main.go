@@ -72,13 +72,7 @@ func allow(sid string, actions []string, resource string, c condition) statement
 
 // facetActions returns the actions that read, and by service those that write.
 func facetActions() (reads []string, writes map[string][]string) {
-	var all []string
-	for _, f := range group.Facets() {
-		all = append(all, f.Actions...)
-	}
-	for _, f := range template.Facets() {
-		all = append(all, f.Actions...)
-	}
+	all := append(group.Actions(), template.Actions()...)
 	slices.Sort(all)
 
 	writes = map[string][]string{}

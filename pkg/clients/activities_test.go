@@ -9,6 +9,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/group"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/awssim"
 )
 
@@ -22,7 +23,7 @@ func TestActivitiesAreReadByGroupWhenTheRegionsTimeOut(t *testing.T) {
 					f.must(f.outsider.SetDesiredCapacity(f.ctx, &autoscaling.SetDesiredCapacityInput{AutoScalingGroupName: &group, DesiredCapacity: new(int32(1))}))
 				}
 				f.sim.Region(region).TimeOutRegionWideActivities(after)
-				failures := func(a *clients.Account) *clients.Cache[string] { return a.LaunchFailures }
+				failures := func(a *clients.Account) *clients.Cache[string] { return group.LaunchFailures.In(a) }
 				watch(f, failures, all...)
 				f.callsIn(poll)
 				for _, group := range all {

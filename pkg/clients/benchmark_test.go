@@ -55,7 +55,7 @@ func BenchmarkLargeGroups(b *testing.B) {
 	b.Run("Sweep", func(b *testing.B) {
 		// The reply holds the whole page whichever name is asked for, so one name is enough.
 		f.pool = clients.NewPool(b.Context(), clients.Timing{Poll: time.Millisecond}, 1e6)
-		cache := f.account(all[0]).Groups
+		cache := clients.Groups.In(f.account(all[0]))
 		_, _ = cache.Get(f.wakes.Target(all[0]), all[0], time.Hour) // This only starts the watch.
 		b.SetBytes(int64(len(reply)))
 		b.ReportAllocs()

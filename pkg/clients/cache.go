@@ -260,3 +260,13 @@ func (c *Cache[T]) age() (resource string, age time.Duration, watching bool) {
 	defer c.mu.Unlock()
 	return c.resource, time.Since(c.lastGood), len(c.entries) > 0
 }
+
+// Last returns the value that was last read of name, however old.
+func (c *Cache[T]) Last(name string) *T {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if e := c.entries[name]; e != nil {
+		return e.value
+	}
+	return nil
+}

@@ -13,7 +13,7 @@ import (
 
 // refresh starts a Refresh, and returns where its result will be.
 func (f *fixture) refresh(ctx context.Context, name string) <-chan error {
-	done, cache := make(chan error, 1), f.account(name).Groups
+	done, cache := make(chan error, 1), clients.Groups.In(f.account(name))
 	go func() { done <- cache.Refresh(ctx, name) }()
 	return done
 }
@@ -41,7 +41,7 @@ func TestAReadBegunBeforeAWriteIsNeverServed(t *testing.T) {
 		held, releaseEarlier := f.sim.HoldReply(by(ourKey))
 		<-held
 		f.setMaxSize("g", 20)
-		f.account("g").Groups.Invalidate("g")
+		clients.Groups.In(f.account("g")).Invalidate("g")
 		f.Expect(f.get("g")).Error().To(MatchError(clients.ErrPending))
 
 		held, releaseLater := f.sim.HoldReply(by(ourKey))
@@ -123,7 +123,7 @@ func TestReadsAreNotShownToOtherCredentialsOrRegions(t *testing.T) {
 
 		// A resource whose credentials change takes nothing along, and leaves no sweep behind.
 		target := f.wakes.Target("g")
-		f.Expect(f.pool.Account(target, f.identity(otherKey, region)).Groups.Get(target, "g", poll)).Error().To(MatchError(ContainSubstring("AccessDenied")))
+		f.Expect(clients.Groups.In(f.pool.Account(target, f.identity(otherKey, region))).Get(target, "g", poll)).Error().To(MatchError(ContainSubstring("AccessDenied")))
 		f.Expect(f.callsIn(2 * poll)).NotTo(ContainElement(And(HaveField("AccessKeyID", ourKey), HaveField("Region", region))))
 	})
 }
@@ -169,7 +169,7 @@ func TestTwoResourcesShareOneName(t *testing.T) {
 	run(t, awssim.Options{}, func(f *fixture) {
 		watch(f, groups, f.makeGroups("g")...)
 		observer := f.wakes.Target("observer")
-		f.Expect(f.account("observer").Groups.Get(observer, "g", poll)).To(haveMaxSize(10))
+		f.Expect(clients.Groups.In(f.account("observer")).Get(observer, "g", poll)).To(haveMaxSize(10))
 
 		// The owner's fresh read is news to the observer too.
 		f.setMaxSize("g", 20)

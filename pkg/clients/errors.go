@@ -5,7 +5,6 @@ import (
 	"errors"
 	"net"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,8 +12,8 @@ import (
 	"github.com/aws/smithy-go"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/credentials"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 )
 
 // Code returns the error code that AWS answered with, if it answered.
@@ -73,8 +72,8 @@ func wholeGroupBusy(err error) bool {
 // NoLifecycleAction says whether a hook does not hold an instance: not yet, or not any more.
 func NoLifecycleAction(err error) bool { return mentions(err, "no active lifecycle action") }
 
-// groupMissing says whether a call about a group's children found no such group.
-func groupMissing(err error) bool { return mentions(err, "not found") }
+// GroupMissing says whether a call about a group's children found no such group.
+func GroupMissing(err error) bool { return mentions(err, "not found") }
 
 func mentions(err error, fragment string) bool {
 	api, ok := errors.AsType[smithy.APIError](err)
@@ -88,6 +87,20 @@ type explained struct {
 
 func (e *explained) Error() string { return e.message }
 func (e *explained) Unwrap() error { return e.cause }
+
+// Passes says whether the fault is expected to pass without a person's help.
+func (e *explained) Passes() bool {
+	if c, ok := errors.AsType[*credentials.Error](e.cause); ok {
+		return c.Passes()
+	}
+	// A new instance profile takes some seconds to reach EC2, and a deleted group's name some to come free.
+	waits := func(api smithy.APIError) bool {
+		text := strings.ToLower(api.ErrorMessage())
+		return strings.Contains(text, "invalid iam instance profile") || strings.Contains(text, "pending delete")
+	}
+	api, answered := errors.AsType[smithy.APIError](e.cause)
+	return sdk.Passes(e.cause) || Busy(e.cause) || answered && waits(api) || errors.Is(e.cause, errRepeatedToken)
+}
 
 // Explain rewords an SDK error for a condition: the same fault always reads the
 // same, with no request ID, time, port or credential. It can still be classified.
@@ -107,7 +120,7 @@ func explain(err error) string {
 			// AWS quotes the signed request, with its session token.
 			return api.ErrorCode() + ": AWS refused the request's signature; check the secret access key and the clock"
 		}
-		return WithRegion(strings.TrimSuffix(api.ErrorCode()+": "+Scrub(api.ErrorMessage()), ": "), regionOf(err))
+		return WithRegion(strings.TrimSuffix(api.ErrorCode()+": "+sdk.Scrub(api.ErrorMessage()), ": "), regionOf(err))
 	}
 	if timeout, ok := errors.AsType[net.Error](err); errors.Is(err, context.DeadlineExceeded) || ok && timeout.Timeout() {
 		return "AWS did not answer in time"
@@ -117,9 +130,9 @@ func explain(err error) string {
 	}
 	// Starting from this one skips the SDK's remark that it has run out of retries.
 	if unsent, ok := errors.AsType[*smithyhttp.RequestSendError](err); ok {
-		return "cannot reach AWS: " + Scrub(root(unsent).Error())
+		return "cannot reach AWS: " + sdk.Scrub(root(unsent).Error())
 	}
-	return Scrub(root(err).Error())
+	return sdk.Scrub(root(err).Error())
 }
 
 func root(err error) error {
@@ -129,13 +142,10 @@ func root(err error) error {
 	return err
 }
 
-const maxMessage = 600
-
-var volatile = regexp.MustCompile(`(?i)[;,(]? ?\(?request ?id:? [0-9a-z-]+\)?` +
-	`| ?encoded authorization failure message: \S+` +
-	`| ?(at )?\d{4}-?\d\d-?\d\dT\d\d:?\d\d:?\d\d(\.\d+)?Z`)
-
-// Scrub takes what differs from one attempt to the next out of a text by AWS, and bounds it.
-func Scrub(text string) string {
-	return v1beta1.BoundedText(strings.TrimSpace(volatile.ReplaceAllString(text, "")), maxMessage)
+// UnlessRejected returns nil if AWS refused a call, and otherwise explains its error.
+func UnlessRejected(err error) error {
+	if Rejected(err) {
+		return nil
+	}
+	return Explain(err)
 }

@@ -12,12 +12,16 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/group"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/template"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/awssim"
 )
 
-func policies(a *clients.Account) *clients.Cache[[]types.ScalingPolicy] { return a.Policies }
-func hooks(a *clients.Account) *clients.Cache[[]types.LifecycleHook]    { return a.Hooks }
-func templates(a *clients.Account) *clients.Cache[clients.Template]     { return a.Templates }
+func policies(a *clients.Account) *clients.Cache[[]types.ScalingPolicy] { return group.Policies.In(a) }
+func hooks(a *clients.Account) *clients.Cache[[]types.LifecycleHook]    { return group.Hooks.In(a) }
+func templates(a *clients.Account) *clients.Cache[template.Described] {
+	return template.Templates.In(a)
+}
 
 func (f *fixture) putPolicy(group, name string) {
 	f.must(f.outsider.PutScalingPolicy(f.ctx, &autoscaling.PutScalingPolicyInput{
@@ -73,11 +77,15 @@ func TestPoliciesCostACallForEachHundred(t *testing.T) {
 }
 
 func TestSchedulesCostACallForEachHundred(t *testing.T) {
-	sweepsChildren(t, func(a *clients.Account) *clients.Cache[[]types.ScheduledUpdateGroupAction] { return a.Schedules }, (*fixture).putSchedule, 2, 5)
+	sweepsChildren(t, func(a *clients.Account) *clients.Cache[[]types.ScheduledUpdateGroupAction] {
+		return group.Schedules.In(a)
+	}, (*fixture).putSchedule, 2, 5)
 }
 
 func TestNotificationsCostACallForEachFiftyGroups(t *testing.T) {
-	sweepsChildren(t, func(a *clients.Account) *clients.Cache[[]types.NotificationConfiguration] { return a.Notifications }, (*fixture).putNotification, 3, 5)
+	sweepsChildren(t, func(a *clients.Account) *clients.Cache[[]types.NotificationConfiguration] {
+		return group.Notifications.In(a)
+	}, (*fixture).putNotification, 3, 5)
 }
 
 func TestAFewGroupsDoNotPayForACrowdedRegion(t *testing.T) {
@@ -126,7 +134,7 @@ func TestFailedLaunchesAreExplainedFromTheRegionsActivities(t *testing.T) {
 			f.sim.Region(region).FailLaunches(group, "no capacity for "+group)
 			f.must(f.outsider.SetDesiredCapacity(f.ctx, &autoscaling.SetDesiredCapacityInput{AutoScalingGroupName: &group, DesiredCapacity: new(int32(1))}))
 		}
-		failures := func(a *clients.Account) *clients.Cache[string] { return a.LaunchFailures }
+		failures := func(a *clients.Account) *clients.Cache[string] { return group.LaunchFailures.In(a) }
 		f.Expect(watch(f, failures, all...)).To(BeEmpty(), "most launches begin before the next fast tick")
 		f.Expect(f.callsIn(poll / 6)).To(HaveLen(1))
 		for _, group := range all {

@@ -17,9 +17,9 @@ import (
 	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	. "github.com/onsi/gomega"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/credentials"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/awssim"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/stack"
 )
@@ -97,18 +97,18 @@ func (f *fixture) account(name string) *clients.Account {
 }
 
 // get reads the group for the resource of the same name.
-func (f *fixture) get(name string) (*v1beta1.AutoScalingGroupObservation, error) {
-	return f.account(name).Groups.Get(f.wakes.Target(name), name, poll)
+func (f *fixture) get(name string) (*sdk.Group, error) {
+	return clients.Groups.In(f.account(name)).Get(f.wakes.Target(name), name, poll)
 }
 
 // getAs reads group g with other credentials, for a resource named after them.
-func (f *fixture) getAs(key, region string) (*v1beta1.AutoScalingGroupObservation, error) {
+func (f *fixture) getAs(key, region string) (*sdk.Group, error) {
 	const name = "g"
 	t := f.wakes.Target(key + "/" + region + "/" + name)
-	return f.pool.Account(t, f.identity(key, region)).Groups.Get(t, name, poll)
+	return clients.Groups.In(f.pool.Account(t, f.identity(key, region))).Get(t, name, poll)
 }
 
-func groups(a *clients.Account) *clients.Cache[v1beta1.AutoScalingGroupObservation] { return a.Groups }
+func groups(a *clients.Account) *clients.Cache[sdk.Group] { return clients.Groups.In(a) }
 
 // watch asks a cache for each name, waits for the first reads and forgets them.
 // Nearly a whole poll is left until the first sweep.

@@ -15,22 +15,28 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 )
 
-func fetchGroups(api AutoScalingReader) Fetch[v1beta1.AutoScalingGroupObservation] {
-	return func(ctx context.Context, names []string) (map[string]*v1beta1.AutoScalingGroupObservation, error) {
-		groups := make(map[string]*v1beta1.AutoScalingGroupObservation, len(names))
-		keep := visitingGroups(func(g *types.AutoScalingGroup) { groups[aws.ToString(g.AutoScalingGroupName)] = observe(g) })
-		_, err := eachPage(ctx, autoscaling.NewDescribeAutoScalingGroupsPaginator(api,
-			&autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: names, MaxRecords: aws.Int32(pageSize)}),
-			func(*autoscaling.DescribeAutoScalingGroupsOutput) {}, keep)
+// Groups reads groups by their names.
+var Groups = Sweep[sdk.Group]{Resource: "groups", Batch: PageSize, Fetch: func(a *Account) Fetch[sdk.Group] {
+	return func(ctx context.Context, names []string) (map[string]*sdk.Group, error) {
+		groups := make(map[string]*sdk.Group, len(names))
+		err := a.VisitGroups(ctx, names, func(g *types.AutoScalingGroup) { groups[aws.ToString(g.AutoScalingGroupName)] = observe(g) })
 		return groups, err
 	}
+}}
+
+// VisitGroups describes the named groups, or all of the region's, and keeps none of them in memory.
+func (a *Account) VisitGroups(ctx context.Context, names []string, visit func(*types.AutoScalingGroup)) error {
+	pages := autoscaling.NewDescribeAutoScalingGroupsPaginator(a.AutoScaling,
+		&autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: names, MaxRecords: aws.Int32(PageSize)})
+	_, err := EachPage(ctx, pages, func(*autoscaling.DescribeAutoScalingGroupsOutput) {}, visitingGroups(visit))
+	return err
 }
 
 var copySameFields = sdk.Shallow[v1beta1.AutoScalingGroupObservation, types.AutoScalingGroup]()
 
 // observe turns a described group into its observation. It sorts the lists that AWS
 // shuffles, so that two reads of an unchanged group are equal.
-func observe(g *types.AutoScalingGroup) *v1beta1.AutoScalingGroupObservation {
+func observe(g *types.AutoScalingGroup) *sdk.Group {
 	// Every field that has AWS's name and shape is copied, so a new one needs no line
 	// here. These have another shape in the observation.
 	same := *g
@@ -46,8 +52,8 @@ func observe(g *types.AutoScalingGroup) *v1beta1.AutoScalingGroupObservation {
 	for _, t := range g.Tags {
 		o.Tags = append(o.Tags, v1beta1.ObservedTag{Key: aws.ToString(t.Key), Value: aws.ToString(t.Value), PropagateAtLaunch: aws.ToBool(t.PropagateAtLaunch)})
 	}
-	o.InstanceRecords = instanceRecords(g.Instances)
-	o.Instances, o.HealthyCapacity = count(o.InstanceRecords)
+	members := instanceRecords(g.Instances)
+	o.Instances, o.HealthyCapacity = count(members)
 	if pool := g.WarmPoolConfiguration; pool != nil {
 		o.WarmPool, o.WarmPoolStatus = sdk.To[*v1beta1.WarmPool](pool), string(pool.Status)
 	}
@@ -55,7 +61,7 @@ func observe(g *types.AutoScalingGroup) *v1beta1.AutoScalingGroupObservation {
 		o.CreatedTime = new(metav1.Unix(g.CreatedTime.Unix(), 0)) // The API server keeps whole seconds.
 	}
 	sortLists(o)
-	return o
+	return &sdk.Group{AutoScalingGroupObservation: *o, Members: members}
 }
 
 func sortLists(o *v1beta1.AutoScalingGroupObservation) {

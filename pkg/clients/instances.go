@@ -11,24 +11,25 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 )
 
 // instanceRecords keeps about 50 bytes of each instance, sorted by ID.
-func instanceRecords(instances []types.Instance) []v1beta1.InstanceRecord {
+func instanceRecords(instances []types.Instance) []sdk.Instance {
 	if len(instances) == 0 {
 		return nil
 	}
-	shared := map[v1beta1.InstanceDetails]*v1beta1.InstanceDetails{}
-	records := make([]v1beta1.InstanceRecord, len(instances))
+	shared := map[sdk.InstanceDetails]*sdk.InstanceDetails{}
+	records := make([]sdk.Instance, len(instances))
 	for n, i := range instances {
 		template := ptr.Deref(i.LaunchTemplate, types.LaunchTemplateSpecification{})
-		details := v1beta1.InstanceDetails{
-			Zone:           aws.ToString(i.AvailabilityZone),
-			LifecycleState: string(i.LifecycleState),
-			Weight:         weight(i),
-			Healthy:        strings.EqualFold(aws.ToString(i.HealthStatus), "Healthy"),
-			Protected:      aws.ToBool(i.ProtectedFromScaleIn),
-			Source: v1beta1.InstanceSource{
+		details := sdk.InstanceDetails{
+			Zone:      aws.ToString(i.AvailabilityZone),
+			State:     sdk.ParseState(i.LifecycleState),
+			Weight:    weight(i),
+			Healthy:   strings.EqualFold(aws.ToString(i.HealthStatus), "Healthy"),
+			Protected: aws.ToBool(i.ProtectedFromScaleIn),
+			Source: sdk.InstanceSource{
 				LaunchTemplateID: aws.ToString(template.LaunchTemplateId), LaunchTemplateName: aws.ToString(template.LaunchTemplateName), Version: aws.ToString(template.Version),
 				LaunchConfigurationName: aws.ToString(i.LaunchConfigurationName), InstanceType: aws.ToString(i.InstanceType),
 			},
@@ -36,9 +37,9 @@ func instanceRecords(instances []types.Instance) []v1beta1.InstanceRecord {
 		if shared[details] == nil {
 			shared[details] = new(details)
 		}
-		records[n] = v1beta1.InstanceRecord{ID: aws.ToString(i.InstanceId), InstanceDetails: shared[details]}
+		records[n] = sdk.Instance{ID: aws.ToString(i.InstanceId), InstanceDetails: shared[details]}
 	}
-	slices.SortFunc(records, func(a, b v1beta1.InstanceRecord) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortFunc(records, func(a, b sdk.Instance) int { return cmp.Compare(a.ID, b.ID) })
 	return records
 }
 
@@ -54,29 +55,28 @@ func weight(i types.Instance) int32 {
 }
 
 // count returns the counts that the status shows, and the healthy capacity.
-func count(instances []v1beta1.InstanceRecord) (*v1beta1.InstanceCounts, *int32) {
+func count(instances []sdk.Instance) (*v1beta1.InstanceCounts, *int32) {
 	var n v1beta1.InstanceCounts
 	var capacity int32
 	for _, i := range instances {
 		n.Total++
-		state, leaving := types.LifecycleState(i.LifecycleState), false
+		leaving := i.State.Stage == sdk.Terminating && !i.State.Retained
 		switch {
-		case state == types.LifecycleStateInService:
+		case i.State.Serving():
 			n.InService++
 			if i.Healthy {
 				capacity += i.Weight
 			}
-		case strings.HasPrefix(i.LifecycleState, "Pending"):
+		case i.State.Joining():
 			n.Pending++
-		case strings.HasSuffix(i.LifecycleState, "Standby"):
+		case i.State.Stage == sdk.Standby:
 			n.Standby++
-		case state == types.LifecycleStateTerminatingRetained:
+		case i.State.Retained:
 			n.Retained++
-		case strings.HasPrefix(i.LifecycleState, "Terminat"):
+		case leaving:
 			n.Terminating++
-			leaving = true
 		}
-		if state == types.LifecycleStateTerminatingWait {
+		if leaving && i.State.InHook {
 			n.TerminatingWait++
 		}
 		if !i.Healthy && !leaving {

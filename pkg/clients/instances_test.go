@@ -4,9 +4,9 @@ import (
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
-	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 	. "github.com/onsi/gomega"
 
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/awssim"
 )
 
@@ -18,8 +18,8 @@ func TestAChangeToOneInstanceWakesItsGroup(t *testing.T) {
 		watch(f, groups, "g")
 		before, err := f.get("g")
 		f.Expect(err).NotTo(HaveOccurred())
-		f.Expect(before.InstanceRecords).To(And(HaveLen(5), HaveEach(And(
-			HaveField("ID", HavePrefix("i-")), HaveField("Zone", HavePrefix(region)), HaveField("LifecycleState", string(types.LifecycleStateInService)),
+		f.Expect(before.Members).To(And(HaveLen(5), HaveEach(And(
+			HaveField("ID", HavePrefix("i-")), HaveField("Zone", HavePrefix(region)), HaveField("State.Stage", sdk.InService),
 			HaveField("Healthy", true), HaveField("Protected", false), HaveField("Weight", BeEquivalentTo(1)),
 			HaveField("Source", And(HaveField("LaunchTemplateID", HavePrefix("lt-")), HaveField("Version", "1"))),
 		))))
@@ -29,7 +29,7 @@ func TestAChangeToOneInstanceWakesItsGroup(t *testing.T) {
 
 		// The replacement leaves every count as it was.
 		f.must(f.outsider.TerminateInstanceInAutoScalingGroup(f.ctx, &autoscaling.TerminateInstanceInAutoScalingGroupInput{
-			InstanceId: &before.InstanceRecords[0].ID, ShouldDecrementDesiredCapacity: new(false),
+			InstanceId: &before.Members[0].ID, ShouldDecrementDesiredCapacity: new(false),
 		}))
 		advance(poll)
 		f.Expect(f.get("g")).To(HaveField("Instances", Equal(before.Instances)))

@@ -106,7 +106,7 @@ func TestAnAutoscalerKeepsWorkingWhileWeCreateFiveHundredGroups(t *testing.T) {
 				for range writers {
 					wg.Go(func() {
 						for name := range todo {
-							for a.Groups.Refresh(f.ctx, name) != nil || create(f.ctx, a, name) != nil {
+							for clients.Groups.In(a).Refresh(f.ctx, name) != nil || create(f.ctx, a, name) != nil {
 								time.Sleep(time.Second)
 							}
 						}

@@ -28,7 +28,7 @@ func ReadOnce[T any](ctx context.Context, c *Cache[T], names []string, done func
 			ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
 			defer cancel()
 			values, err := c.fetch(trackingPages(ctx), batch)
-			if err != nil && (c.batch > 1 || !groupMissing(err)) {
+			if err != nil && (c.batch > 1 || !GroupMissing(err)) {
 				return Explain(err)
 			}
 			mu.Lock()

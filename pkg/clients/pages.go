@@ -2,12 +2,14 @@ package clients
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"reflect"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/smithy-go/middleware"
 )
+
+var errRepeatedToken = errors.New("the reply repeats a page token, so the list would never end; check the endpoint and any proxy")
 
 // pageTokens holds the tokens that one listing has been given so far.
 type pageTokens map[string]bool
@@ -34,7 +36,7 @@ func checkPages(s *middleware.Stack) error {
 			}
 			token := nextToken(reflect.ValueOf(out.Result))
 			if seen[token] {
-				return out, metadata, fmt.Errorf("the reply to %s repeats a page token, so the list would never end; check the endpoint and any proxy", middleware.GetOperationName(ctx))
+				return out, metadata, errRepeatedToken
 			}
 			seen[token] = token != ""
 			return out, metadata, nil
@@ -49,4 +51,25 @@ func nextToken(message reflect.Value) string {
 	}
 	token, _ := reflect.TypeAssert[*string](field)
 	return aws.ToString(token)
+}
+
+// PageSize is the most that a describe of Auto Scaling returns, and the most groups that it may name.
+const PageSize = 100
+
+type paginator[Output, Options any] interface {
+	HasMorePages() bool
+	NextPage(context.Context, ...func(*Options)) (Output, error)
+}
+
+// EachPage visits pages until AWS gives no token, and returns how many there were.
+func EachPage[Output, Options any](ctx context.Context, p paginator[Output, Options], visit func(Output), opts ...func(*Options)) (int, error) {
+	pages := 0
+	for ; p.HasMorePages(); pages++ {
+		page, err := p.NextPage(ctx, opts...)
+		if err != nil {
+			return pages, err
+		}
+		visit(page)
+	}
+	return pages, nil
 }

@@ -5,16 +5,16 @@ package clients
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
-	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 	"github.com/aws/smithy-go/middleware"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/credentials"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/wake"
@@ -23,23 +23,9 @@ import (
 // An Account is AWS as one set of credentials sees one region. Nothing that it
 // read is shown through another.
 type Account struct {
-	// AutoScaling is for writes. Reads go through the caches.
+	// These are for writes. Reads go through a Sweep.
 	AutoScaling *autoscaling.Client
-
-	// These are keyed by the group's name.
-	Groups         *Cache[v1beta1.AutoScalingGroupObservation]
-	Hooks          *Cache[[]types.LifecycleHook]
-	Policies       *Cache[[]types.ScalingPolicy]
-	Schedules      *Cache[[]types.ScheduledUpdateGroupAction]
-	Notifications  *Cache[[]types.NotificationConfiguration]
-	Refreshes      *Cache[[]types.InstanceRefresh]
-	LaunchFailures *Cache[string]
-
-	// EC2 is for writes, and Templates is keyed by the launch template's name.
-	EC2       *EC2Client
-	Templates *Cache[Template]
-	// TemplateUsers is keyed by the launch template's ID.
-	TemplateUsers *Cache[[]string]
+	EC2         *EC2Client
 
 	ctx    context.Context // The sweeps' lifetime.
 	stop   context.CancelFunc
@@ -48,7 +34,9 @@ type Account struct {
 
 	identity    identity
 	credentials credentials.Identity
-	eksMeter    func() func(*middleware.Stack) error
+	// meter makes the SDK option that paces one service, and meters maps a service to that option.
+	meter  func(service, region string) option
+	meters sync.Map
 
 	mu     sync.Mutex
 	caches []cache
@@ -62,8 +50,17 @@ type cache interface {
 // Credentials returns who the account calls AWS as. The Pool gives this account for them.
 func (a *Account) Credentials() credentials.Identity { return a.credentials }
 
-// EKSMeter returns an SDK option that paces and counts the account's calls to EKS.
-func (a *Account) EKSMeter() func(*middleware.Stack) error { return a.eksMeter() }
+type option = func(*middleware.Stack) error
+
+// Config returns the configuration for a client of any AWS service, such as "ssm". Its calls are
+// paced and counted with all others to that service, and their replies are checked.
+func (a *Account) Config(service string) aws.Config {
+	cfg := a.credentials.Config.Copy()
+	stored, _ := a.meters.LoadOrStore(service, a.meter(service, cfg.Region))
+	meter, _ := stored.(option)
+	cfg.APIOptions = slices.Concat(cfg.APIOptions, []option{meter, sdk.CheckReply, checkPages, markRetries, markRegion(cfg.Region)})
+	return cfg
+}
 
 // Watches returns all of the account's caches.
 func (a *Account) Watches() []Watch {
@@ -145,17 +142,9 @@ func (p *Pool) forget(t wake.Target) {
 }
 
 func (p *Pool) newAccount(id credentials.Identity) *Account {
-	a := &Account{timing: p.timing, credentials: id}
+	a := &Account{timing: p.timing, credentials: id, meter: p.meter}
 	a.ctx, a.stop = context.WithCancel(p.ctx)
-	options := func(service string) []func(*middleware.Stack) error {
-		return []func(*middleware.Stack) error{p.meter(service, id.Config.Region), sdk.CheckReply, checkPages, markRetries, markRegion(id.Config.Region)}
-	}
 	a.identity.sts = sts.NewFromConfig(id.Config, sts.WithAPIOptions(sdk.CheckReply))
-	a.AutoScaling = autoscaling.NewFromConfig(id.Config, autoscaling.WithAPIOptions(options("autoscaling")...))
-	a.watchGroups()
-	a.EC2 = newEC2Client(ec2.NewFromConfig(id.Config, ec2.WithAPIOptions(options("ec2")...)))
-	a.watchTemplates()
-	// Made on first use, so that an account with no EKS cluster has no metrics for EKS.
-	a.eksMeter = sync.OnceValue(func() func(*middleware.Stack) error { return p.meter("eks", id.Config.Region) })
+	a.AutoScaling, a.EC2 = autoscaling.NewFromConfig(a.Config("autoscaling")), newEC2Client(ec2.NewFromConfig(a.Config("ec2")))
 	return a
 }

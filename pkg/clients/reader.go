@@ -45,9 +45,10 @@ type source struct {
 	request func()
 }
 
-// Read returns what a cache holds for name, or nil if AWS does not list it. Until
+// Read returns what a sweep has read of name, or nil if AWS does not list it. Until
 // the first read is done it returns ErrPending, unless the reader waits.
-func Read[T any](ctx context.Context, r *Reader, sourceName string, c *Cache[T], name string) (*T, error) {
+func Read[T any](ctx context.Context, r *Reader, sourceName string, sweep Sweep[T], name string) (*T, error) {
+	c := sweep.In(r.Account)
 	value, err := c.Get(r.Target, name, r.Every)
 	if r.Wait && errors.Is(err, ErrPending) {
 		if err = c.Refresh(ctx, name); err == nil {

@@ -12,6 +12,8 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/group"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/template"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/awssim"
 )
 
@@ -35,11 +37,11 @@ func TestAReplyThatIsNotAWSsIsAnError(t *testing.T) {
 				f.sim.Inject(awssim.Fault{Reply: &c.reply})
 				a, target := f.account("g"), f.wakes.Target("g")
 				watch(f, groups, "g")
-				f.Expect(a.Templates.Get(target, "base", poll)).Error().To(MatchError(clients.ErrPending))
+				f.Expect(template.Templates.In(a).Get(target, "base", poll)).Error().To(MatchError(clients.ErrPending))
 				_, created := a.AutoScaling.CreateAutoScalingGroup(f.ctx, newGroup("g"))
 				_, tagged := a.EC2.CreateTags(f.ctx, &ec2.CreateTagsInput{Resources: []string{"lt-1"}, Tags: []ec2types.Tag{{Key: new("a")}}})
 				_, identified := a.ID(f.ctx)
-				for _, err := range []error{a.Groups.Refresh(f.ctx, "g"), a.Templates.Refresh(f.ctx, "base"), created, tagged, identified} {
+				for _, err := range []error{clients.Groups.In(a).Refresh(f.ctx, "g"), template.Templates.In(a).Refresh(f.ctx, "base"), created, tagged, identified} {
 					f.Expect(clients.Explain(err)).To(MatchError(And(ContainSubstring(c.want), Not(ContainSubstring("hush")))))
 					f.Expect(clients.Rejected(err)).To(BeFalse(), "the call may have reached AWS")
 				}
@@ -52,15 +54,15 @@ func TestAReplyThatIsCutShortIsAnError(t *testing.T) {
 	run(t, awssim.Options{}, func(f *fixture) {
 		a := f.account("g")
 		watch(f, groups, "g")
-		f.Expect(a.Templates.Get(f.wakes.Target("g"), "base", poll)).Error().To(MatchError(clients.ErrPending))
+		f.Expect(template.Templates.In(a).Get(f.wakes.Target("g"), "base", poll)).Error().To(MatchError(clients.ErrPending))
 		for _, rest := range []string{"", "<DescribeAutoScalingGroupsResult>", "<DescribeAutoScalingGroupsResult><AutoScalingGroups>"} {
 			mend := f.sim.Inject(awssim.Fault{Reply: &awssim.RawReply{Body: "<DescribeAutoScalingGroupsResponse>" + rest}})
-			f.Expect(a.Groups.Refresh(f.ctx, "g")).NotTo(Succeed(), rest)
+			f.Expect(clients.Groups.In(a).Refresh(f.ctx, "g")).NotTo(Succeed(), rest)
 			mend()
 		}
 		for _, rest := range []string{"", "<launchTemplates>"} {
 			mend := f.sim.Inject(awssim.Fault{Reply: &awssim.RawReply{Body: "<DescribeLaunchTemplatesResponse>" + rest}})
-			f.Expect(a.Templates.Refresh(f.ctx, "base")).NotTo(Succeed(), rest)
+			f.Expect(template.Templates.In(a).Refresh(f.ctx, "base")).NotTo(Succeed(), rest)
 			mend()
 		}
 	})
@@ -71,11 +73,11 @@ func TestARepeatedPageTokenIsAnError(t *testing.T) {
 		f.makeGroups("g")
 		f.sim.Inject(awssim.Fault{RepeatToken: true})
 		a, target := f.account("g"), f.wakes.Target("g")
-		_, _ = a.Groups.Get(target, "g", poll)
-		_, _ = a.Policies.Get(target, "g", poll)
-		_, _ = a.Refreshes.Get(target, "g", poll)
-		_, _ = a.Templates.Get(target, "base", poll)
-		for cache, name := range map[clients.Watch]string{a.Groups: "g", a.Policies: "g", a.Refreshes: "g", a.Templates: "base"} {
+		_, _ = clients.Groups.In(a).Get(target, "g", poll)
+		_, _ = group.Policies.In(a).Get(target, "g", poll)
+		_, _ = group.Refreshes.In(a).Get(target, "g", poll)
+		_, _ = template.Templates.In(a).Get(target, "base", poll)
+		for cache, name := range map[clients.Watch]string{clients.Groups.In(a): "g", group.Policies.In(a): "g", group.Refreshes.In(a): "g", template.Templates.In(a): "base"} {
 			f.Expect(cache.Refresh(f.ctx, name)).To(MatchError(ContainSubstring("repeats a page token")))
 		}
 		f.Expect(len(f.calls())).To(BeNumerically("<=", 16))

@@ -32,3 +32,12 @@ func (s Sweep[T]) In(a *Account) *Cache[T] {
 	a.caches = append(a.caches, c)
 	return c
 }
+
+// Overlay puts another fetch between an account's readers and AWS, as a preview does. wrap is given
+// a cache that still reads AWS, for ReadOnce. Call it before anything is read.
+func (s Sweep[T]) Overlay(a *Account, batch int, wrap func(inAWS *Cache[T]) Fetch[T]) *Cache[T] {
+	inAWS := s
+	inAWS.Resource += "/aws"
+	fetch := wrap(inAWS.In(a))
+	return Sweep[T]{Resource: s.Resource, Batch: batch, Fetch: func(*Account) Fetch[T] { return fetch }}.In(a)
+}

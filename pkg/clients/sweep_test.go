@@ -77,7 +77,7 @@ func TestHurriedGroupsAreReadSixTimesAPollInBatches(t *testing.T) {
 		watch(f, groups, all...)
 		hurry := func(on bool) {
 			for _, name := range all[200:350] {
-				f.account(name).Groups.Hurry(f.wakes.Target(name), on)
+				clients.Groups.In(f.account(name)).Hurry(f.wakes.Target(name), on)
 			}
 		}
 		hurry(true)
@@ -95,7 +95,7 @@ func TestEachResourceIsReadAtItsOwnInterval(t *testing.T) {
 	run(t, awssim.Options{}, func(f *fixture) {
 		every := map[string]time.Duration{"fast": poll / 3, "usual": poll, "slow": 4 * poll}
 		for name, interval := range every {
-			f.Expect(f.account(name).Groups.Get(f.wakes.Target(name), name, interval)).Error().To(MatchError(clients.ErrPending))
+			f.Expect(clients.Groups.In(f.account(name)).Get(f.wakes.Target(name), name, interval)).Error().To(MatchError(clients.ErrPending))
 		}
 		advance(time.Second)
 		calls, reads := f.callsIn(4*poll), map[string]int{}
@@ -120,7 +120,7 @@ func TestDeniedReadsBackOffUntilAnEdit(t *testing.T) {
 		f.Expect(f.get("g")).Error().To(MatchError(ContainSubstring("AccessDenied")))
 
 		allow()
-		f.account("g").Groups.Invalidate("g")
+		clients.Groups.In(f.account("g")).Invalidate("g")
 		f.Expect(f.get("g")).Error().To(MatchError(clients.ErrPending))
 		advance(time.Second)
 		f.Expect(f.get("g")).To(haveMaxSize(10))

@@ -22,7 +22,7 @@ import (
 )
 
 // Log implements managed.ChangeLogger. It completes the resource's snapshot, and names the planned calls.
-func (s *session[R, O, W]) Log(ctx context.Context, before resource.Managed, operation v1alpha1.OperationType, changeErr error, _ managed.AdditionalDetails) error {
+func (s *session[R, S, W]) Log(ctx context.Context, before resource.Managed, operation v1alpha1.OperationType, changeErr error, _ managed.AdditionalDetails) error {
 	if s.env.ChangeLogger == nil {
 		return nil
 	}
@@ -43,7 +43,7 @@ func (s *session[R, O, W]) Log(ctx context.Context, before resource.Managed, ope
 }
 
 // logCleanUp logs a deletion that the managed reconciler has no part in.
-func (s *session[R, O, W]) logCleanUp(ctx context.Context, out engine.Outcome[O, W]) {
+func (s *session[R, S, W]) logCleanUp(ctx context.Context, out engine.Outcome[S, W]) {
 	s.outcome = out
 	if err := s.Log(ctx, s.store.stored, v1alpha1.OperationType_OPERATION_TYPE_DELETE, out.Err, nil); err != nil {
 		s.env.Options.Logger.Info("Cannot record a change log entry", "error", err.Error())

@@ -9,7 +9,6 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -31,10 +30,10 @@ var (
 	errSecretNotOurs = errors.New("it exists and this resource does not control it; delete it, or name another")
 )
 
-// ConnectionDetails are the keys that a kind keeps in its connection Secret. A key with an empty value is left out.
-type ConnectionDetails map[string]string
+// connectionDetails are the keys that a kind keeps in its connection Secret. A key with an empty value is left out.
+type connectionDetails map[string]string
 
-func (d ConnectionDetails) heldBy(data map[string][]byte) bool {
+func (d connectionDetails) heldBy(data map[string][]byte) bool {
 	for key, value := range d {
 		if string(data[key]) != value {
 			return false
@@ -43,7 +42,7 @@ func (d ConnectionDetails) heldBy(data map[string][]byte) bool {
 	return true
 }
 
-func (d ConnectionDetails) writeTo(secret *corev1.Secret) {
+func (d connectionDetails) writeTo(secret *corev1.Secret) {
 	if secret.Data == nil {
 		secret.Data = map[string][]byte{}
 	}
@@ -58,7 +57,7 @@ func (d ConnectionDetails) writeTo(secret *corev1.Secret) {
 
 // publishConnection keeps the connection Secret up to date. The managed reconciler's own
 // publisher would cache every Secret in the cluster, and its failure would stop all writes to AWS.
-func (s *session[R, O, W]) publishConnection(ctx context.Context, mg R) {
+func (s *session[R, S, W]) publishConnection(ctx context.Context, mg R) {
 	ref := s.store.stored.GetWriteConnectionSecretToReference()
 	if ref == nil || meta.WasDeleted(mg) {
 		s.env.Secrets.Release(s.target, connectionPurpose)
@@ -74,21 +73,18 @@ func (s *session[R, O, W]) publishConnection(ctx context.Context, mg R) {
 
 	// These two end with a change to the spec or the Secret, and both are watched.
 	watched := errors.Is(err, errSecretName) || errors.Is(err, errSecretNotOurs)
-	if retry := time.Now().Add(s.env.Timing.Poll); !watched && (s.outcome.RequeueAt.IsZero() || retry.Before(s.outcome.RequeueAt)) {
-		s.outcome.RequeueAt = retry
+	if !watched {
+		s.outcome.RequeueBy(time.Now().Add(s.env.Timing.Poll))
 	}
 	err = fmt.Errorf("spec.writeConnectionSecretToRef: cannot write Secret %q: %w", ref.Name, err)
 	if !watched && !kerrors.IsForbidden(err) && !kerrors.IsInvalid(err) && !kerrors.IsBadRequest(err) {
 		s.env.Options.Logger.Info("Cannot publish connection details yet", "resource", client.ObjectKeyFromObject(mg).String(), "error", err.Error())
 		return // In a condition, a passing failure would stall the resource.
 	}
-	s.store.connectionErr = err
-	if s.store.stored.GetCondition(xpv2.TypeSynced).Message != err.Error() {
-		s.events.Event(mg, event.Warning(reasonCannotPublish, err))
-	}
+	s.secretErr = err
 }
 
-func (s *session[R, O, W]) writeSecret(ctx context.Context, key client.ObjectKey, details ConnectionDetails) error {
+func (s *session[R, S, W]) writeSecret(ctx context.Context, key client.ObjectKey, details connectionDetails) error {
 	if len(validation.IsDNS1123Subdomain(key.Name)) > 0 {
 		s.env.Secrets.Release(s.target, connectionPurpose)
 		return errSecretName
@@ -112,16 +108,4 @@ func (s *session[R, O, W]) writeSecret(ctx context.Context, key client.ObjectKey
 	}
 	details.writeTo(secret)
 	return s.env.Manager.GetClient().Update(ctx, secret)
-}
-
-// showConnectionError sets Synced to False, unless it already tells of another failure.
-func (s *store[R, O]) showConnectionError() {
-	if s.connectionErr == nil || s.working.GetCondition(xpv2.TypeSynced).Status == corev1.ConditionFalse {
-		return
-	}
-	synced := xpv2.ReconcileError(s.connectionErr).WithObservedGeneration(s.working.GetGeneration())
-	if stored := s.stored.GetCondition(xpv2.TypeSynced); stored.Equal(synced) {
-		synced = stored // A new transition time would be a write at each reconcile.
-	}
-	s.working.SetConditions(synced)
 }

@@ -8,13 +8,13 @@ import (
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/wake"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/group"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/nodes"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
 )
 
 // setupGroups adds the AutoScalingGroup controller.
-func setupGroups(env Env) error {
+func setupGroups(env environment) error {
 	metrics, err := registerRolloutMetrics(env.Metrics, env.Manager.GetCache(), env.Manager.Elected())
 	if err != nil {
 		return err
@@ -28,21 +28,22 @@ func setupGroups(env Env) error {
 	d := newDirectory(env.Manager)
 	// Deprecated, but Crossplane grants providers events in the core API group only.
 	events := event.NewAPIRecorder(env.Manager.GetEventRecorderFor(managed.ControllerName(v1beta1.AutoScalingGroupKind)))
-	return Kind[*v1beta1.AutoScalingGroup, v1beta1.AutoScalingGroupObservation, group.Writer]{
+	return kind[*v1beta1.AutoScalingGroup, v1beta1.AutoScalingGroupStatus, group.Writer]{
 		Name:    v1beta1.AutoScalingGroupKind,
 		New:     func() *v1beta1.AutoScalingGroup { return &v1beta1.AutoScalingGroup{} },
 		NewList: func() client.ObjectList { return &v1beta1.AutoScalingGroupList{} },
-		Engine: func(t wake.Target) engine.GroupKind {
+		Engine: func(t wake.Target) group.Kind {
 			d.forget(t) // Each reconcile says anew what it waits for.
-			return engine.GroupWithNodes(peers{directory: d, target: t}, drains.For(t))
+			return group.NewKind(peers{directory: d, target: t}, drains.For(t))
 		},
 		StatusChanged: func(before, after *v1beta1.AutoScalingGroup) {
 			metrics.StatusChanged(before, after)
-			for _, e := range engine.RolloutEvents(before, after) {
+			for _, e := range rollout.Events(before, after) {
 				events.Event(after, e)
 			}
 		},
 		ConnectionDetails: groupDetails,
+		LeavesTraces:      group.LeavesHooks,
 		Idle:              drains.Withdraw,
 		Forget: func(t wake.Target) {
 			d.forget(t)
@@ -51,9 +52,9 @@ func setupGroups(env Env) error {
 	}.Setup(env)
 }
 
-func groupDetails(g *v1beta1.AutoScalingGroup) ConnectionDetails {
+func groupDetails(g *v1beta1.AutoScalingGroup) connectionDetails {
 	at := &g.Status.AtProvider
-	return ConnectionDetails{
+	return connectionDetails{
 		"name": at.AutoScalingGroupName, "arn": at.ARN, "region": g.Spec.ForProvider.Region, "launchTemplateVersion": at.LaunchTemplateVersion,
 	}
 }

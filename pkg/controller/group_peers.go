@@ -11,7 +11,6 @@ import (
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/wake"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/group"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
 )
 
@@ -32,9 +31,9 @@ func sequenceKey(g *v1beta1.AutoScalingGroup) string {
 
 func awsKey(region, name string) string { return region + "/" + name }
 
-func known(t *v1beta1.LaunchTemplate) group.KnownTemplate {
+func known(t *v1beta1.LaunchTemplate) rollout.KnownTemplate {
 	o := &t.Status.AtProvider
-	return group.KnownTemplate{ID: o.ID, Name: o.LaunchTemplateName, Latest: o.LatestVersion, Default: o.DefaultVersion}
+	return rollout.KnownTemplate{ID: o.ID, Name: o.LaunchTemplateName, Latest: o.LatestVersion, Default: o.DefaultVersion}
 }
 
 func newDirectory(mgr ctrl.Manager) *directory {
@@ -79,14 +78,14 @@ type peers struct {
 	target wake.Target
 }
 
-func (p peers) Templates(ctx context.Context, region string, names []string) ([]group.KnownTemplate, error) {
+func (p peers) Templates(ctx context.Context, region string, names []string) ([]rollout.KnownTemplate, error) {
 	keys := make([]string, len(names))
 	for i, name := range names {
 		keys[i] = awsKey(region, name)
 	}
 	p.named.Waiting.Set(p.target, keys...)
 
-	var all []group.KnownTemplate
+	var all []rollout.KnownTemplate
 	for _, key := range keys {
 		var list v1beta1.LaunchTemplateList
 		if err := p.named.List(ctx, &list, key); err != nil {
@@ -96,6 +95,6 @@ func (p peers) Templates(ctx context.Context, region string, names []string) ([]
 			all = append(all, known(&list.Items[i]))
 		}
 	}
-	slices.SortFunc(all, func(a, b group.KnownTemplate) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortFunc(all, func(a, b rollout.KnownTemplate) int { return cmp.Compare(a.ID, b.ID) })
 	return all, nil
 }

@@ -11,15 +11,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/group"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
 )
 
-func (p peers) LowerWaves(ctx context.Context, g *v1beta1.AutoScalingGroup, confirm bool) (group.Wave, error) {
+func (p peers) LowerWaves(ctx context.Context, g *v1beta1.AutoScalingGroup, confirm bool) (rollout.Wave, error) {
 	p.groups.Waiting.Set(p.target, sequenceKey(g))
 	var members v1beta1.AutoScalingGroupList
 	if err := p.groups.List(ctx, &members, sequenceKey(g)); err != nil {
-		return group.Wave{}, err
+		return rollout.Wave{}, err
 	}
 	var lower []*v1beta1.AutoScalingGroup
 	for i := range members.Items {
@@ -39,7 +38,7 @@ func (p peers) LowerWaves(ctx context.Context, g *v1beta1.AutoScalingGroup, conf
 		return &list.Items[0], nil
 	})
 	if err != nil {
-		return group.Wave{}, err
+		return rollout.Wave{}, err
 	}
 
 	if wave := rollout.LowerWaves(g, lower, templates); wave.Blocker != "" || !confirm {
@@ -50,10 +49,10 @@ func (p peers) LowerWaves(ctx context.Context, g *v1beta1.AutoScalingGroup, conf
 
 // liveStanding asks the API server, because the cache may not have an edit or a failure in a lower
 // wave yet. The cache wakes the group once it has caught up.
-func (p peers) liveStanding(ctx context.Context, g *v1beta1.AutoScalingGroup) (group.Wave, error) {
+func (p peers) liveStanding(ctx context.Context, g *v1beta1.AutoScalingGroup) (rollout.Wave, error) {
 	lower, err := p.liveLowerWaves(ctx, g)
 	if err != nil {
-		return group.Wave{}, err
+		return rollout.Wave{}, err
 	}
 	templates, err := followed(lower, func(key types.NamespacedName) (*v1beta1.LaunchTemplate, error) {
 		t := &v1beta1.LaunchTemplate{}
@@ -64,7 +63,7 @@ func (p peers) liveStanding(ctx context.Context, g *v1beta1.AutoScalingGroup) (g
 		return t, err
 	})
 	if err != nil {
-		return group.Wave{}, err
+		return rollout.Wave{}, err
 	}
 	return rollout.LowerWaves(g, lower, templates), nil
 }

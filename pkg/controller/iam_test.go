@@ -3,15 +3,13 @@ package controller
 import (
 	"encoding/json"
 	"os"
-	"reflect"
+	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
-
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/group"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/template"
 )
 
 func TestIAMPolicyAllowsExactlyTheCallsInUse(t *testing.T) {
@@ -20,22 +18,18 @@ func TestIAMPolicyAllowsExactlyTheCallsInUse(t *testing.T) {
 		"ec2:RunInstances", "iam:PassRole", "iam:CreateServiceLinkedRole",
 		"ssm:GetParameters", "vpc-lattice:RegisterTargets", "vpc-lattice:DeregisterTargets", "cloudwatch:GetMetricData",
 	}
-	// The released interfaces cannot gain these methods.
-	needed = append(needed, "autoscaling:DescribeTags", "autoscaling:RollbackInstanceRefresh")
-	// These are for groups with nodes.
-	needed = append(needed, "autoscaling:CompleteLifecycleAction", "autoscaling:RecordLifecycleActionHeartbeat", "autoscaling:DescribeWarmPool", "eks:DescribeCluster")
-	for service, interfaces := range map[string][]reflect.Type{
-		"autoscaling": {reflect.TypeFor[clients.AutoScalingReader](), reflect.TypeFor[group.Writer]()},
-		"ec2":         {reflect.TypeFor[clients.EC2](), reflect.TypeFor[template.Writer]()},
-	} {
-		for _, calls := range interfaces {
-			for method := range calls.Methods() {
-				needed = append(needed, service+":"+method.Name)
-			}
+	g := NewWithT(t)
+	input := regexp.MustCompile(`\b(autoscaling|ec2|eks)\.(\w+)Input\b`)
+	sources, err := filepath.Glob("../*/*.go")
+	g.Expect(err).NotTo(HaveOccurred())
+	for _, path := range slices.DeleteFunc(sources, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
+		text, err := os.ReadFile(path)
+		g.Expect(err).NotTo(HaveOccurred())
+		for _, call := range input.FindAllStringSubmatch(string(text), -1) {
+			needed = append(needed, call[1]+":"+call[2])
 		}
 	}
-
-	g := NewWithT(t)
+	needed = slices.Compact(slices.Sorted(slices.Values(needed)))
 	data, err := os.ReadFile("../../cluster/iam/policy.json")
 	g.Expect(err).NotTo(HaveOccurred())
 	var policy struct {

@@ -33,7 +33,7 @@ type lastIdentity struct {
 }
 
 // account returns the AWS account that the resource calls.
-func (s *session[R, O, W]) account(ctx context.Context, mg R) (*clients.Account, error) {
+func (s *session[R, S, W]) account(ctx context.Context, mg R) (*clients.Account, error) {
 	last, config := &s.memory.identity, *mg.GetProviderConfigReference()
 	id, err := s.env.Credentials.Resolve(ctx, s.target, mg, s.engineKind.Region(mg))
 	switch {
@@ -58,13 +58,13 @@ func (s *session[R, O, W]) account(ctx context.Context, mg R) (*clients.Account,
 }
 
 // lastAccount asks the pool again, because an account that lost its last user has stopped reading.
-func (s *session[R, O, W]) lastAccount() *clients.Account {
+func (s *session[R, S, W]) lastAccount() *clients.Account {
 	return s.env.Pool.Account(s.target, s.memory.identity.account.Credentials())
 }
 
 // tornDown says whether the resource's config or namespace is being deleted too. A Secret that
 // is deleted alone takes the provider's access away, and may have been deleted for that.
-func (s *session[R, O, W]) tornDown(ctx context.Context, mg R) bool {
+func (s *session[R, S, W]) tornDown(ctx context.Context, mg R) bool {
 	kube, ref := s.env.Manager.GetClient(), mg.GetProviderConfigReference()
 	config, key := client.Object(&v1beta1.ClusterProviderConfig{}), client.ObjectKey{Name: ref.Name}
 	if ref.Kind == v1beta1.ProviderConfigKind {

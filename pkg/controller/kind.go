@@ -35,8 +35,8 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
 )
 
-// An Env is what the controllers of all kinds share.
-type Env struct {
+// An environment is what the controllers of all kinds share.
+type environment struct {
 	Manager     ctrl.Manager
 	Options     controller.Options
 	Timing      clients.Timing
@@ -64,8 +64,8 @@ type Env struct {
 	Metrics prometheus.Registerer
 }
 
-// A Kind is a kind of managed resource, with the type parameters of engine.Kind.
-type Kind[R engine.Resource, O, W any] struct {
+// A kind is a kind of managed resource, with the type parameters of engine.Kind.
+type kind[R engine.Resource, S, W any] struct {
 	// Name is the Kubernetes kind.
 	Name string
 
@@ -74,10 +74,13 @@ type Kind[R engine.Resource, O, W any] struct {
 	NewList func() client.ObjectList
 
 	// ConnectionDetails returns what is published of a resource that exists in AWS.
-	ConnectionDetails func(R) ConnectionDetails
+	ConnectionDetails func(R) connectionDetails
 
 	// Engine returns the engine's kind for one resource.
-	Engine func(wake.Target) engine.Kind[R, O, W]
+	Engine func(wake.Target) engine.Kind[R, S, W]
+
+	// LeavesTraces, if set, says whether orphaning a resource must first take something of ours off it.
+	LeavesTraces func(R) bool
 
 	// StatusChanged, if set, is called once for each change of the status that was stored.
 	StatusChanged func(before, after R)
@@ -90,11 +93,11 @@ type Kind[R engine.Resource, O, W any] struct {
 }
 
 // Setup adds the kind's controller to the manager.
-func (k Kind[R, O, W]) Setup(env Env) error {
+func (k kind[R, S, W]) Setup(env environment) error {
 	name := managed.ControllerName(k.Name)
 	env.Options.Logger = env.Options.Logger.WithValues("controller", name)
 	mgr, o := env.Manager, env.Options
-	r := &reconciler[R, O, W]{
+	r := &reconciler[R, S, W]{
 		kind: k, env: env,
 		tracker: providerconfig.NewTracker(mgr.GetClient()),
 		scheme:  runtime.NewScheme(),

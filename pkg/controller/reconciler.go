@@ -21,9 +21,9 @@ import (
 )
 
 // A reconciler serves all resources of one kind.
-type reconciler[R engine.Resource, O, W any] struct {
-	kind    Kind[R, O, W]
-	env     Env
+type reconciler[R engine.Resource, S, W any] struct {
+	kind    kind[R, S, W]
+	env     environment
 	tracker *providerconfig.Tracker
 	events  event.Recorder
 	locks   *writeLocks
@@ -53,10 +53,13 @@ type memory struct {
 	engine   *engine.Memory
 	writes   writeLog
 	identity lastIdentity
+
+	// told has a digest of each lasting problem that has had its event.
+	told []string
 }
 
 // Reconcile loads a resource, runs the managed reconciler on it, and says when to come back.
-func (r *reconciler[R, O, W]) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
+func (r *reconciler[R, S, W]) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
 	target := r.queue.Target(req.NamespacedName)
 	if v, ok := r.vanishedAt(req.NamespacedName); ok {
 		return r.cleanUp(ctx, target, v)
@@ -77,15 +80,12 @@ func (r *reconciler[R, O, W]) Reconcile(ctx context.Context, req reconcile.Reque
 	if s.memory.writes.finalized {
 		return reconcile.Result{}, nil
 	}
-	if s.leavesHooks() {
-		return s.requeue(s.orphan(ctx, req))
-	}
-	return s.requeue(s.runManaged(ctx, req))
+	return s.run(ctx, req)
 }
 
 // load returns the resource with all of our own writes in it, because an outdated record
 // could remove or repeat something. The cache is given a moment to catch up.
-func (r *reconciler[R, O, W]) load(ctx context.Context, key client.ObjectKey) (mg R, wait bool, err error) {
+func (r *reconciler[R, S, W]) load(ctx context.Context, key client.ObjectKey) (mg R, wait bool, err error) {
 	mg = r.kind.New()
 	if err := r.env.Manager.GetClient().Get(ctx, key, mg); err != nil {
 		return mg, false, err
@@ -100,7 +100,7 @@ func (r *reconciler[R, O, W]) load(ctx context.Context, key client.ObjectKey) (m
 	return mg, false, r.env.Manager.GetAPIReader().Get(ctx, key, mg)
 }
 
-func (r *reconciler[R, O, W]) memoryOf(mg R) *memory {
+func (r *reconciler[R, S, W]) memoryOf(mg R) *memory {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.memories[mg.GetUID()] == nil {
@@ -110,7 +110,7 @@ func (r *reconciler[R, O, W]) memoryOf(mg R) *memory {
 }
 
 // takeMemory removes and returns the memory of a resource that is gone, if it had one.
-func (r *reconciler[R, O, W]) takeMemory(uid types.UID) *memory {
+func (r *reconciler[R, S, W]) takeMemory(uid types.UID) *memory {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	m := r.memories[uid]
@@ -120,16 +120,16 @@ func (r *reconciler[R, O, W]) takeMemory(uid types.UID) *memory {
 
 type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
 
-func (r *reconciler[R, O, W]) onUpdate(ctx context.Context, e ctrlevent.UpdateEvent, q queue) {
+func (r *reconciler[R, S, W]) onUpdate(ctx context.Context, e ctrlevent.UpdateEvent, q queue) {
 	if e.ObjectOld.GetUID() != e.ObjectNew.GetUID() {
 		r.takeMemory(e.ObjectOld.GetUID()) // The watch missed a deletion.
 	}
 	if before, ok := e.ObjectOld.(R); ok && before.GetResourceVersion() != e.ObjectNew.GetResourceVersion() && worthReconciling(e) {
-		r.wakeNamesakes(ctx, before, q)
+		r.wakeSameName(ctx, before, q)
 	}
 }
 
-func (r *reconciler[R, O, W]) onDelete(ctx context.Context, e ctrlevent.DeleteEvent, q queue) {
+func (r *reconciler[R, S, W]) onDelete(ctx context.Context, e ctrlevent.DeleteEvent, q queue) {
 	mg, ok := e.Object.(R)
 	if !ok {
 		return
@@ -139,10 +139,10 @@ func (r *reconciler[R, O, W]) onDelete(ctx context.Context, e ctrlevent.DeleteEv
 		r.noticeVanishing(mg, m, q)
 		r.rememberOrphan(mg)
 	}
-	r.wakeNamesakes(ctx, mg, q)
+	r.wakeSameName(ctx, mg, q)
 }
 
-func (r *reconciler[R, O, W]) forget(t wake.Target) {
+func (r *reconciler[R, S, W]) forget(t wake.Target) {
 	r.env.Pool.Forget(t)
 	r.env.References.Forget(t)
 	r.env.Credentials.Forget(t)

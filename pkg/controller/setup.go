@@ -61,7 +61,7 @@ type Options struct {
 }
 
 // kinds lists the managed kinds.
-var kinds = map[string]func(Env) error{
+var kinds = map[string]func(environment) error{
 	v1beta1.AutoScalingGroupKind: setupGroups,
 	v1beta1.LaunchTemplateKind:   setupTemplates,
 }
@@ -85,25 +85,25 @@ func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
 	return w.addTo(mgr)
 }
 
-func newEnv(ctx context.Context, mgr ctrl.Manager, o Options) (Env, error) {
+func newEnv(ctx context.Context, mgr ctrl.Manager, o Options) (environment, error) {
 	secretCache, err := secrets.New(mgr.GetConfig())
 	if err != nil {
-		return Env{}, fmt.Errorf("cannot make the Secret cache: %w", err)
+		return environment{}, fmt.Errorf("cannot make the Secret cache: %w", err)
 	}
 	if err := mgr.Add(secretCache); err != nil {
-		return Env{}, fmt.Errorf("cannot add the Secret cache: %w", err)
+		return environment{}, fmt.Errorf("cannot add the Secret cache: %w", err)
 	}
 	references, err := reference.NewResolver(mgr)
 	if err != nil {
-		return Env{}, fmt.Errorf("cannot make the reference resolver: %w", err)
+		return environment{}, fmt.Errorf("cannot make the reference resolver: %w", err)
 	}
 
 	cluster := &clusterID{flag: o.ClusterID, live: mgr.GetAPIReader(), writer: mgr.GetClient(), log: o.Logger}
 	if err := mgr.Add(cluster); err != nil {
-		return Env{}, fmt.Errorf("cannot add the cluster's ID: %w", err)
+		return environment{}, fmt.Errorf("cannot add the cluster's ID: %w", err)
 	}
 	resourceMetrics := managed.NewMRMetricRecorder()
-	env := Env{
+	env := environment{
 		Manager: mgr,
 		Options: controller.Options{
 			Logger:                  o.Logger,
@@ -130,7 +130,7 @@ func newEnv(ctx context.Context, mgr ctrl.Manager, o Options) (Env, error) {
 	}
 	for _, c := range []prometheus.Collector{resourceMetrics, env.Pool, env.Repairs} {
 		if err := o.Metrics.Register(c); err != nil {
-			return Env{}, fmt.Errorf("cannot register metrics: %w", err)
+			return environment{}, fmt.Errorf("cannot register metrics: %w", err)
 		}
 	}
 	return env, nil

@@ -30,7 +30,7 @@ type stateMetrics struct {
 	countedAt time.Time
 }
 
-func (r *reconciler[R, O, W]) newStateMetrics() *stateMetrics {
+func (r *reconciler[R, S, W]) newStateMetrics() *stateMetrics {
 	desc := func(state, help string) *prometheus.Desc {
 		return prometheus.NewDesc("crossplane_managed_resource_"+state, help, nil,
 			prometheus.Labels{"gvk": v1beta1.SchemeGroupVersion.WithKind(r.kind.Name).String()})

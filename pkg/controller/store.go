@@ -4,17 +4,14 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"reflect"
 	"slices"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
-	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
@@ -45,92 +42,32 @@ func (l writeLog) shownBy(o metav1.Object) bool {
 	return err != nil || order >= 0
 }
 
-// A store is the managed reconciler's client for one reconcile. Left alone, that
-// reconciler updates whole objects, which rewrites a spec whose empty lists Go drops,
-// and it writes the status every time. A store writes only what has changed.
-type store[R engine.Resource, O any] struct {
-	client.Client
+// A store writes one resource in one reconcile, and only what has changed.
+type store[R engine.Resource, S any] struct {
+	kube client.Client
 
-	// stored is the resource as the API server has it, and working is the managed reconciler's copy.
+	// stored is the resource as the API server has it, and working is the copy that is edited.
 	stored, working R
 
-	observation   func(R) *O
-	writes        *writeLog
-	statusChanged func(before, after R)
-
-	// connectionErr is why the connection Secret cannot be written.
-	connectionErr error
-}
-
-// A sessionManager is the manager as the managed reconciler sees it.
-type sessionManager struct {
-	ctrl.Manager
-
-	client client.Client
-	scheme *runtime.Scheme
-}
-
-func (m sessionManager) GetClient() client.Client   { return m.client }
-func (m sessionManager) GetScheme() *runtime.Scheme { return m.scheme }
-
-func (s *store[R, O]) Get(ctx context.Context, key client.ObjectKey, o client.Object, opts ...client.GetOption) error {
-	mg, ok := o.(R)
-	if !ok {
-		return s.Client.Get(ctx, key, o, opts...)
-	}
-	reflect.ValueOf(mg).Elem().Set(reflect.ValueOf(s.stored.DeepCopyObject()).Elem())
-	// The session publishes the connection details. The managed reconciler would cache every Secret.
-	mg.SetWriteConnectionSecretToReference(nil)
-	s.working = mg
-	return nil
-}
-
-func (s *store[R, O]) Update(ctx context.Context, o client.Object, opts ...client.UpdateOption) error {
-	if _, ok := o.(R); !ok {
-		return s.Client.Update(ctx, o, opts...)
-	}
-	return s.saveMetadata(ctx)
-}
-
-func (s *store[R, O]) Status() client.SubResourceWriter { return statusWriter{save: s.saveStatus} }
-
-// A statusWriter has only Update, which is all that the managed reconciler calls.
-type statusWriter struct {
-	client.SubResourceWriter
-
-	save func(context.Context) error
-}
-
-func (w statusWriter) Update(ctx context.Context, _ client.Object, _ ...client.SubResourceUpdateOption) error {
-	return w.save(ctx)
+	status func(R) *S
+	writes *writeLog
 }
 
 // SaveRecord implements engine.RecordStore.
-func (s *store[R, O]) SaveRecord(ctx context.Context, r plan.Record) error {
+func (s *store[R, S]) SaveRecord(ctx context.Context, r plan.Record) error {
 	meta.AddAnnotations(s.working, map[string]string{plan.RecordAnnotation: r.String()})
 	return s.saveMetadata(ctx)
 }
 
-// saveAll stores the metadata and the status, in place of the managed reconciler.
-func (s *store[R, O]) saveAll(ctx context.Context) error {
-	if request, ok := meta.GetReconcileRequest(s.working); ok {
-		s.working.GetManagedStatus().LastHandledReconcileAt = request
-	}
-	if err := s.saveMetadata(ctx); err != nil {
-		return err
-	}
-	return s.saveStatus(ctx)
-}
-
 // saveMetadata stores changed annotations and finalizers, unless someone else has
 // changed the resource since it was read.
-func (s *store[R, O]) saveMetadata(ctx context.Context) error {
+func (s *store[R, S]) saveMetadata(ctx context.Context) error {
 	return s.patchMetadata(ctx, s.working.GetResourceVersion())
 }
 
 // saveMetadataRegardless stores annotations that tell what AWS has already done,
 // which holds whatever else has changed.
-func (s *store[R, O]) saveMetadataRegardless(ctx context.Context) error {
+func (s *store[R, S]) saveMetadataRegardless(ctx context.Context) error {
 	return s.patchMetadata(ctx, "")
 }
 
@@ -141,7 +78,7 @@ type metadataPatch struct {
 	Finalizers      *[]string         `json:"finalizers,omitempty"`
 }
 
-func (s *store[R, O]) patchMetadata(ctx context.Context, resourceVersion string) error {
+func (s *store[R, S]) patchMetadata(ctx context.Context, resourceVersion string) error {
 	mg := s.working
 	patch := metadataPatch{UID: mg.GetUID(), ResourceVersion: resourceVersion, Annotations: map[string]string{}}
 	for key, value := range mg.GetAnnotations() {
@@ -157,7 +94,7 @@ func (s *store[R, O]) patchMetadata(ctx context.Context, resourceVersion string)
 		return nil
 	}
 
-	gvk, err := s.GroupVersionKindFor(mg)
+	gvk, err := s.kube.GroupVersionKindFor(mg)
 	if err != nil {
 		return err
 	}
@@ -167,7 +104,7 @@ func (s *store[R, O]) patchMetadata(ctx context.Context, resourceVersion string)
 	}
 	got := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Namespace: mg.GetNamespace(), Name: mg.GetName()}}
 	got.SetGroupVersionKind(gvk)
-	if err := s.Patch(ctx, got, client.RawPatch(types.MergePatchType, data)); err != nil {
+	if err := s.kube.Patch(ctx, got, client.RawPatch(types.MergePatchType, data)); err != nil {
 		return fmt.Errorf("cannot store annotations and finalizers: %w", err)
 	}
 	for _, o := range []R{mg, s.stored} {
@@ -180,23 +117,16 @@ func (s *store[R, O]) patchMetadata(ctx context.Context, resourceVersion string)
 	return nil
 }
 
-// saveStatus stores the status if it changed. It is the last write of a reconcile.
-func (s *store[R, O]) saveStatus(ctx context.Context) error {
-	s.showConnectionError()
-	*s.working.GetManagedStatus() = engine.Summarize(s.working, time.Now())
-	same := equality.Semantic.DeepEqual
-	if same(s.working.GetManagedStatus(), s.stored.GetManagedStatus()) && same(s.working.GetResourceStatus(), s.stored.GetResourceStatus()) &&
-		same(s.observation(s.working), s.observation(s.stored)) && same(engine.NodesOf(s.working), engine.NodesOf(s.stored)) {
-		return nil
+// saveStatus stores the status, and says whether it has changed. It is the last write of a reconcile.
+func (s *store[R, S]) saveStatus(ctx context.Context) (changed bool, err error) {
+	if equality.Semantic.DeepEqual(s.status(s.working), s.status(s.stored)) {
+		return false, nil
 	}
 	// The client decodes the reply into what it sends, and the observation shares memory with the sweep.
 	sent, _ := s.working.DeepCopyObject().(R)
-	if err := s.Client.Status().Update(ctx, sent); err != nil {
-		return err
+	if err := s.kube.Status().Update(ctx, sent); err != nil {
+		return false, err
 	}
 	s.writes.add(sent)
-	if s.statusChanged != nil {
-		s.statusChanged(s.stored, sent)
-	}
-	return nil
+	return true, nil
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/secrets"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/wake"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/template"
 )
 
@@ -18,17 +17,17 @@ import (
 const secretPurpose = "userData"
 
 // setupTemplates adds the LaunchTemplate controller.
-func setupTemplates(env Env) error {
-	u, followers := &users{cache: env.Manager.GetCache()}, newFollowerIndex(env.Manager.GetCache())
-	return Kind[*v1beta1.LaunchTemplate, v1beta1.LaunchTemplateObservation, template.Writer]{
+func setupTemplates(env environment) error {
+	u, followers := newUserIndex(env.Manager.GetCache()), newFollowerIndex(env.Manager.GetCache())
+	return kind[*v1beta1.LaunchTemplate, v1beta1.LaunchTemplateStatus, template.Writer]{
 		Name:    v1beta1.LaunchTemplateKind,
 		New:     func() *v1beta1.LaunchTemplate { return &v1beta1.LaunchTemplate{} },
 		NewList: func() client.ObjectList { return &v1beta1.LaunchTemplateList{} },
-		Engine: func(t wake.Target) engine.TemplateKind {
-			return engine.Template(resolver{target: t, secrets: env.Secrets, users: u, followers: followers})
+		Engine: func(t wake.Target) template.Kind {
+			return template.NewKind(resolver{target: t, secrets: env.Secrets, users: u, followers: followers})
 		},
 		Forget: func(t wake.Target) {
-			u.forget(t)
+			u.Waiting.Set(t)
 			followers.Waiting.Set(t)
 		},
 		ConnectionDetails: templateDetails,
@@ -37,10 +36,9 @@ func setupTemplates(env Env) error {
 
 // A resolver reads from caches, which wake the template when their answer changes.
 type resolver struct {
-	target    wake.Target
-	secrets   *secrets.Cache
-	users     *users
-	followers *followerIndex
+	target           wake.Target
+	secrets          *secrets.Cache
+	users, followers *groupIndex
 }
 
 func (r resolver) UserDataSecret(ctx context.Context, name string) (secrets.Secret, error) {
@@ -51,13 +49,9 @@ func (r resolver) UserDataSecret(ctx context.Context, name string) (secrets.Secr
 	return r.secrets.GetWithVersion(ctx, r.target, secretPurpose, types.NamespacedName{Namespace: r.target.Namespace, Name: name})
 }
 
-func (r resolver) Users(ctx context.Context, in template.Input) ([]*v1beta1.AutoScalingGroup, error) {
-	return r.users.of(ctx, r.target, in)
-}
-
-func templateDetails(t *v1beta1.LaunchTemplate) ConnectionDetails {
+func templateDetails(t *v1beta1.LaunchTemplate) connectionDetails {
 	at := &t.Status.AtProvider
-	details := ConnectionDetails{"name": at.LaunchTemplateName, "id": at.ID, "region": t.Spec.ForProvider.Region, "version": ""}
+	details := connectionDetails{"name": at.LaunchTemplateName, "id": at.ID, "region": t.Spec.ForProvider.Region, "version": ""}
 	if at.LatestVersion > 0 {
 		details["version"] = strconv.FormatInt(at.LatestVersion, 10)
 	}

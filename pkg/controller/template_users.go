@@ -3,99 +3,58 @@ package controller
 import (
 	"context"
 	"fmt"
-	"slices"
-	"sync"
 
-	"k8s.io/apimachinery/pkg/api/meta"
-	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/wake"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/template"
 )
 
-const usesIndex = "launchTemplates"
+// groupIndex finds groups by the templates that they use or follow.
+type groupIndex = wake.Watch[*v1beta1.AutoScalingGroup]
 
-// users finds the groups that use a template, in any namespace, and wakes the
-// template when one lets go of it.
-type users struct {
-	cache   cache.Cache
-	waiting wake.Index[string]
-
-	mu      sync.Mutex
-	indexed bool
+func newUserIndex(c cache.Cache) *groupIndex {
+	return &groupIndex{
+		Cache: c, Name: "launchTemplates", Empty: &v1beta1.AutoScalingGroup{}, Keys: template.Uses,
+		Same: func(a, b *v1beta1.AutoScalingGroup) bool { return a.Status.AccountID == b.Status.AccountID },
+	}
 }
 
-// of returns the groups that name the template. They must not be modified.
-func (u *users) of(ctx context.Context, t wake.Target, in template.Input) ([]*v1beta1.AutoScalingGroup, error) {
-	// Crossplane may have activated this kind without the other.
-	if err := u.index(ctx); meta.IsNoMatchError(err) {
-		return nil, nil
-	} else if err != nil {
-		return nil, fmt.Errorf("cannot watch AutoScalingGroups: %w", err)
+func newFollowerIndex(c cache.Cache) *groupIndex {
+	return &groupIndex{
+		Cache: c, Name: "followedTemplates", Empty: &v1beta1.AutoScalingGroup{}, Same: rollout.SameProgress,
+		Keys: func(g *v1beta1.AutoScalingGroup) (keys []string) {
+			if g.Spec.ForProvider.InstanceRefresh != nil {
+				for _, t := range rollout.FollowedTemplates(g) {
+					keys = append(keys, t.String())
+				}
+			}
+			return keys
+		},
 	}
+}
 
-	keys := rollout.TemplateKeys(t.NamespacedName, in.Spec.ForProvider.Region, in.Name, plan.OrZero(in.Template.LaunchTemplateId))
-	u.waiting.Set(t, keys...)
-	var all []*v1beta1.AutoScalingGroup
+func (r resolver) Users(ctx context.Context, keys []string) ([]*v1beta1.AutoScalingGroup, error) {
+	return r.groups(ctx, r.users, keys...)
+}
+
+func (r resolver) Followers(ctx context.Context) ([]*v1beta1.AutoScalingGroup, error) {
+	return r.groups(ctx, r.followers, r.target.String())
+}
+
+// groups returns the groups that have one of the keys, and has the template woken when they change.
+func (r resolver) groups(ctx context.Context, index *groupIndex, keys ...string) (all []*v1beta1.AutoScalingGroup, _ error) {
+	index.Waiting.Set(r.target, keys...)
 	for _, key := range keys {
-		var groups v1beta1.AutoScalingGroupList
-		if err := u.cache.List(ctx, &groups, client.MatchingFields{usesIndex: key}, client.UnsafeDisableDeepCopy); err != nil {
+		var list v1beta1.AutoScalingGroupList
+		if err := index.List(ctx, &list, key); err != nil {
 			return nil, fmt.Errorf("cannot list the groups that use the template: %w", err)
 		}
-		for i := range groups.Items {
-			all = append(all, &groups.Items[i])
+		for i := range list.Items {
+			all = append(all, &list.Items[i])
 		}
 	}
 	return all, nil
-}
-
-func (u *users) forget(t wake.Target) { u.waiting.Set(t) }
-
-// index starts to follow the groups, when the first template is deleted.
-func (u *users) index(ctx context.Context) error {
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	if u.indexed {
-		return nil
-	}
-	informer, err := u.cache.GetInformer(ctx, &v1beta1.AutoScalingGroup{})
-	if err != nil {
-		return err
-	}
-	if _, err := informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{
-		AddFunc:    func(g any) { u.changed(nil, g) },
-		UpdateFunc: u.changed,
-		DeleteFunc: func(g any) { u.changed(g, nil) },
-	}); err != nil {
-		return err
-	}
-	err = u.cache.IndexField(ctx, &v1beta1.AutoScalingGroup{}, usesIndex, func(g client.Object) []string { return keysOf(g) })
-	u.indexed = err == nil
-	return err
-}
-
-// changed wakes the templates that a group has begun or ceased to use.
-func (u *users) changed(before, after any) {
-	was, is := keysOf(before), keysOf(after)
-	for _, key := range slices.Concat(was, is) {
-		if slices.Contains(was, key) != slices.Contains(is, key) {
-			u.waiting.Wake(key)
-		}
-	}
-}
-
-func keysOf(item any) []string {
-	switch item := item.(type) {
-	case *v1beta1.AutoScalingGroup:
-		return rollout.Uses(item)
-	case toolscache.DeletedFinalStateUnknown:
-		return keysOf(item.Obj)
-	default:
-		return nil
-	}
 }

@@ -26,7 +26,7 @@ type vanished[R engine.Resource] struct {
 	memory   *memory
 }
 
-func (r *reconciler[R, O, W]) noticeVanishing(last R, m *memory, q queue) {
+func (r *reconciler[R, S, W]) noticeVanishing(last R, m *memory, q queue) {
 	if meta.WasDeleted(last) || !meta.FinalizerExists(last, managed.FinalizerName) || !v1beta1.MayDelete(last) {
 		return
 	}
@@ -41,7 +41,7 @@ func (r *reconciler[R, O, W]) noticeVanishing(last R, m *memory, q queue) {
 	q.Add(reconcile.Request{NamespacedName: key})
 }
 
-func (r *reconciler[R, O, W]) vanishedAt(key client.ObjectKey) (vanished[R], bool) {
+func (r *reconciler[R, S, W]) vanishedAt(key client.ObjectKey) (vanished[R], bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	v, ok := r.vanished[key]
@@ -49,7 +49,7 @@ func (r *reconciler[R, O, W]) vanishedAt(key client.ObjectKey) (vanished[R], boo
 }
 
 // cleanUp runs one reconcile of a vanished resource's deletion.
-func (r *reconciler[R, O, W]) cleanUp(ctx context.Context, t wake.Target, v vanished[R]) (reconcile.Result, error) {
+func (r *reconciler[R, S, W]) cleanUp(ctx context.Context, t wake.Target, v vanished[R]) (reconcile.Result, error) {
 	s := r.newSession(t, v.resource, v.memory)
 	defer s.close()
 	// What was only adopted was there before the resource, and stays.
@@ -79,9 +79,9 @@ func (r *reconciler[R, O, W]) cleanUp(ctx context.Context, t wake.Target, v vani
 }
 
 // replaced says whether a new resource of the same name holds the AWS resource. It has the same owner tag.
-func (s *session[R, O, W]) replaced(ctx context.Context) bool {
+func (s *session[R, S, W]) replaced(ctx context.Context) bool {
 	old := s.store.stored
-	all, _ := s.namesakes(ctx, old.GetNamespace(), engine.AWSName(old)) // The engine reports the same error.
+	all, _ := s.sameName(ctx, old.GetNamespace(), engine.AWSName(old)) // The engine reports the same error.
 	return slices.ContainsFunc(all, func(other engine.Resource) bool {
 		mg, _ := other.(R)
 		return mg.GetName() == old.GetName() && s.engineKind.Region(mg) == s.engineKind.Region(old) && !meta.WasDeleted(mg) && engine.OwnsSomething(mg)

@@ -11,20 +11,20 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 )
 
-// knownAccount prefers the status, because a restore can bring back an old record.
-func (p *planning[R, O, W]) knownAccount() string { return cmp.Or(p.AccountID, p.Record.Account) }
+// KnownAccount prefers the status, because a restore can bring back an old record.
+func (p *Planning[R, S, W]) KnownAccount() string { return cmp.Or(p.AccountID, p.Record.Account) }
 
-// foundIn notes that AWS lists the resource, and checks the account in an ARN that it showed.
-func (p *planning[R, O, W]) foundIn(shown string) error {
-	p.listed = true
-	return p.checkAccount(accountOf(shown))
+// FoundIn notes that AWS lists the resource, and checks the account in an ARN that it showed.
+func (p *Planning[R, S, W]) FoundIn(shown string) error {
+	p.Listed = true
+	return p.checkAccount(AccountOf(shown))
 }
 
-// notFound notes that AWS does not list the resource. It could be missing only because
+// NotFound notes that AWS does not list the resource. It could be missing only because
 // the credentials are another account's, which STS tells.
-func (p *planning[R, O, W]) notFound(ctx context.Context) error {
-	known, creating := p.knownAccount(), p.mayCreate && !p.deleting
-	if p.observeOnly() || known == "" && !creating || p.deleting && p.Memory.presence.ending {
+func (p *Planning[R, S, W]) NotFound(ctx context.Context) error {
+	known, creating := p.KnownAccount(), p.MayCreate && !p.Deleting
+	if ObservesOnly(p.Resource) || known == "" && !creating || p.Deleting && p.Memory.presence.ending {
 		p.unlisted = true
 		return nil
 	}
@@ -45,27 +45,28 @@ func (p *planning[R, O, W]) notFound(ctx context.Context) error {
 }
 
 // checkAccount refuses any account but the known one, until a person asks for the move.
-func (p *planning[R, O, W]) checkAccount(account string) error {
-	switch known := p.knownAccount(); {
-	case p.observeOnly():
+func (p *Planning[R, S, W]) checkAccount(account string) error {
+	switch known := p.KnownAccount(); {
+	case ObservesOnly(p.Resource):
 		return nil
 	case known == "" || account == "" || known == account:
 	case p.movingTo() == account:
-		p.AccountID, p.Record, p.recorded = "", plan.Record{Name: p.name, Named: p.Record.Named}, true
+		p.AccountID, p.Record, p.recorded = "", plan.Record{Name: p.Name, Named: p.Record.Named}, true
 	default:
-		return blockedError{"AccountChanged", fmt.Errorf(
+		return Problem{"AccountChanged", fmt.Errorf(
 			"%q is in AWS account %s, but spec.providerConfigRef now gives account %s, so nothing is written; restore the credentials, or set the annotation %s to %q to move there and leave behind what is in %[2]s",
-			p.name, known, account, v1beta1.AnnotationMoveToAccount, account)}
+			p.Name, known, account, v1beta1.AnnotationMoveToAccount, account)}
 	}
-	p.account = cmp.Or(account, p.knownAccount())
+	p.Account = cmp.Or(account, p.KnownAccount())
 	return nil
 }
 
-func (p *planning[R, O, W]) movingTo() string {
-	return p.resource.GetAnnotations()[v1beta1.AnnotationMoveToAccount]
+func (p *Planning[R, S, W]) movingTo() string {
+	return p.Resource.GetAnnotations()[v1beta1.AnnotationMoveToAccount]
 }
 
-func accountOf(text string) string {
+// AccountOf returns the account in an ARN.
+func AccountOf(text string) string {
 	parsed, _ := arn.Parse(text) // What is no ARN has no account.
 	return parsed.AccountID
 }

@@ -7,20 +7,18 @@ import (
 	"slices"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/group"
 )
 
 // maxRepeats is how often AWS may accept the same plan before that is an error.
 const maxRepeats = 4
 
 // An applying is an Outcome whose steps are being run.
-type applying[R Resource, O, W any] struct {
-	planning[R, O, W]
+type applying[R Resource, S, W any] struct {
+	Planning[R, S, W]
 
 	cause cause
 	errs  []error
@@ -39,9 +37,9 @@ type applying[R Resource, O, W any] struct {
 // Apply runs the steps of an outcome that Prepare returned. The record is stored before
 // any call, so that a crash cannot leave something in AWS that it does not list. The
 // caller stores the returned outcome, whose record says what the calls achieved.
-func (e *Engine[R, O, W]) Apply(ctx context.Context, out Outcome[O, W]) Outcome[O, W] {
-	a := &applying[R, O, W]{planning: planning[R, O, W]{Engine: e, Outcome: out}}
-	a.Conditions, a.Events = slices.Clone(out.Conditions), nil
+func (e *Engine[R, S, W]) Apply(ctx context.Context, out Outcome[S, W]) Outcome[S, W] {
+	a := &applying[R, S, W]{Planning: Planning[R, S, W]{Engine: e, Outcome: out}}
+	a.Conditions, a.Events = slices.Clone(out.Conditions), slices.Clone(out.Events)
 	a.cause = a.findCause()
 	if err := a.runSteps(ctx); err != nil {
 		a.errs = append(a.errs, err)
@@ -55,7 +53,9 @@ func (e *Engine[R, O, W]) Apply(ctx context.Context, out Outcome[O, W]) Outcome[
 	case Create:
 		a.concludeCreate()
 	case Delete:
-		a.concludeDelete()
+		if clients.Busy(a.Err) {
+			a.showDeletion(nil)
+		}
 	default:
 	}
 	a.Verdict = Applied
@@ -63,13 +63,13 @@ func (e *Engine[R, O, W]) Apply(ctx context.Context, out Outcome[O, W]) Outcome[
 }
 
 // runSteps returns an error only if the record cannot be stored, which stops all further steps.
-func (a *applying[R, O, W]) runSteps(ctx context.Context) error {
+func (a *applying[R, S, W]) runSteps(ctx context.Context) error {
 	if err := a.saveRecord(ctx, nil); err != nil {
 		return err
 	}
 	for _, s := range a.Steps {
-		if !s.NeedsAny(a.failed) {
-			a.warnOf(s)
+		for _, message := range keepIf(!s.NeedsAny(a.failed), s.Disruptions) {
+			a.Warn(event.Warning("DisruptiveChange", errors.New(message)))
 		}
 		if err := a.runStep(ctx, s); err != nil {
 			return err
@@ -78,17 +78,7 @@ func (a *applying[R, O, W]) runSteps(ctx context.Context) error {
 	return nil
 }
 
-func (a *applying[R, O, W]) warnOf(s plan.Step[W]) {
-	for _, warning := range disruptionWarnings(s) {
-		if a.Warn != nil {
-			a.Warn(warning)
-		} else {
-			a.Events = append(a.Events, warning)
-		}
-	}
-}
-
-func (a *applying[R, O, W]) runStep(ctx context.Context, s plan.Step[W]) error {
+func (a *applying[R, S, W]) runStep(ctx context.Context, s plan.Step[W]) error {
 	if s.NeedsAny(a.failed) {
 		a.refused(s)
 		return nil
@@ -98,7 +88,7 @@ func (a *applying[R, O, W]) runStep(ctx context.Context, s plan.Step[W]) error {
 			return err
 		}
 	}
-	err := clients.Explain(s.Call(ctx, a.kind.writer(a.Reader.Account)))
+	err := clients.Explain(s.Call(ctx, a.kind.Writer(a.Reader.Account)))
 	a.logWrite(s, err)
 	if clients.Rejected(err) {
 		a.editRecord(s.Rejected)
@@ -126,14 +116,14 @@ func (a *applying[R, O, W]) runStep(ctx context.Context, s plan.Step[W]) error {
 	return nil
 }
 
-func (a *applying[R, O, W]) succeeded(s plan.Step[W]) {
+func (a *applying[R, S, W]) succeeded(s plan.Step[W]) {
 	a.editRecord(s.Succeeded)
-	if a.Exists && !a.deleting {
+	if a.Exists && !a.Deleting {
 		a.editRecord(func(r *plan.Record) { r.Accepted(s.Changes) })
 		a.done = append(a.done, s.Changes...)
 	}
-	if s.Source == group.SourceRefreshes {
-		a.rolled = append(a.rolled, paths(s.Changes)...)
+	if s.Rollout {
+		a.rolled = append(a.rolled, plan.Paths(s.Changes)...)
 	}
 	if s.Deletes {
 		a.Memory.mayAppearUntil, a.Memory.presence.ending = time.Time{}, true
@@ -141,13 +131,13 @@ func (a *applying[R, O, W]) succeeded(s plan.Step[W]) {
 }
 
 // refused notes that what AWS holds for the step's fields is still not ours.
-func (a *applying[R, O, W]) refused(s plan.Step[W]) {
-	if a.Exists && !a.deleting {
+func (a *applying[R, S, W]) refused(s plan.Step[W]) {
+	if a.Exists && !a.Deleting {
 		a.editRecord(func(r *plan.Record) { r.Refused(s.Changes) })
 	}
 }
 
-func (a *applying[R, O, W]) editRecord(edit func(*plan.Record)) {
+func (a *applying[R, S, W]) editRecord(edit func(*plan.Record)) {
 	if edit != nil {
 		record := a.Record.Clone()
 		edit(&record)
@@ -156,7 +146,7 @@ func (a *applying[R, O, W]) editRecord(edit func(*plan.Record)) {
 }
 
 // saveRecord stores the record with an edit, and takes the edit back if that fails.
-func (a *applying[R, O, W]) saveRecord(ctx context.Context, edit func(*plan.Record)) error {
+func (a *applying[R, S, W]) saveRecord(ctx context.Context, edit func(*plan.Record)) error {
 	before := a.Record
 	if a.editRecord(edit); !a.StoreRecord {
 		return nil
@@ -169,7 +159,7 @@ func (a *applying[R, O, W]) saveRecord(ctx context.Context, edit func(*plan.Reco
 }
 
 // readAgain discards the reads that the calls have outdated. The new ones wake the resource.
-func (a *applying[R, O, W]) readAgain() {
+func (a *applying[R, S, W]) readAgain() {
 	slices.Sort(a.touched)
 	for _, source := range slices.Compact(a.touched) {
 		a.Reader.Invalidate(source)
@@ -177,7 +167,7 @@ func (a *applying[R, O, W]) readAgain() {
 }
 
 // scheduleRetry sets when the same steps may run again, and returns the reconcile's error.
-func (a *applying[R, O, W]) scheduleRetry() error {
+func (a *applying[R, S, W]) scheduleRetry() error {
 	last := &a.Memory.attempt
 	if d := fingerprint(a.Steps); last.digest != d {
 		*last = attempt{digest: d}
@@ -192,20 +182,20 @@ func (a *applying[R, O, W]) scheduleRetry() error {
 
 	errs := a.errs
 	if len(errs) > 0 {
-		a.requeueBy(last.retryAt)
+		a.RequeueBy(last.retryAt)
 	} else if last.count > maxRepeats && len(a.done) > 0 {
 		errs = []error{errors.New("AWS accepts each repair, but the difference remains: another party may be undoing it" + inBrackets(a.done))}
 	}
-	last.err = Join(append(errs, a.Err)...)
+	last.err = plan.Join(append(errs, a.Err)...)
 	return last.err
 }
 
-func (a *applying[R, O, W]) concludeCreate() {
+func (a *applying[R, S, W]) concludeCreate() {
 	switch {
 	case a.Exists:
 	case a.firstCreate && clients.NameTakenBefore(a.Err):
 		// What is there was not made by this create, so initProvider must not be sent to it.
-		a.setRecord(plan.Record{Name: a.name, Named: a.Record.Named, Account: a.Record.Account})
+		a.setRecord(plan.Record{Name: a.Name, Named: a.Record.Named, Account: a.Record.Account})
 		a.Memory.mayAppearUntil = a.Clock.Now().Add(a.Timing.Lag)
 	case !clients.Rejected(a.Err):
 		a.Memory.mayAppearUntil, a.Memory.sentCreate = a.Clock.Now().Add(a.Timing.Lag), true
@@ -218,15 +208,9 @@ func (a *applying[R, O, W]) concludeCreate() {
 	}
 	if created := a.Record.Recreated; !a.Exists && created != nil && a.Record.ID == "" {
 		// With no ID to compare, only this reply shows that the old record is outdated.
-		a.Record, a.recordUnreadable = *created, false
+		a.Record, a.RecordUnreadable = *created, false
 	}
 	a.own()
-}
-
-func (a *applying[R, O, W]) concludeDelete() {
-	if clients.Busy(a.Err) {
-		a.setCondition(v1beta1.TypeDeletionBlocked, corev1.ConditionTrue, reasonBlocked, "a running activity must end first: "+a.Err.Error())
-	}
 }
 
 // fingerprint tells one list of steps from another. It is never stored.

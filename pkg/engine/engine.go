@@ -41,9 +41,9 @@ type RecordStore interface {
 	SaveRecord(ctx context.Context, r plan.Record) error
 }
 
-// Namesakes returns the other resources of the kind and namespace that have an AWS name.
+// SameName returns the other resources of the kind and namespace that have an AWS name.
 // They include those that were orphaned a short while ago, and must not be modified.
-type Namesakes func(ctx context.Context, awsName string) ([]Resource, error)
+type SameName func(ctx context.Context, awsName string) ([]Resource, error)
 
 // Env is what an engine works with. Plan needs neither Store, TryLock nor Log.
 type Env struct {
@@ -53,8 +53,8 @@ type Env struct {
 	Clock    clock.PassiveClock
 	Timing   clients.Timing
 
-	// Namesakes may be nil, and then nothing is handed over.
-	Namesakes Namesakes
+	// SameName may be nil, and then nothing is handed over.
+	SameName SameName
 
 	// ClusterID is part of the owner tag.
 	ClusterID string
@@ -66,76 +66,79 @@ type Env struct {
 	// not, the caller must reconcile again later. It may be called more than once.
 	TryLock func(name string) bool
 
-	// Warn, if set, records a warning at once, before the call that it is about.
-	// Otherwise the warning is among the outcome's events.
+	// Warn records a warning at once, before the call that it is about.
 	Warn func(event.Event)
 
 	// Log gets one line for each AWS write.
 	Log logging.Logger
 }
 
-// A Kind is one kind of managed resource: R is its API type, O the type of its
-// status.atProvider, and W the interface of the SDK calls that write to it.
-type Kind[R Resource, O, W any] struct {
+// A Kind is one kind of managed resource: R is its API type, S the type of its
+// status, and W the client that writes to AWS.
+type Kind[R Resource, S, W any] struct {
 	// Name is the Kubernetes kind.
 	Name string
 
 	// Region returns a resource's AWS region.
 	Region func(R) string
 
-	// Observation returns a resource's status.atProvider.
-	Observation func(R) *O
+	// Status returns a resource's status.
+	Status func(R) *S
 
-	// shownName returns the AWS name in a resource's status.
-	shownName func(R) string
-	writer    func(*clients.Account) W
+	// ShownName returns the AWS name in a resource's status.
+	ShownName func(R) string
 
-	// secondOpinion asks another AWS operation than the sweep's whether the AWS resource exists.
-	secondOpinion func(a *clients.Account, ctx context.Context, name string) (bool, error)
+	// Writer returns an account's client.
+	Writer func(*clients.Account) W
 
-	// beforeHarm lists the sources that must be fresh before a step ends instances.
-	beforeHarm []string
+	// SecondOpinion asks another AWS operation than the sweep's whether the AWS resource exists.
+	SecondOpinion func(ctx context.Context, a *clients.Account, name string) (bool, error)
 
-	// plan reads AWS, fills in the observation and conditions, and plans: creation if
+	// BeforeHarm lists the sources that must be fresh before a step ends instances.
+	BeforeHarm []string
+
+	// Plan reads AWS, fills in the observation and conditions, and plans: creation if
 	// the AWS resource is missing, deletion if the resource is deleted, else an update.
-	plan func(context.Context, *planning[R, O, W]) (plan.Plan[W], error)
+	Plan func(context.Context, *Planning[R, S, W]) (plan.Plan[W], error)
 }
 
 // An Engine serves one reconcile of one resource, which it never changes.
-type Engine[R Resource, O, W any] struct {
+type Engine[R Resource, S, W any] struct {
 	Env
 
-	kind     Kind[R, O, W]
-	resource R
+	kind     Kind[R, S, W]
+	Resource R
 
-	// name is the AWS resource's, and owner is our value of its owner tag.
-	name, owner string
+	// Name is the AWS resource's, and Owner is our value of its owner tag.
+	Name, Owner string
 
 	// These say what the management policies allow.
-	mayCreate, mayUpdate, mayDelete bool
+	MayCreate, MayUpdate, MayDelete bool
 
-	deleting bool
+	Deleting bool
 
-	// settled is true if, when the reconcile began, AWS had had time to list all of our writes.
-	settled bool
+	// Settled is true if, when the reconcile began, AWS had had time to list all of our writes.
+	Settled bool
 }
 
 // New returns the engine for one reconcile of mg.
-func New[R Resource, O, W any](kind Kind[R, O, W], mg R, env Env) *Engine[R, O, W] {
-	return &Engine[R, O, W]{
-		Env: env, kind: kind, resource: mg,
-		name: AWSName(mg), owner: ownerTag(mg, env.ClusterID),
-		mayCreate: v1beta1.MayCreate(mg), mayUpdate: v1beta1.MayUpdate(mg), mayDelete: v1beta1.MayDelete(mg),
-		deleting: meta.WasDeleted(mg),
-		settled:  !env.Clock.Now().Before(env.Memory.settledAt),
+func New[R Resource, S, W any](kind Kind[R, S, W], mg R, env Env) *Engine[R, S, W] {
+	return &Engine[R, S, W]{
+		Env: env, kind: kind, Resource: mg,
+		Name: AWSName(mg), Owner: ownerTag(mg, env.ClusterID),
+		MayCreate: v1beta1.MayCreate(mg), MayUpdate: v1beta1.MayUpdate(mg), MayDelete: v1beta1.MayDelete(mg),
+		Deleting: meta.WasDeleted(mg),
+		Settled:  !env.Clock.Now().Before(env.Memory.settledAt),
 	}
 }
 
 // AWSName returns what a resource is called in AWS.
 func AWSName(mg Resource) string { return cmp.Or(meta.GetExternalName(mg), mg.GetName()) }
 
-// observeOnly says whether the management policies forbid every write.
-func (e *Engine[R, O, W]) observeOnly() bool { return !e.mayCreate && !e.mayUpdate && !e.mayDelete }
+// Orphaning says whether the resource is deleted, and the AWS resource is to stay.
+func (e *Engine[R, S, W]) Orphaning() bool { return e.Deleting && !e.MayDelete }
 
-// orphaning says whether the resource is deleted, and the AWS resource is to stay.
-func (e *Engine[R, O, W]) orphaning() bool { return e.deleting && !e.mayDelete }
+// ObservesOnly says whether a resource's management policies forbid every write.
+func ObservesOnly(mg Resource) bool {
+	return !v1beta1.MayCreate(mg) && !v1beta1.MayUpdate(mg) && !v1beta1.MayDelete(mg)
+}

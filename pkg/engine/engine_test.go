@@ -17,6 +17,7 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/group"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/awssim"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/enginetest"
 )
@@ -47,7 +48,7 @@ func newFixture(t *testing.T) fixture {
 
 	g := &v1beta1.AutoScalingGroup{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: "g"}}
 	g.Spec.ManagementPolicies = xpv2.ManagementPolicies{xpv2.ManagementActionAll}
-	f.GroupDriver = enginetest.New(t.Context(), engine.Group(nil), g, cfg, f.sim, timing)
+	f.GroupDriver = enginetest.New(t.Context(), group.NewKind(nil, nil), g, cfg, f.sim, timing)
 	f.edit("region: " + region + ", minSize: 0, maxSize: 10, desiredCapacity: 3, launchTemplate: {launchTemplateName: base}, vpcZoneIdentifier: [subnet-0a]")
 	return f
 }
@@ -82,10 +83,10 @@ func TestPlanChangesNothing(t *testing.T) {
 	f.Expect(f.sim.Calls()).To(HaveEach(HaveField("Write", false)))
 }
 
-func TestTheStatusHasCountsAndNoInstance(t *testing.T) {
+func TestTheStatusCountsInstances(t *testing.T) {
 	f := newFixture(t)
 	f.settle()
-	f.Expect(f.Resource.Status.AtProvider).To(And(HaveField("Instances.InService", BeEquivalentTo(3)), HaveField("InstanceRecords", BeNil())))
+	f.Expect(f.Resource.Status.AtProvider).To(HaveField("Instances.InService", BeEquivalentTo(3)))
 }
 
 func TestARefusedStepWaitsByTheInjectedClock(t *testing.T) {

@@ -70,18 +70,18 @@ func (r repairs) dueAt(c plan.Change, t clients.Timing) time.Time {
 }
 
 // holdFights puts off the repairs that another party keeps undoing, and reports them.
-func (p *planning[R, O, W]) holdFights(result *plan.Plan[W]) {
+func (p *Planning[R, S, W]) holdFights(result *plan.Plan[W]) {
 	var fields []string
 	for _, c := range changesOf(result.Steps) {
 		if due := p.Memory.repairs.dueAt(c, p.Timing); p.Clock.Now().Before(due) {
 			fields = append(fields, c.Path)
-			p.requeueBy(due)
+			p.RequeueBy(due)
 		}
 	}
 	if len(fields) == 0 {
 		return
 	}
 	result.Hold(func(c plan.Change) bool { return slices.Contains(fields, c.Path) })
-	p.needsPerson("FightDetected", fmt.Errorf(
+	p.Report("FightDetected", fmt.Errorf(
 		"%s: another party may be undoing it after each repair, so the provider backs off from the fight; stop that writer, or stop declaring the field", v1beta1.BoundedList(fields, ", ", 3)))
 }

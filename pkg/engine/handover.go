@@ -17,11 +17,11 @@ import (
 
 // inherits says whether the owner tag is that of a resource in our namespace that was deleted.
 // If so, that resource becomes the predecessor.
-func (p *planning[R, O, W]) inherits(ctx context.Context, tag string) (bool, error) {
-	if p.deleting || !p.mayUpdate {
+func (p *Planning[R, S, W]) inherits(ctx context.Context, tag string) (bool, error) {
+	if p.Deleting || !p.MayUpdate {
 		return false, nil
 	}
-	others, err := p.namesakes(ctx)
+	others, err := p.sameName(ctx)
 	owners := slices.DeleteFunc(others, func(o R) bool {
 		return tag != ownerTag(o, p.ClusterID) && (tag != ownerTag(o, "") || !OwnsSomething(o))
 	})
@@ -29,27 +29,27 @@ func (p *planning[R, O, W]) inherits(ctx context.Context, tag string) (bool, err
 	if len(owners) == 0 || slices.ContainsFunc(owners, func(o R) bool { return !meta.WasDeleted(o) }) {
 		return false, err
 	}
-	p.predecessor = owners[len(owners)-1]
+	p.Predecessor = owners[len(owners)-1]
 	return true, err
 }
 
 // adoptionRecord starts the record of an adopted AWS resource. A predecessor hands on where
 // its rollout stands and which template versions it trusted, but no field.
-func (p *planning[R, O, W]) adoptionRecord(id string) plan.Record {
-	record := plan.Record{Name: p.name, ID: id, Account: p.Record.Account}
-	if p.predecessor != nil {
-		theirs, _ := plan.ParseRecord(p.predecessor.GetAnnotations()[plan.RecordAnnotation]) // Without one it hands on nothing.
+func (p *Planning[R, S, W]) adoptionRecord(id string) plan.Record {
+	record := plan.Record{Name: p.Name, ID: id, Account: p.Record.Account}
+	if p.Predecessor != nil {
+		theirs, _ := plan.ParseRecord(p.Predecessor.GetAnnotations()[plan.RecordAnnotation]) // Without one it hands on nothing.
 		record.Launch, record.Refresh, record.Versions = theirs.Launch, theirs.Refresh, theirs.Versions
 	}
 	return record
 }
 
 // findSuccessor finds a resource that is waiting to take over what we would delete.
-func (p *planning[R, O, W]) findSuccessor(ctx context.Context) error {
-	others, err := p.namesakes(ctx)
+func (p *Planning[R, S, W]) findSuccessor(ctx context.Context) error {
+	others, err := p.sameName(ctx)
 	for _, o := range others {
 		record, _ := plan.ParseRecord(o.GetAnnotations()[plan.RecordAnnotation]) // Without one it owns nothing.
-		hasItsOwn := record.Owned && record.Name == p.name && record.Account != p.account
+		hasItsOwn := record.Owned && record.Name == p.Name && record.Account != p.Account
 		if !meta.WasDeleted(o) && !hasItsOwn && v1beta1.MayUpdate(o) {
 			p.successor = o.GetName()
 		}
@@ -58,23 +58,23 @@ func (p *planning[R, O, W]) findSuccessor(ctx context.Context) error {
 }
 
 // awaitSuccessor is the plan for a deletion that has become a hand-over.
-func (p *planning[R, O, W]) awaitSuccessor() plan.Plan[W] {
-	return plan.Plan[W]{Record: p.Record, Blockers: []string{fmt.Sprintf(
-		"%s %s has the same external name, and is taking over; if that lasts, mend or delete it", p.kind.Name, p.successor)}}
+func (p *Planning[R, S, W]) awaitSuccessor() plan.Plan[W] {
+	return plan.Plan[W]{Record: p.Record, Blockers: []error{plan.Passing(fmt.Errorf(
+		"%s %s has the same external name, and is taking over; if that lasts, mend or delete it", p.kind.Name, p.successor))}}
 }
 
-// namesakes returns the other resources of our namespace that have our AWS name and region.
-func (p *planning[R, O, W]) namesakes(ctx context.Context) ([]R, error) {
-	if p.Namesakes == nil {
+// sameName returns the other resources of our namespace that have our AWS name and region.
+func (p *Planning[R, S, W]) sameName(ctx context.Context) ([]R, error) {
+	if p.SameName == nil {
 		return nil, nil
 	}
-	all, err := p.Namesakes(ctx, p.name)
+	all, err := p.SameName(ctx, p.Name)
 	if err != nil {
 		return nil, fmt.Errorf("cannot list the resources with the same external name: %w", err)
 	}
 	var others []R
 	for _, mg := range all {
-		if o, ok := mg.(R); ok && o.GetUID() != p.resource.GetUID() && p.kind.Region(o) == p.kind.Region(p.resource) {
+		if o, ok := mg.(R); ok && o.GetUID() != p.Resource.GetUID() && p.kind.Region(o) == p.kind.Region(p.Resource) {
 			others = append(others, o)
 		}
 	}

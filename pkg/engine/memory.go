@@ -70,13 +70,16 @@ func NewMemory(mg Resource, now time.Time, lag time.Duration) *Memory {
 	return m
 }
 
+// SettledAt returns when every write must have shown up in AWS's reads.
+func (m *Memory) SettledAt() time.Time { return m.settledAt }
+
 // SentCreate says whether a create of this process may have reached AWS.
 func (m *Memory) SentCreate() bool { return m.sentCreate }
 
 // noticeUserAction ends any back-off and discards what was read, after an edit, a
 // request by annotation or a change of credentials.
-func (e *Engine[R, O, W]) noticeUserAction() {
-	before, now := e.Memory.inputs, inputs{generation: e.resource.GetGeneration(), annotations: requests(e.resource), account: e.Reader.Account, name: e.name}
+func (e *Engine[R, S, W]) noticeUserAction() {
+	before, now := e.Memory.inputs, inputs{generation: e.Resource.GetGeneration(), annotations: requests(e.Resource), account: e.Reader.Account, name: e.Name}
 	if now == before {
 		return
 	}
@@ -85,7 +88,7 @@ func (e *Engine[R, O, W]) noticeUserAction() {
 		e.Memory.presence = presence{}
 	}
 	if before.account != nil {
-		e.Reader.InvalidateAll(e.name)
+		e.Reader.InvalidateAll(e.Name)
 	}
 }
 

@@ -46,24 +46,28 @@ const (
 )
 
 // An Outcome is all that the engine found, decided and did.
-type Outcome[O, W any] struct {
+type Outcome[S, W any] struct {
 	Verdict Verdict
 
 	// Err belongs in the Synced condition. Beside steps, it names what could not be read.
 	Err error
 
+	// Problems are those in Err that a person is told of with an event.
+	Problems []Problem
+
+	// Blocker is what stops a deletion.
+	Blocker error
+
 	// Exists is true if AWS lists a resource that we may show.
 	Exists bool
 
-	// These make up the status.
-	Observation O
-	AccountID   string
-	Creating    bool
-	Conditions  []xpv2.Condition
-	Drift       []v1beta1.Drift
-	References  []v1beta1.ResolvedReference
-	// Nodes is only for a group.
-	Nodes *v1beta1.NodesStatus
+	// Status is the kind's own part of the status. The fields below it make up the rest.
+	Status     S
+	AccountID  string
+	Creating   bool
+	Conditions []xpv2.Condition
+	Drift      []v1beta1.Drift
+	References []v1beta1.ResolvedReference
 
 	// Steps are those that the management policies allow.
 	Steps []plan.Step[W]
@@ -88,11 +92,11 @@ type Outcome[O, W any] struct {
 	// Hurry lists the sources that are expected to change soon.
 	Hurry []string
 
-	// adopting is true until a resource that we did not create has our owner tag.
-	adopting bool
+	// Adopting is true until a resource that we did not create has our owner tag.
+	Adopting bool
 
-	// retagging is true if the AWS resource's owner tag is to be replaced with ours.
-	retagging bool
+	// Retagging is true if the AWS resource's owner tag is to be replaced with ours.
+	Retagging bool
 
 	// firstAccount is true if the planned create is what binds the resource to its account.
 	firstAccount bool
@@ -100,25 +104,23 @@ type Outcome[O, W any] struct {
 	// firstCreate is true if no earlier create can have reached AWS.
 	firstCreate bool
 
-	// secretDigest stands for what the spec took from a Secret.
-	secretDigest string
+	// SecretDigest stands for what the spec took from a Secret.
+	SecretDigest string
 
 	// id tells the AWS resource from others of its name, and storedRecord is the annotation as it was read.
 	id, storedRecord string
 
-	// recordUnreadable is true if the stored record must be left as it is.
-	recordUnreadable bool
+	// RecordUnreadable is true if the stored record must be left as it is.
+	RecordUnreadable bool
 }
 
 // Write puts an outcome into a resource's status and annotations.
-func (k Kind[R, O, W]) Write(out Outcome[O, W], mg R) {
-	*k.Observation(mg) = out.Observation
-	status := mg.GetManagedStatus()
+func (k Kind[R, S, W]) Write(out Outcome[S, W], mg R) {
+	status, kept := mg.GetManagedStatus(), *mg.GetManagedStatus()
+	*k.Status(mg) = out.Status
+	*status = kept
 	status.Conditions, status.ObservedGeneration = slices.Clone(out.Conditions), mg.GetGeneration()
 	*mg.GetResourceStatus() = v1beta1.ResourceStatus{AccountID: out.AccountID, Creating: out.Creating, Drift: out.Drift, References: out.References}
-	if g, ok := Resource(mg).(*v1beta1.AutoScalingGroup); ok {
-		g.Status.Nodes = out.Nodes
-	}
 	if out.ExternalName != "" && meta.GetExternalName(mg) == "" {
 		meta.SetExternalName(mg, out.ExternalName)
 	}
@@ -127,15 +129,15 @@ func (k Kind[R, O, W]) Write(out Outcome[O, W], mg R) {
 	}
 }
 
-func (o *Outcome[O, W]) setRecord(r plan.Record) {
+func (o *Outcome[S, W]) setRecord(r plan.Record) {
 	if r.ID == "" && o.id != "" && r.String() != o.storedRecord {
 		r.ID = o.id // The status has it too, so it is not worth a write of its own.
 	}
-	o.Record, o.StoreRecord, o.Creating = r, !o.recordUnreadable, r.Creating
+	o.Record, o.StoreRecord, o.Creating = r, !o.RecordUnreadable, r.Creating
 }
 
-// requeueBy makes sure that there is another reconcile by the given time.
-func (o *Outcome[O, W]) requeueBy(at time.Time) {
+// RequeueBy makes sure that there is another reconcile by the given time.
+func (o *Outcome[S, W]) RequeueBy(at time.Time) {
 	if o.RequeueAt.IsZero() || at.Before(o.RequeueAt) {
 		o.RequeueAt = at
 	}

@@ -12,19 +12,19 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 )
 
-// errNotOurs wraps the error for an AWS resource that must not be written.
-var errNotOurs = errors.New("not managed")
+// ErrNotOurs wraps the error for an AWS resource that must not be written.
+var ErrNotOurs = errors.New("not managed")
 
-// A found is an AWS resource that has our name.
-type found struct {
-	// noun words it in errors.
-	noun string
+// A Found is an AWS resource that has our name.
+type Found struct {
+	// Noun words it in errors.
+	Noun string
 
-	// id tells it from an earlier or later one of the same name.
-	id string
+	// ID tells it from an earlier or later one of the same name.
+	ID string
 
-	// tag is its owner tag.
-	tag *string
+	// Tag is its owner tag.
+	Tag *string
 }
 
 // ownerTag returns a resource's value of the owner tag.
@@ -41,72 +41,72 @@ func OwnsSomething(mg Resource) bool {
 	return record.Owned || mg.GetResourceStatus().AccountID != ""
 }
 
-// claim decides whether an AWS resource that exists may be managed.
-func (p *planning[R, O, W]) claim(ctx context.Context, f found) error {
-	if p.observeOnly() {
+// Claim decides whether an AWS resource that exists may be managed.
+func (p *Planning[R, S, W]) Claim(ctx context.Context, f Found) error {
+	if ObservesOnly(p.Resource) {
 		return nil // Anyone's resource may be observed.
 	}
 	if err := p.correctRecord(f); err != nil {
 		return err
 	}
 	adopting, err := p.decideOwner(ctx, f)
-	p.tagged = f.tag != nil && err == nil && !adopting
+	p.Tagged = f.Tag != nil && err == nil && !adopting
 	switch {
 	case err != nil:
 		return err
-	case adopting && p.deleting && p.mayUpdate:
+	case adopting && p.Deleting && p.MayUpdate:
 		// An adoption that never set our tag must not delete the AWS resource. But a
 		// record means that we tried to set the tag, and a stale read could be hiding it.
-		if p.recorded && !p.settled {
-			p.requeueBy(p.Memory.settledAt)
+		if p.recorded && !p.Settled {
+			p.RequeueBy(p.Memory.settledAt)
 			return clients.ErrPending
 		}
-		return errNotOurs
-	case p.deleting:
+		return ErrNotOurs
+	case p.Deleting:
 		if !adopting {
 			// The deletion stores a record, which must not hide that the AWS resource is ours.
-			p.Record.Owned, p.Record.ID = true, f.id
+			p.Record.Owned, p.Record.ID = true, f.ID
 		}
 		return p.findSuccessor(ctx)
 	case adopting:
-		p.Record = p.adoptionRecord(f.id)
+		p.Record = p.adoptionRecord(f.ID)
 	default:
-		p.id, p.Record.Account, p.AccountID = f.id, p.account, p.account
+		p.id, p.Record.Account, p.AccountID = f.ID, p.Account, p.Account
 		p.own()
 	}
-	p.adopting, p.NeedsFinalizer = adopting, true
+	p.Adopting, p.NeedsFinalizer = adopting, true
 	return nil
 }
 
 // decideOwner says whether the AWS resource is being adopted, and fails if it is not ours.
-func (p *planning[R, O, W]) decideOwner(ctx context.Context, f found) (adopting bool, err error) {
+func (p *Planning[R, S, W]) decideOwner(ctx context.Context, f Found) (adopting bool, err error) {
 	// Without a record, a status that has an account shows that it was ours, not only observed.
-	inStatus := p.shownID == f.id
-	known := p.Record.Owned && (inStatus || p.Record.ID == f.id) || !p.recorded && inStatus && p.AccountID != ""
-	if tag := plan.OrZero(f.tag); f.tag != nil && tag != p.owner {
-		if tag == ownerTag(p.resource, "") && (known || p.Record.Owned) {
-			p.retagging = true // An earlier release tagged it, with no cluster ID.
+	inStatus := p.ShownID == f.ID
+	known := p.Record.Owned && (inStatus || p.Record.ID == f.ID) || !p.recorded && inStatus && p.AccountID != ""
+	if tag := plan.OrZero(f.Tag); f.Tag != nil && tag != p.Owner {
+		if tag == ownerTag(p.Resource, "") && (known || p.Record.Owned) {
+			p.Retagging = true // An earlier release tagged it, with no cluster ID.
 			return false, nil
 		}
-		if p.retagging, err = p.inherits(ctx, tag); p.retagging || err != nil {
+		if p.Retagging, err = p.inherits(ctx, tag); p.Retagging || err != nil {
 			return true, err
 		}
 	}
 	adopting, err = plan.Claim{
-		Noun: f.noun, Name: p.name, Owner: p.owner, Tag: f.tag,
-		UserNamed: meta.GetExternalName(p.resource) != "" && !p.Record.Named, Known: known,
+		Noun: f.Noun, Name: p.Name, Owner: p.Owner, Tag: f.Tag,
+		UserNamed: meta.GetExternalName(p.Resource) != "" && !p.Record.Named, Known: known,
 	}.Decide()
 	if err != nil {
-		return false, fmt.Errorf("%w: %w", errNotOurs, err)
+		return false, fmt.Errorf("%w: %w", ErrNotOurs, err)
 	}
 	return adopting, nil
 }
 
 // own notes that the AWS resource is ours. Only now is the external name set: set
 // earlier, it would read as the user's wish to adopt whatever has that name.
-func (p *planning[R, O, W]) own() {
+func (p *Planning[R, S, W]) own() {
 	record := p.Record
-	record.Owned, record.Named = true, record.Named || meta.GetExternalName(p.resource) == ""
-	p.ExternalName, p.AccountID = p.name, cmp.Or(p.AccountID, record.Account)
+	record.Owned, record.Named = true, record.Named || meta.GetExternalName(p.Resource) == ""
+	p.ExternalName, p.AccountID = p.Name, cmp.Or(p.AccountID, record.Account)
 	p.setRecord(record)
 }

@@ -8,8 +8,6 @@ import (
 	"slices"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
-	corev1 "k8s.io/api/core/v1"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
@@ -18,7 +16,7 @@ import (
 // Prepare returns an outcome that is safe to act on now. A cached read is enough to
 // show that nothing needs doing. Before anything else, Prepare waits out a back-off,
 // takes the write lock, reads AWS again and plans again.
-func (e *Engine[R, O, W]) Prepare(ctx context.Context) Outcome[O, W] {
+func (e *Engine[R, S, W]) Prepare(ctx context.Context) Outcome[S, W] {
 	e.noticeUserAction()
 	if guarded := e.guardFormerName(ctx); guarded != nil {
 		return *guarded
@@ -26,7 +24,7 @@ func (e *Engine[R, O, W]) Prepare(ctx context.Context) Outcome[O, W] {
 	var (
 		fresh         []string
 		absenceProven bool
-		first         *planning[R, O, W]
+		first         *Planning[R, S, W]
 	)
 	for {
 		p := e.plan(ctx)
@@ -54,9 +52,9 @@ func (e *Engine[R, O, W]) Prepare(ctx context.Context) Outcome[O, W] {
 		case len(stale) == 0:
 			p.takeRecord()
 			p.giveWarnings()
-		case !e.TryLock(e.name):
+		case !e.TryLock(e.Name):
 			p.Verdict = Pending
-			p.requeueIn(e.Timing.Poll)
+			p.RequeueIn(e.Timing.Poll)
 		default:
 			err := e.refresh(ctx, stale)
 			if err == nil {
@@ -70,21 +68,21 @@ func (e *Engine[R, O, W]) Prepare(ctx context.Context) Outcome[O, W] {
 }
 
 // rememberPlan lets go of the reads and back-offs that the plan no longer needs.
-func (p *planning[R, O, W]) rememberPlan() {
+func (p *Planning[R, S, W]) rememberPlan() {
 	p.Reader.ForgetUnused()
 	p.Memory.repairs.observe(p.Drift, p.Clock.Now(), p.Timing)
 	if len(p.Steps) == 0 {
-		p.Memory.attempt, p.Memory.secretDigest = attempt{}, p.secretDigest
+		p.Memory.attempt, p.Memory.secretDigest = attempt{}, p.SecretDigest
 	}
 }
 
 // giveWarnings turns the plan's warnings into events, unless they are those last given.
-func (p *planning[R, O, W]) giveWarnings() {
-	if len(p.warnings) == 0 {
+func (p *Planning[R, S, W]) giveWarnings() {
+	if len(p.Warnings) == 0 {
 		p.Memory.warnings = ""
-	} else if d := plan.Digest(p.warnings); d != p.Memory.warnings {
+	} else if d := plan.Digest(p.Warnings); d != p.Memory.warnings {
 		p.Memory.warnings = d
-		for _, w := range p.warnings {
+		for _, w := range p.Warnings {
 			p.Events = append(p.Events, event.Warning("RiskySetting", errors.New(w)))
 		}
 	}
@@ -92,18 +90,18 @@ func (p *planning[R, O, W]) giveWarnings() {
 
 // sourcesToConfirm lists the reads that must be fresh before the outcome is acted on:
 // those of the steps, and those whose absence would make us let go of something.
-func (p *planning[R, O, W]) sourcesToConfirm() []string {
+func (p *Planning[R, S, W]) sourcesToConfirm() []string {
 	var sources []string
 	for _, s := range p.Steps {
 		sources = append(sources, clients.Own, s.Source)
 		if s.Harm != plan.Harmless {
-			sources = append(sources, p.kind.beforeHarm...)
+			sources = append(sources, p.kind.BeforeHarm...)
 		}
 	}
 	switch {
 	case p.Verdict == Gone && (p.disowned || !p.Memory.mayAppearUntil.IsZero()):
 		sources = append(sources, clients.Own)
-	case !p.deleting && p.mayUpdate && p.settled:
+	case !p.Deleting && p.MayUpdate && p.Settled:
 		for _, k := range p.next.Absent {
 			sources = append(sources, clients.Own, k.List) // A list with a read of its own has that source's name.
 		}
@@ -114,7 +112,7 @@ func (p *planning[R, O, W]) sourcesToConfirm() []string {
 
 // refresh reads sources again. The resource's own is always read, and last, because
 // it holds the live size, which others change at any moment.
-func (e *Engine[R, O, W]) refresh(ctx context.Context, sources []string) error {
+func (e *Engine[R, S, W]) refresh(ctx context.Context, sources []string) error {
 	for _, source := range sources {
 		if source != clients.Own {
 			_ = e.Reader.Refresh(ctx, source) // The next plan reports the failure, and holds back only what needs the source.
@@ -125,32 +123,30 @@ func (e *Engine[R, O, W]) refresh(ctx context.Context, sources []string) error {
 
 // mayStillAppear says whether a missing AWS resource may only be missing from a stale
 // read. Believing that read would create the resource twice, or leak it on delete.
-func (p *planning[R, O, W]) mayStillAppear() bool {
+func (p *Planning[R, S, W]) mayStillAppear() bool {
 	if p.Exists || !p.Clock.Now().Before(p.Memory.mayAppearUntil) {
 		return false
 	}
 	// A create of unknown outcome may be sent again at once, but only unchanged.
 	// A different one would replace the record of what the first applied.
-	sameCreate := !p.deleting && !p.Record.Owned && p.createRecord().String() == p.Record.String()
+	sameCreate := !p.Deleting && !p.Record.Owned && p.createRecord().String() == p.Record.String()
 	return !sameCreate
 }
 
-func (p *planning[R, O, W]) awaitListing() {
+func (p *Planning[R, S, W]) awaitListing() {
 	p.Verdict, p.Hurry = Pending, []string{clients.Own}
-	p.requeueBy(p.Memory.mayAppearUntil)
+	p.RequeueBy(p.Memory.mayAppearUntil)
 }
 
 // backingOff says whether these very steps were run too recently to run again.
-func (p *planning[R, O, W]) backingOff() bool {
+func (p *Planning[R, S, W]) backingOff() bool {
 	last := p.Memory.attempt
 	return len(p.Steps) > 0 && last.digest == fingerprint(p.Steps) && p.Clock.Now().Before(last.retryAt)
 }
 
-func (p *planning[R, O, W]) awaitRetry() {
+func (p *Planning[R, S, W]) awaitRetry() {
 	last := p.Memory.attempt
 	p.Verdict = Waiting
-	p.requeueBy(last.retryAt)
-	if last.err != nil && p.condition(xpv2.TypeSynced).Status != corev1.ConditionFalse {
-		p.setCondition(xpv2.TypeSynced, corev1.ConditionFalse, xpv2.ReasonReconcileError, last.err.Error())
-	}
+	p.RequeueBy(last.retryAt)
+	p.Err = cmp.Or(last.err, p.Err)
 }

@@ -13,28 +13,29 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
 )
 
-const reasonUnresolved event.Reason = "CannotResolveResourceReferences"
+// ReasonUnresolved is the reason of the event for a broken reference. It is Crossplane's own.
+const ReasonUnresolved event.Reason = "CannotResolveResourceReferences"
 
-// resolve resolves references, and shows them in the status. Its error stops all writes.
-func (p *planning[R, O, W]) resolve(ctx context.Context, fields []reference.Field) error {
+// Resolve resolves references, and shows them in the status. Its error stops all writes.
+func (p *Planning[R, S, W]) Resolve(ctx context.Context, fields []reference.Field) error {
 	before := p.References
 	var err error
 	if p.References, err = p.Resolver.Resolve(ctx, fields, before); p.Exists {
 		p.warnOfLostResources(before)
 	}
 	if err != nil {
-		return blockedError{reasonUnresolved, err}
+		return Problem{ReasonUnresolved, err}
 	}
 	return nil
 }
 
-// resolveSome is resolve for an AWS resource that exists. It reports broken references,
+// ResolveSome is resolve for an AWS resource that exists. It reports broken references,
 // and returns their fields' paths, so that the plan can go on without them.
-func (p *planning[R, O, W]) resolveSome(ctx context.Context, fields []reference.Field) (unresolved []string, err error) {
-	err = p.resolve(ctx, fields)
+func (p *Planning[R, S, W]) ResolveSome(ctx context.Context, fields []reference.Field) (unresolved []string, err error) {
+	err = p.Resolve(ctx, fields)
 	// An adoption with a broken reference sets no tag, so that it can be deleted without harm.
-	if broken, ok := errors.AsType[*reference.UnresolvedError](err); ok && !p.adopting {
-		p.needsPerson(reasonUnresolved, broken)
+	if broken, ok := errors.AsType[*reference.UnresolvedError](err); ok && !p.Adopting {
+		p.Report(ReasonUnresolved, broken)
 		return broken.Paths, nil
 	}
 	return nil, err
@@ -42,7 +43,7 @@ func (p *planning[R, O, W]) resolveSome(ctx context.Context, fields []reference.
 
 // warnOfLostResources names what a selector chose before and no longer does. A changed
 // label elsewhere is enough to take a subnet or a target group from a running group.
-func (p *planning[R, O, W]) warnOfLostResources(before []v1beta1.ResolvedReference) {
+func (p *Planning[R, S, W]) warnOfLostResources(before []v1beta1.ResolvedReference) {
 	for _, old := range before {
 		sameQuery := func(r v1beta1.ResolvedReference) bool { return r.Path == old.Path && r.Fingerprint == old.Fingerprint }
 		stillThere := func(r v1beta1.ResolvedReference) bool {

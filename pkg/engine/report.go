@@ -13,27 +13,22 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/group"
 )
 
 // ReasonUpdated is the reason of the event that names what was changed. It is Crossplane's own.
 const ReasonUpdated event.Reason = "UpdatedExternalResource"
 
-const (
-	reasonDisruptive event.Reason = "DisruptiveChange"
-
-	// maxEventValues bounds the two values that an event quotes beside a path.
-	maxEventValues = 120
-)
+// maxEventValues bounds the two values that an event quotes beside a path.
+const maxEventValues = 120
 
 // logWrite logs paths and never values, which could be secret.
-func (a *applying[R, O, W]) logWrite(s plan.Step[W], err error) {
+func (a *applying[R, S, W]) logWrite(s plan.Step[W], err error) {
 	if s.Operation == "" {
 		return // Nothing was sent.
 	}
 	LogWrite(a.Log.WithValues(
-		"kind", a.kind.Name, "resource", a.resource.GetNamespace()+"/"+a.resource.GetName(), "externalName", a.name, "region", a.kind.Region(a.resource),
-		"generation", a.resource.GetGeneration(), "cause", string(a.cause), "operation", s.Operation, "paths", paths(s.Changes), "requestID", s.RequestID()), err)
+		"kind", a.kind.Name, "resource", a.Resource.GetNamespace()+"/"+a.Resource.GetName(), "externalName", a.Name, "region", a.kind.Region(a.Resource),
+		"generation", a.Resource.GetGeneration(), "cause", string(a.cause), "operation", s.Operation, "paths", plan.Paths(s.Changes), "requestID", s.RequestID()), err)
 }
 
 // LogWrite logs the line that each write to AWS gets. log has the values that say what was written.
@@ -51,7 +46,7 @@ func LogWrite(log logging.Logger, err error) {
 }
 
 // reportChanges words the changes that were made, and names those that undid drift.
-func (a *applying[R, O, W]) reportChanges() {
+func (a *applying[R, S, W]) reportChanges() {
 	if len(a.done) == 0 {
 		return
 	}
@@ -79,13 +74,13 @@ const (
 	causeSpec cause = "spec"
 )
 
-func (a *applying[R, O, W]) findCause() cause {
+func (a *applying[R, S, W]) findCause() cause {
 	switch {
-	case a.deleting:
+	case a.Deleting:
 		return causeDelete
 	case !a.Exists || a.Record.Creating:
 		return causeCreate
-	case a.wasAtRest() && slices.ContainsFunc(a.Steps, func(s plan.Step[W]) bool { return s.Source != group.SourceRefreshes }):
+	case a.wasAtRest() && slices.ContainsFunc(a.Steps, func(s plan.Step[W]) bool { return !s.Rollout }):
 		return causeDrift
 	default:
 		return causeSpec
@@ -94,12 +89,12 @@ func (a *applying[R, O, W]) findCause() cause {
 
 // wasAtRest says whether AWS matched this very spec before, with the same values from
 // other resources. A difference is then drift.
-func (a *applying[R, O, W]) wasAtRest() bool {
-	mg, status := a.resource, a.resource.GetResourceStatus()
+func (a *applying[R, S, W]) wasAtRest() bool {
+	mg, status := a.Resource, a.Resource.GetResourceStatus()
 	synced := mg.GetCondition(xpv2.TypeSynced)
-	sameSecret := a.Memory.secretDigest == "" || a.Memory.secretDigest == a.secretDigest
+	sameSecret := a.Memory.secretDigest == "" || a.Memory.secretDigest == a.SecretDigest
 	return synced.Status == corev1.ConditionTrue && synced.ObservedGeneration == mg.GetGeneration() && len(status.Drift) == 0 &&
-		slices.Equal(status.References, a.References) && sameSecret && !a.adopting && !a.retagging
+		slices.Equal(status.References, a.References) && sameSecret && !a.Adopting && !a.Retagging
 }
 
 // topField returns the field of forProvider that a path lies in.
@@ -107,40 +102,11 @@ func topField(path string) string {
 	return strings.FieldsFunc(strings.TrimPrefix(path, plan.Path("")), func(r rune) bool { return r == '.' || r == '[' })[0]
 }
 
-func paths(changes []plan.Change) []string {
-	all := make([]string, len(changes))
-	for i, c := range changes {
-		all[i] = c.Path
-	}
-	return all
-}
-
 // inBrackets names the first few fields that a step changes, for an error message.
 func inBrackets(changes []plan.Change) string {
-	fields := slices.DeleteFunc(paths(changes), func(path string) bool { return path == plan.WholeResource })
+	fields := slices.DeleteFunc(plan.Paths(changes), func(path string) bool { return path == plan.WholeResource })
 	if len(fields) == 0 {
 		return ""
 	}
 	return " (" + v1beta1.BoundedList(fields, ", ", 3) + ")"
-}
-
-// An errorList reads as one bounded line.
-type errorList []error
-
-func (l errorList) Unwrap() []error { return l }
-
-func (l errorList) Error() string {
-	all := make([]string, len(l))
-	for i, err := range l {
-		all[i] = strings.TrimSuffix(err.Error(), ".")
-	}
-	return v1beta1.BoundedList(all, "; ", 5)
-}
-
-// Join is errors.Join for a condition's message: the result is one bounded line.
-func Join(errs ...error) error {
-	if errs = slices.DeleteFunc(slices.Clone(errs), func(err error) bool { return err == nil }); len(errs) == 0 {
-		return nil
-	}
-	return errorList(errs)
 }

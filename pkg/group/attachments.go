@@ -1,6 +1,7 @@
 package group
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
 )
 
 const (
@@ -27,6 +29,12 @@ type attachmentList struct {
 	older bool
 
 	put, remove []plan.Edit[string]
+}
+
+var attachmentsFacet = facet{
+	name: "trafficSources", before: (*planner).attachments, references: attachmentReferences, keys: true,
+	actions: actions("AttachLoadBalancerTargetGroups", "DetachLoadBalancerTargetGroups", "AttachLoadBalancers", "DetachLoadBalancers",
+		"AttachTrafficSources", "DetachTrafficSources"),
 }
 
 // attachments plans target groups, classic load balancers and traffic sources.
@@ -118,14 +126,6 @@ func (p *planner) detachSources(ids []string) step {
 	return plan.NewStep(actionDetach, Writer.DetachTrafficSources, &autoscaling.DetachTrafficSourcesInput{AutoScalingGroupName: &p.Name, TrafficSources: p.sdkSources(ids)})
 }
 
-// afterAttachments holds the start of a refresh while an attachment waits. AWS takes none during a refresh.
-func (p *planner) afterAttachments(refresh []step) []step {
-	if !p.attachWaits {
-		return refresh
-	}
-	return p.without(refresh, startsRefresh, "until the load balancers are attached")
-}
-
 func unresolvedAttachments(s *v1beta1.GroupSettings) bool {
 	short := func(values []string, refs []v1beta1.Reference, selector *v1beta1.Selector) bool {
 		return len(values) == 0 && (len(refs) > 0 || selector != nil)
@@ -147,3 +147,18 @@ func (p *planner) sdkSources(ids []string) []types.TrafficSourceIdentifier {
 }
 
 func sourceKey(s v1beta1.TrafficSource) string { return plan.OrZero(s.Identifier) }
+
+func attachmentReferences(b block) []reference.Field {
+	all := []reference.Field{
+		reference.Many(b.Path+"targetGroupARNs", reference.TargetGroup, &b.TargetGroupARNs, b.TargetGroupARNRefs, b.TargetGroupARNSelector),
+		reference.Many(b.Path+"loadBalancerNames", reference.ClassicLoadBalancer, &b.LoadBalancerNames, b.LoadBalancerNameRefs, b.LoadBalancerNameSelector),
+	}
+	for i := range b.TrafficSources {
+		t, target := &b.TrafficSources[i], reference.TargetGroup
+		if plan.OrZero(t.Type) == "elb" {
+			target = reference.ClassicLoadBalancer
+		}
+		all = append(all, reference.One(fmt.Sprintf("%strafficSources[%d].identifier", b.Path, i), target, &t.Identifier, t.IdentifierRef, t.IdentifierSelector))
+	}
+	return all
+}

@@ -8,6 +8,7 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
 )
 
 // specTags returns the tags of forProvider and initProvider, with the derived memory tag.
@@ -70,7 +71,7 @@ func (p *planner) autoscalerRequirements() (all []v1beta1.InstanceRequirements, 
 		return nil, true
 	}
 	declared, inherited := mixedTemplate(p.want.MixedInstancesPolicy), mixedTemplate(p.have.MixedInstancesPolicy)
-	if p.liveSource() == (source{}) { // The group is about to be created.
+	if p.liveSource() == (rollout.Source{}) { // The group is about to be created.
 		inherited = mixedTemplate(p.init.MixedInstancesPolicy)
 	}
 	overrides := plan.OrZero(cmp.Or(plan.Ordered(declared.Overrides), plan.Ordered(inherited.Overrides)))

@@ -4,11 +4,16 @@ import (
 	"fmt"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 )
+
+// The sizes are planned with the launch source, which can change what they count.
+var capacityFacet = facet{name: "maxSize", status: (*planning).showMaxSize, actions: actions("UpdateAutoScalingGroup", "DescribeScalingActivities")}
 
 // enforcedSize is the only way for a desired capacity to reach an update. AWS
 // has no compare-and-set, so even the observed size could undo a resize.
@@ -82,4 +87,18 @@ func raisingFirst(sizes part, maxSize *int32) []part {
 	i := slices.IndexFunc(sizes.Changes, func(c plan.Change) bool { return c.Path == plan.Path("maxSize") })
 	raise.Changes, sizes.Changes = []plan.Change{sizes.Changes[i]}, slices.Delete(slices.Clone(sizes.Changes), i, i+1)
 	return []part{raise, sizes}
+}
+
+// showMaxSize sets MaxSizeApplied.
+func (p *planning) showMaxSize(in Input, result Result) {
+	switch spec := &in.Spec.ForProvider; {
+	case result.MaxSizeHeld:
+		p.SetCondition(v1beta1.TypeMaxSizeApplied, corev1.ConditionFalse, "WaitingForScaleIn", fmt.Sprintf(
+			"%s is %d, but the live size is %d: the maximum follows that size down", plan.Path("maxSize"), *spec.MaxSize, plan.OrZero(in.Group.DesiredCapacity)))
+		p.HurryIf(clients.Own, true)
+	case spec.MaxSizeReduction == v1beta1.MaxSizeReductionGradual:
+		p.SetCondition(v1beta1.TypeMaxSizeApplied, corev1.ConditionTrue, "Applied", "")
+	default:
+		p.RemoveCondition(v1beta1.TypeMaxSizeApplied)
+	}
 }

@@ -3,7 +3,7 @@ package group
 import (
 	"testing"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 )
 
@@ -44,7 +44,7 @@ func TestHooks(t *testing.T) {
 			reason: "AWS abandons the instances that wait in a launch hook when it is deleted.",
 			args: args{
 				read: "hooks: [{" + joinHook + "}]", record: "keys: {lifecycleHooks: [join]}",
-				instances: []v1beta1.InstanceRecord{{ID: "i-1", InstanceDetails: &v1beta1.InstanceDetails{LifecycleState: "Pending:Wait"}}},
+				instances: []sdk.Instance{{ID: "i-1", InstanceDetails: &sdk.InstanceDetails{State: sdk.ParseState("Pending:Wait")}}},
 			},
 			want: want{calls: []call{{operation: "DeleteLifecycleHook", params: "LifecycleHookName=join", harm: plan.ReplacesInstances}}},
 		},

@@ -1,6 +1,7 @@
 package group
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -16,7 +17,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
 )
 
 // unmapped lists the SDK fields that no spec can set, and why.
@@ -37,14 +40,15 @@ func TestEverySDKFieldIsMapped(t *testing.T) {
 		created, err := Create(in)
 		g.Expect(err).NotTo(HaveOccurred())
 
-		in.Have = map[string]bool{SourceHooks: true, SourcePolicies: true, SourceSchedules: true, SourceNotifications: true, SourceRefreshes: true}
+		in.Have = map[string]bool{SourceHooks: true, SourcePolicies: true, SourceSchedules: true, SourceNotifications: true, rollout.SourceRefreshes: true}
 		// Weights are already in place, so that a refresh can carry the policy.
-		in.Group = v1beta1.AutoScalingGroupObservation{DesiredCapacityType: spec.ForProvider.DesiredCapacityType}
+		in.Group.DesiredCapacityType = spec.ForProvider.DesiredCapacityType
 		if spec.ForProvider.MixedInstancesPolicy != nil {
 			in.Group.MixedInstancesPolicy = &v1beta1.MixedInstancesPolicy{LaunchTemplate: &v1beta1.MixedLaunchTemplate{Overrides: []override{{WeightedCapacity: new("1")}}}}
 		}
+		listVersions(&in)
 		refreshed := Update(in)
-		in.Group, in.Spec.ForProvider.InstanceRefresh = v1beta1.AutoScalingGroupObservation{}, nil
+		in.Group, in.Spec.ForProvider.InstanceRefresh = sdk.Group{}, nil
 
 		for _, request := range requests(g, slices.Concat(created.Steps, refreshed.Steps, Update(in).Steps)) {
 			leaves(request.Elem().Type().Name(), request, func(path string, set bool) { sent[path] = sent[path] || set })
@@ -173,4 +177,15 @@ func requests(g *WithT, steps []plan.Step[Writer]) []reflect.Value {
 		g.Expect(s.Call(context.Background(), client)).To(MatchError(context.Canceled))
 	}
 	return inputs
+}
+
+// listVersions has AWS list each version that the input's plan asks about.
+func listVersions(in *Input) {
+	in.Have[rollout.SourceVersions], in.Versions = true, rollout.Versions{}
+	for _, t := range rollout.TemplatesIn(in.Spec.ForProvider.LaunchTemplate, in.Spec.ForProvider.MixedInstancesPolicy) {
+		id := cmp.Or(plan.OrZero(t.LaunchTemplateID), "lt-named")
+		v := rollout.Version{TemplateID: id, Digest: id + plan.OrZero(t.Version)}
+		in.Versions[rollout.VersionRef{ID: id, Version: plan.OrZero(t.Version)}] = v
+		in.Versions[rollout.VersionRef{Name: plan.OrZero(t.LaunchTemplateName), Version: plan.OrZero(t.Version)}] = v
+	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
 )
 
 // Create plans for a group that does not exist. What the create call cannot carry
@@ -19,11 +20,11 @@ import (
 // of initProvider.
 func Create(in Input) (Result, error) {
 	// Whatever Update would enforce on an empty group is what creation applies.
-	in.Group, in.Adopting = v1beta1.AutoScalingGroupObservation{}, false
+	in.Group, in.Adopting = sdk.Group{}, false
 	in.Have = map[string]bool{}
 	for _, f := range facets {
 		// A new group's lists are known to be empty. A new group starts no refresh.
-		in.Have[f.Name] = f.Name != SourceRefreshes
+		in.Have[f.name] = f.name != rollout.SourceRefreshes
 	}
 	in.Record = plan.Record{Name: in.Record.Name, Named: in.Record.Named, Creating: true}
 

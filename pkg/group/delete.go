@@ -1,6 +1,7 @@
 package group
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -27,7 +28,7 @@ func Delete(in Input, mayUpdate bool) Result {
 		// Even a forced delete waits for termination hooks.
 		p.blockByHooks()
 	}
-	p.markDrained(p.Steps)
+	p.describeHarm(p.Steps)
 	p.Result.Record = in.Record
 	return p.Result
 }
@@ -108,19 +109,30 @@ func (p *planner) restoreHooks(mayUpdate bool) {
 }
 
 func (p *planner) blockByHooks() {
-	p.blockBy(plan.OrZero(p.have.Instances).TerminatingWait, "waiting for a termination hook")
+	p.awaitInstances(plan.OrZero(p.have.Instances).TerminatingWait, "waiting for a termination hook")
 	// The group does not list the state of its pool's instances.
 	if len(p.Steps) == 0 && len(terminationHooks(p.want.LifecycleHooks)) > 0 {
-		p.blockBy(p.have.WarmPoolSize, "still in the warm pool, and may be waiting for a termination hook")
+		p.awaitInstances(p.have.WarmPoolSize, "still in the warm pool, and may be waiting for a termination hook")
 	}
 }
 
 func (p *planner) blockBy(instances int32, state string) {
-	if instances == 1 {
-		p.block("1 instance is %s", state)
-	} else if instances > 1 {
-		p.block("%d instances are %s", instances, state)
+	if instances > 0 {
+		p.block("%s %s", instancesAre(instances), state)
 	}
+}
+
+func (p *planner) awaitInstances(instances int32, state string) {
+	if instances > 0 {
+		p.await(instancesAre(instances) + " " + state)
+	}
+}
+
+func instancesAre(n int32) string {
+	if n == 1 {
+		return "1 instance is"
+	}
+	return fmt.Sprintf("%d instances are", n)
 }
 
 // shrink empties the group by its bounds, which needs no desired capacity and
@@ -142,6 +154,10 @@ func (p *planner) protects(level string) bool {
 		level == string(types.DeletionProtectionPreventForceDeletion) && plan.OrZero(p.want.ForceDelete)
 }
 
+// block holds a deletion until a person acts.
 func (p *planner) block(format string, args ...any) {
-	p.Blockers = append(p.Blockers, fmt.Sprintf(format, args...))
+	p.Blockers = append(p.Blockers, fmt.Errorf(format, args...))
 }
+
+// await holds a deletion for something that ends by itself.
+func (p *planner) await(what string) { p.Blockers = append(p.Blockers, plan.Passing(errors.New(what))) }

@@ -11,6 +11,7 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
 )
 
 const (
@@ -53,10 +54,10 @@ func (p *planner) distribution(d *plan.Delta, main *types.LaunchTemplateSpecific
 
 // templatesHaveRequirements says whether a policy leaves the instance type to a template that selects it by attributes.
 func (p *planner) templatesHaveRequirements(main *types.LaunchTemplateSpecification, overrides []override) bool {
-	s := source{MixedInstancesPolicy: &v1beta1.MixedInstancesPolicy{LaunchTemplate: &v1beta1.MixedLaunchTemplate{
+	s := rollout.Source{MixedInstancesPolicy: &v1beta1.MixedInstancesPolicy{LaunchTemplate: &v1beta1.MixedLaunchTemplate{
 		LaunchTemplateSpecification: sdk.To[*v1beta1.LaunchTemplateSpecification](main), Overrides: overrides,
 	}}}
-	return slices.ContainsFunc(s.choices(), func(c override) bool {
+	return slices.ContainsFunc(s.Choices(), func(c override) bool {
 		if c.InstanceType != nil {
 			return false
 		}

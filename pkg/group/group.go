@@ -1,5 +1,5 @@
-// Package group plans the AWS calls that make an Auto Scaling group match its
-// spec. facets.go lists the group's facets, and each has a file. Nothing here does I/O.
+// Package group holds all that is particular to an AutoScalingGroup. Create, Update and Delete plan
+// its calls, and do no I/O. Kind feeds them for the engine. Each facet has a file.
 package group
 
 import (
@@ -9,7 +9,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
 )
 
 // The reads, beside the group's own, that a step can rest on.
@@ -18,8 +20,6 @@ const (
 	SourcePolicies      = "scalingPolicies"
 	SourceSchedules     = "scheduledActions"
 	SourceNotifications = "notificationConfigurations"
-	SourceRefreshes     = "instanceRefresh"
-	SourceVersions      = "launchTemplate"
 
 	// SourceInitProvider is no read of AWS: it stands for resolving initProvider's references.
 	SourceInitProvider = "initProvider"
@@ -49,10 +49,11 @@ type Input struct {
 
 	// Inherited is true if it is taken over from a resource that handed on its rollout.
 	Inherited bool
-	// Retry is the value of the annotation that retries a failed refresh.
-	Retry string
+	rollout.Surroundings
 
-	RolloutInput
+	// ReconcileRequest is the value of that annotation, and KnownTemplates have the names of the group's templates.
+	ReconcileRequest string
+	KnownTemplates   []rollout.KnownTemplate
 
 	// Now is the time, and Lag how long AWS may take to list what it accepted.
 	Now time.Time
@@ -62,7 +63,7 @@ type Input struct {
 	Settled bool
 
 	// Group is the observed group, with its unordered lists sorted.
-	Group v1beta1.AutoScalingGroupObservation
+	Group sdk.Group
 
 	// Have lists the sources that were read. A plan that wants another says so
 	// in Result.Wants, so that a facet that is not used costs no call.
@@ -73,6 +74,7 @@ type Input struct {
 	Schedules     []types.ScheduledUpdateGroupAction
 	Notifications []types.NotificationConfiguration
 
+	Versions rollout.Versions
 	// Refreshes has the newest first.
 	Refreshes []types.InstanceRefresh
 }
@@ -95,11 +97,15 @@ type Result struct {
 	// MaxSizeHeld is true while the maximum waits for the live size to fall.
 	MaxSizeHeld bool
 
-	// Rollout is nil unless the spec asks for instance refreshes.
-	Rollout *Rollout
+	Rollout rollout.Result
 }
 
-type step = plan.Step[Writer]
+type (
+	// Writer is the client that a plan's steps call.
+	Writer = rollout.Writer
+
+	step = plan.Step[Writer]
+)
 
 type planner struct {
 	Input
@@ -108,12 +114,10 @@ type planner struct {
 	ledger *plan.Ledger
 	want   *v1beta1.AutoScalingGroupParameters
 	init   *v1beta1.GroupSettings
-	have   *v1beta1.AutoScalingGroupObservation
+	have   *sdk.Group
 
-	// launch is the launch source's share of the update call, and refresh holds the
-	// steps of a rollout. planLaunch decides between the two.
-	launch  launch
-	refresh []step
+	// launch is the launch source's share of the update call. It is empty while a rollout holds the source.
+	launch launch
 
 	// unseenHooks names the declared termination hooks that AWS does not show as declared.
 	unseenHooks []string
@@ -159,14 +163,14 @@ func Update(in Input) Result {
 	p.awaitHooks()
 	p.awaitReferences()
 	p.finishCreate()
-	if _, tried := p.Have[SourceRefreshes]; !tried && slices.Contains(p.Wants, SourceRefreshes) {
+	if _, tried := p.Have[rollout.SourceRefreshes]; !tried && slices.Contains(p.Wants, rollout.SourceRefreshes) {
 		// The versions of the last refresh are read with the others, so refreshes come first.
-		p.Wants = slices.DeleteFunc(p.Wants, func(source string) bool { return source == SourceVersions })
+		p.Wants = slices.DeleteFunc(p.Wants, func(source string) bool { return source == rollout.SourceVersions })
 	}
 	if p.Adopting {
 		p.StampOnly()
 	}
-	p.markDrained(p.Steps)
+	p.describeHarm(p.Steps)
 	p.Result.Record = p.ledger.Next
 	return p.Result
 }

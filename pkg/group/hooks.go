@@ -2,16 +2,21 @@ package group
 
 import (
 	"cmp"
+	"context"
+	"fmt"
 	"slices"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 	"k8s.io/apimachinery/pkg/api/equality"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
 )
 
 const (
@@ -27,6 +32,15 @@ const (
 )
 
 type hook = v1beta1.LifecycleHook
+
+// Hooks reads a group's lifecycle hooks. That is a call for each group, so it is made at every tenth poll.
+var Hooks = clients.Sweep[[]types.LifecycleHook]{Resource: "hooks", Batch: 1, Polls: 10, Fetch: fetchHooks}
+
+var hooksFacet = facet{
+	name: SourceHooks, before: (*planner).hooks, references: hookReferences,
+	read:    readList(SourceHooks, Hooks, func(in *Input) *[]types.LifecycleHook { return &in.Hooks }),
+	actions: actions("DescribeLifecycleHooks", "PutLifecycleHook", "DeleteLifecycleHook"),
+}
 
 func (p *planner) hooks() {
 	if !p.uses(SourceHooks, len(p.want.LifecycleHooks), len(p.init.LifecycleHooks)) {
@@ -95,7 +109,7 @@ func findHook(hooks []hook, name string) *hook {
 }
 
 func (p *planner) hasInstanceIn(state types.LifecycleState) bool {
-	return slices.ContainsFunc(p.have.InstanceRecords, func(i v1beta1.InstanceRecord) bool { return i.LifecycleState == string(state) })
+	return slices.ContainsFunc(p.have.Members, func(i sdk.Instance) bool { return i.State.Name == state })
 }
 
 // hookTarget treats a hook's notification target as a field with an owner of its own.
@@ -166,3 +180,26 @@ func hooksInCreate(all []hook) (carried []types.LifecycleHookSpecification, late
 }
 
 func hookKey(h hook) string { return h.LifecycleHookName }
+
+// fetchHooks takes one name.
+func fetchHooks(a *clients.Account) clients.Fetch[[]types.LifecycleHook] {
+	return func(ctx context.Context, names []string) (map[string]*[]types.LifecycleHook, error) {
+		out, err := a.AutoScaling.DescribeLifecycleHooks(ctx, &autoscaling.DescribeLifecycleHooksInput{AutoScalingGroupName: &names[0]})
+		if err != nil {
+			return nil, err
+		}
+		c := newChildren(names, func(h types.LifecycleHook) (*string, string) { return &names[0], aws.ToString(h.LifecycleHookName) })
+		c.add(out.LifecycleHooks)
+		return c.sorted(), nil
+	}
+}
+
+func hookReferences(b block) (all []reference.Field) {
+	for i := range b.LifecycleHooks {
+		h, path := &b.LifecycleHooks[i], fmt.Sprintf("%slifecycleHooks[%d].", b.Path, i)
+		all = append(all,
+			reference.One(path+"notificationTargetARN", reference.Topic, &h.NotificationTargetARN, h.NotificationTargetARNRef, h.NotificationTargetARNSelector),
+			reference.One(path+"roleARN", reference.Role, &h.RoleARN, h.RoleARNRef, h.RoleARNSelector))
+	}
+	return all
+}

@@ -2,13 +2,21 @@ package group
 
 import (
 	"cmp"
+	"context"
+	"fmt"
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 	"k8s.io/utils/ptr"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/digest"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/template"
 )
 
 const defaultVersion = "$Default"
@@ -28,22 +36,52 @@ type launch struct {
 	held bool
 }
 
-// planLaunch sends a changed launch source either in the update call or through a refresh.
+var launchFacet = facet{
+	name: rollout.SourceVersions, read: readVersions, references: templateReferences, before: (*planner).planLaunch, after: (*planner).checkSegments,
+	actions: append(actions("UpdateAutoScalingGroup"), "ec2:DescribeLaunchTemplateVersions"),
+}
+
+func readVersions(ctx context.Context, r *clients.Reader, in *Input) (err error) {
+	rollsOut := in.Spec.ForProvider.InstanceRefresh != nil
+	in.Versions, err = template.ReadVersions(ctx, r, rollout.SourceVersions, catalogOf(*in).Query(rollsOut, in.Refreshes))
+	if !rollsOut && !rollout.Runs(in.Record.Refresh) && !rollout.Stopped(in.Record.Refresh) {
+		return nil // No rollout depends on it, so nothing waits for this read or fails with it.
+	}
+	return err
+}
+
+func catalogOf(in Input) rollout.Catalog {
+	p := newPlanner(in)
+	return p.catalog(p.declaredSource(p.launchSource()))
+}
+
+func (p *planner) catalog(declared rollout.Source) rollout.Catalog {
+	return rollout.Catalog{Group: p.have, Declared: declared, Versions: p.Versions, Known: p.KnownTemplates, ReconcileRequest: p.ReconcileRequest}
+}
+
+// versionData returns what a version of the spec or the group holds, and asks for it if it
+// was not read. It is not known until then, nor if AWS does not list the version.
+func (p *planner) versionData(t *v1beta1.LaunchTemplateSpecification) (data rollout.Version, known bool) {
+	p.read(rollout.SourceVersions)
+	return p.catalog(rollout.Source{}).Data(t)
+}
+
+// planLaunch sends a changed launch source either in the update call or through a rollout.
 func (p *planner) planLaunch() {
 	p.launch = p.launchSource()
-	if p.Record.Creating && p.liveSource() == (source{}) {
+	if p.Record.Creating && p.liveSource() == (rollout.Source{}) {
 		return // The create call carries the source.
 	}
-	declared := p.declaredSource(p.launch)
-	p.followNames(&p.launch, declared)
+	catalog := p.catalog(p.declaredSource(p.launch))
+	p.launch.Changes = append(p.launch.Changes, catalog.Renamed()...)
 	if p.launchUnresolved() {
 		p.launch = launch{changesUnits: p.launch.changesUnits, held: true}
 	}
-	p.planRollout(declared)
-
+	p.planRollout(catalog)
+	p.awaitWarmPool(catalog.Declared)
 	// Refreshes are read first, because the last one's versions are read with the others.
-	if !p.launchUnresolved() && !slices.Contains(p.Wants, SourceRefreshes) && (p.doubtsNames(declared) || p.otherVersionsRun(declared)) {
-		p.versionsRead()
+	if !p.launchUnresolved() && !slices.Contains(p.Wants, rollout.SourceRefreshes) && (catalog.DoubtsNames() || catalog.OtherVersionsRun()) {
+		p.read(rollout.SourceVersions)
 	}
 }
 
@@ -113,4 +151,60 @@ func (p *planner) template(d *plan.Delta, path string, declared, initial *v1beta
 		out.Version = new(defaultVersion) // The observed version is another template's.
 	}
 	return out
+}
+
+func (p *planner) liveSource() rollout.Source { return rollout.LiveSource(p.have) }
+
+// declaredSource is what the group would have once l is applied.
+func (p *planner) declaredSource(l launch) rollout.Source {
+	if l.apply == nil {
+		return p.liveSource()
+	}
+	in := l.request()
+	return rollout.Source{
+		LaunchTemplate:          sdk.To[*v1beta1.LaunchTemplateSpecification](in.LaunchTemplate),
+		MixedInstancesPolicy:    sdk.To[*v1beta1.MixedInstancesPolicy](in.MixedInstancesPolicy),
+		LaunchConfigurationName: in.LaunchConfigurationName,
+	}
+}
+
+func (l launch) request() (in updateInput) {
+	if l.apply != nil {
+		l.apply(&in)
+	}
+	return in
+}
+
+// launchDigest fingerprints the declared launch source, however it was referred to.
+func (p *planner) launchDigest() string {
+	return digest.LaunchSource(sdk.To[updateInput](v1beta1.GroupSettings{
+		LaunchTemplate: p.want.LaunchTemplate, MixedInstancesPolicy: p.want.MixedInstancesPolicy, LaunchConfigurationName: p.want.LaunchConfigurationName,
+	}))
+}
+
+func templateReferences(b block) (all []reference.Field) {
+	add := func(path string, t, live *v1beta1.LaunchTemplateSpecification, followVersion bool) {
+		if t == nil {
+			return
+		}
+		f := reference.One(b.Path+path+".launchTemplateID", reference.LaunchTemplate, &t.LaunchTemplateID, t.LaunchTemplateIDRef, t.LaunchTemplateIDSelector)
+		if live != nil {
+			f = f.WithLive(live.LaunchTemplateID, live.Version)
+		}
+		if followVersion {
+			f = f.WithVersion(&t.Version)
+		}
+		all = append(all, f)
+	}
+	mixed, liveMixed := mixedTemplate(b.MixedInstancesPolicy), mixedTemplate(b.Live.MixedInstancesPolicy)
+	add("launchTemplate", b.LaunchTemplate, b.Live.LaunchTemplate, b.FollowVersion)
+	add("mixedInstancesPolicy.launchTemplate.launchTemplateSpecification", mixed.LaunchTemplateSpecification, liveMixed.LaunchTemplateSpecification, b.FollowVersion)
+	for i, o := range mixed.Overrides {
+		var live *v1beta1.LaunchTemplateSpecification
+		if i < len(liveMixed.Overrides) {
+			live = liveMixed.Overrides[i].LaunchTemplateSpecification
+		}
+		add(fmt.Sprintf("%s[%d].launchTemplateSpecification", overridesField, i), o.LaunchTemplateSpecification, live, true)
+	}
+	return all
 }

@@ -14,7 +14,7 @@ func TestCreate(t *testing.T) {
 	create := func(in Input) Result {
 		result, err := Create(in)
 		if err != nil {
-			result.Blockers = []string{err.Error()}
+			result.Blockers = []error{err}
 		}
 		return result
 	}

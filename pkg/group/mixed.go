@@ -1,7 +1,6 @@
 package group
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
 )
 
 const overridesField = "mixedInstancesPolicy.launchTemplate.overrides"
@@ -81,50 +81,12 @@ func (p *planner) overrides(d *plan.Delta, want, init, have []override) []overri
 		if i < len(have) {
 			h = &have[i]
 		}
-		if w == nil || h == nil || !equality.Semantic.DeepEqual(comparableOverride(*w, *w), comparableOverride(*h, *w)) {
+		if w == nil || h == nil || !equality.Semantic.DeepEqual(rollout.ComparableOverride(*w, *w), rollout.ComparableOverride(*h, *w)) {
 			d.Note(fmt.Sprintf("%s[%d]", overridesField, i), plan.Show(w), plan.Show(h))
 		}
 	}
 	p.ledger.ClaimFor(plan.Key{Name: overridesField}, d.Changes[before:], plan.Digest(append([]override{}, have...)))
 	return want
-}
-
-// comparableOverride fills a copy of o with AWS's defaults, and names its
-// template the way that like does.
-func comparableOverride(o, like override) override {
-	o = *o.DeepCopy()
-	if t := o.LaunchTemplateSpecification; t != nil {
-		named := v1beta1.LaunchTemplateSpecification{LaunchTemplateID: t.LaunchTemplateID}
-		if plan.OrZero(like.LaunchTemplateSpecification).LaunchTemplateName != nil {
-			named = v1beta1.LaunchTemplateSpecification{LaunchTemplateName: t.LaunchTemplateName}
-		}
-		named.Version = cmp.Or(t.Version, new(defaultVersion))
-		o.LaunchTemplateSpecification = &named
-	}
-	if r := o.InstanceRequirements; r != nil {
-		r.BareMetal = cmp.Or(r.BareMetal, "excluded")
-		r.BurstablePerformance = cmp.Or(r.BurstablePerformance, "excluded")
-		r.LocalStorage = cmp.Or(r.LocalStorage, "included")
-		r.RequireHibernateSupport = cmp.Or(r.RequireHibernateSupport, new(false))
-		r.OnDemandMaxPricePercentageOverLowestPrice = cmp.Or(r.OnDemandMaxPricePercentageOverLowestPrice, new(int32(20)))
-		for _, set := range []*[]string{
-			&r.CPUManufacturers, &r.InstanceGenerations, &r.AllowedInstanceTypes, &r.ExcludedInstanceTypes,
-			&r.LocalStorageTypes, &r.AcceleratorManufacturers, &r.AcceleratorNames, &r.AcceleratorTypes,
-		} {
-			*set = plan.OrZero(plan.Set(*set))
-		}
-		// AWS does not echo an object that has no members.
-		for _, span := range []**v1beta1.IntRange{&r.BaselineEBSBandwidthMbps, &r.NetworkInterfaceCount, &r.AcceleratorCount, &r.AcceleratorTotalMemoryMiB} {
-			*span = plan.NonZero(plan.OrZero(*span))
-		}
-		for _, span := range []**v1beta1.FloatRange{&r.MemoryGiBPerVCPU, &r.TotalLocalStorageGB, &r.NetworkBandwidthGbps} {
-			*span = plan.NonZero(plan.OrZero(*span))
-		}
-		if len(plan.OrZero(plan.OrZero(r.BaselinePerformanceFactors).CPU).References) == 0 {
-			r.BaselinePerformanceFactors = nil
-		}
-	}
-	return o
 }
 
 func mixedTemplate(m *v1beta1.MixedInstancesPolicy) v1beta1.MixedLaunchTemplate {

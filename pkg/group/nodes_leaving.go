@@ -2,13 +2,13 @@ package group
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
 )
 
 // Our hooks are taken off a group when nodes is removed, and when its resource is orphaned.
@@ -55,13 +55,6 @@ func (p *planner) drains(level plan.Harm) bool {
 	return p.want.Nodes != nil || level == plan.TerminatesInstances && p.hadNodeHooks() && showsHook(p.Hooks, v1beta1.DrainHook) && p.Nodes.KnowsCluster
 }
 
-func (p *planner) markDrained(steps []step) {
-	for i, s := range steps {
-		steps[i].Drained = s.Action != actionDeleteHook && p.drains(s.Harm)
-		p.markDrained(s.Parts)
-	}
-}
-
 // releaseNodeHooks keeps each hook of a removed nodes block for as long as instances depend on it.
 func (p *planner) releaseNodeHooks() {
 	if !p.hadNodeHooks() {
@@ -91,29 +84,29 @@ func (p *planner) keepNodeHooks(endsInstances bool) {
 }
 
 func (p *planner) launchesUnderWay() bool {
-	return p.have.WarmPool != nil && p.Nodes.WarmPoolBusy || slices.ContainsFunc(p.have.InstanceRecords, func(i v1beta1.InstanceRecord) bool {
-		return strings.HasPrefix(i.LifecycleState, "Pending") || strings.HasPrefix(i.LifecycleState, "ReplacingRootVolume")
+	return p.have.WarmPool != nil && p.Nodes.WarmPoolBusy || slices.ContainsFunc(p.have.Members, func(i sdk.Instance) bool {
+		return i.State.Joining() || i.State.Stage == sdk.ReplacingRootVolume
 	})
 }
 
 // endsInstances says whether AWS is ending instances, or is about to.
 func (p *planner) endsInstances() bool {
-	return p.scalesIn() || Runs(p.ledger.Next.Refresh) && !slices.Contains(p.have.SuspendedProcesses, refreshProcess)
+	return p.scalesIn() || rollout.Runs(p.ledger.Next.Refresh) && !slices.Contains(p.have.SuspendedProcesses, rollout.Process)
 }
 
 // scalesIn says whether an instance is on its way to a termination hook, or the group has one too many.
 func (p *planner) scalesIn() bool {
 	surplus := -plan.OrZero(p.have.DesiredCapacity)
-	for _, i := range p.have.InstanceRecords {
-		if i.LifecycleState == string(types.LifecycleStateInService) {
+	for _, i := range p.have.Members {
+		if i.State.Serving() {
 			surplus += i.Weight
 		}
 	}
-	mayEnd := func(i v1beta1.InstanceRecord) bool {
-		return i.LifecycleState == string(types.LifecycleStateInService) && !i.Protected && i.Weight <= surplus
+	mayEnd := func(i sdk.Instance) bool {
+		return i.State.Serving() && !i.Protected && i.Weight <= surplus
 	}
 	return p.hasInstanceIn(types.LifecycleStateTerminating) || p.hasInstanceIn(types.LifecycleStateTerminatingWait) ||
-		!slices.Contains(p.have.SuspendedProcesses, "Terminate") && slices.ContainsFunc(p.have.InstanceRecords, mayEnd)
+		!slices.Contains(p.have.SuspendedProcesses, "Terminate") && slices.ContainsFunc(p.have.Members, mayEnd)
 }
 
 // Orphan plans what is taken off a group that stays in AWS while its resource goes. With
@@ -125,7 +118,7 @@ func Orphan(in Input) Result {
 	if p.have.Status != "" || !p.read(SourceHooks) {
 		return p.Result
 	}
-	refreshing := !slices.Contains(p.have.SuspendedProcesses, refreshProcess) && p.cancelUngatedRefresh()
+	refreshing := !slices.Contains(p.have.SuspendedProcesses, rollout.Process) && p.cancelUngatedRefresh()
 	for _, name := range nodeHooks {
 		key := plan.Key{List: SourceHooks, Name: name}
 		switch have := findHook(sdk.To[[]hook](p.Hooks), name); {
@@ -136,10 +129,12 @@ func Orphan(in Input) Result {
 			e.ReleaseAfter(p.ledger, key)
 			p.add(each(SourceHooks, []plan.Edit[hook]{e}, p.deleteHook)...)
 		case p.Record.Has(key) && !p.Settled:
-			p.block("AWS may not list the hook %s yet", name)
+			p.await("AWS may not list the hook " + name + " yet")
 		}
 	}
 	p.keepNodeHooks(refreshing || p.scalesIn())
-	p.Blockers = append(p.Blockers, p.Waiting...)
+	for _, waiting := range p.Waiting {
+		p.await(waiting)
+	}
 	return p.Result
 }

@@ -1,17 +1,32 @@
 package group
 
 import (
+	"context"
+	"fmt"
 	"slices"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
 )
 
 const maxTopics = 10
 
 type notification = v1beta1.NotificationConfiguration
+
+// Notifications reads the notifications of groups.
+var Notifications = clients.Sweep[[]types.NotificationConfiguration]{Resource: "notifications", Batch: 50, Fetch: fetchNotifications}
+
+var notificationsFacet = facet{
+	name: SourceNotifications, before: (*planner).notifications, references: notificationReferences, keys: true,
+	read:    readList(SourceNotifications, Notifications, func(in *Input) *[]types.NotificationConfiguration { return &in.Notifications }),
+	actions: actions("DescribeNotificationConfigurations", "PutNotificationConfiguration", "DeleteNotificationConfiguration"),
+}
 
 func (p *planner) notifications() {
 	w, i := p.want.NotificationConfigurations, p.init.NotificationConfigurations
@@ -59,3 +74,25 @@ func byTopic(rows []notification) []notification {
 }
 
 func topicKey(n notification) string { return plan.OrZero(n.TopicARN) }
+
+func fetchNotifications(a *clients.Account) clients.Fetch[[]types.NotificationConfiguration] {
+	return func(ctx context.Context, names []string) (map[string]*[]types.NotificationConfiguration, error) {
+		c := newChildren(names, func(n types.NotificationConfiguration) (*string, string) {
+			return n.AutoScalingGroupName, aws.ToString(n.TopicARN) + " " + aws.ToString(n.NotificationType)
+		})
+		_, err := clients.EachPage(ctx, autoscaling.NewDescribeNotificationConfigurationsPaginator(a.AutoScaling,
+			&autoscaling.DescribeNotificationConfigurationsInput{AutoScalingGroupNames: names, MaxRecords: aws.Int32(clients.PageSize)}),
+			func(page *autoscaling.DescribeNotificationConfigurationsOutput) {
+				c.add(page.NotificationConfigurations)
+			})
+		return c.sorted(), err
+	}
+}
+
+func notificationReferences(b block) (all []reference.Field) {
+	for i := range b.NotificationConfigurations {
+		n := &b.NotificationConfigurations[i]
+		all = append(all, reference.One(fmt.Sprintf("%snotificationConfigurations[%d].topicARN", b.Path, i), reference.Topic, &n.TopicARN, n.TopicARNRef, n.TopicARNSelector))
+	}
+	return all
+}

@@ -10,7 +10,12 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
 )
+
+var placementFacet = facet{
+	name: "vpcZoneIdentifier", update: (*planner).placement, references: placementReferences, actions: actions("UpdateAutoScalingGroup"),
+}
 
 // placement plans where instances are launched. The zones that AWS derives from
 // the subnets are never sent back: they would pin the group to the old ones.
@@ -112,5 +117,13 @@ func sortedTarget(t *v1beta1.CapacityReservationTarget) *v1beta1.CapacityReserva
 	return &v1beta1.CapacityReservationTarget{
 		CapacityReservationIDs:               plan.OrZero(plan.Set(t.CapacityReservationIDs)),
 		CapacityReservationResourceGroupARNs: plan.OrZero(plan.Set(t.CapacityReservationResourceGroupARNs)),
+	}
+}
+
+func placementReferences(b block) []reference.Field {
+	return []reference.Field{
+		reference.Many(b.Path+"vpcZoneIdentifier", reference.Subnet, &b.VPCZoneIdentifier, b.VPCZoneIdentifierRefs, b.VPCZoneIdentifierSelector),
+		reference.One(b.Path+"placementGroup", reference.PlacementGroup, &b.PlacementGroup, b.PlacementGroupRef, b.PlacementGroupSelector).
+			WithLive(b.Live.PlacementGroup, nil),
 	}
 }

@@ -2,14 +2,18 @@ package group
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/utils/ptr"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 )
@@ -17,6 +21,15 @@ import (
 const maxPolicies = 50
 
 type policy = v1beta1.ScalingPolicy
+
+// Policies reads the scaling policies of groups.
+var Policies = clients.Sweep[[]types.ScalingPolicy]{Resource: "policies", Batch: math.MaxInt, Fetch: fetchPolicies}
+
+var policiesFacet = facet{
+	name: SourcePolicies, after: (*planner).policies, status: (*planning).showPolicies,
+	read:    readList(SourcePolicies, Policies, func(in *Input) *[]types.ScalingPolicy { return &in.Policies }),
+	actions: actions("DescribePolicies", "PutScalingPolicy", "DeletePolicy"),
+}
 
 func (p *planner) policies() {
 	if !p.uses(SourcePolicies, len(p.want.ScalingPolicies), len(p.init.ScalingPolicies)) {
@@ -125,4 +138,34 @@ func defaultQueries(m *v1beta1.MetricQueries) {
 
 func sortDimensions(d []v1beta1.MetricDimension) {
 	slices.SortFunc(d, func(a, b v1beta1.MetricDimension) int { return cmp.Compare(a.Name, b.Name) })
+}
+
+func fetchPolicies(a *clients.Account) clients.Fetch[[]types.ScalingPolicy] {
+	return regionOrEach(
+		func(p types.ScalingPolicy) (*string, string) {
+			return p.AutoScalingGroupName, aws.ToString(p.PolicyName)
+		},
+		func(ctx context.Context, group *string, add func([]types.ScalingPolicy)) (int, error) {
+			return clients.EachPage(ctx, autoscaling.NewDescribePoliciesPaginator(a.AutoScaling,
+				&autoscaling.DescribePoliciesInput{AutoScalingGroupName: group, MaxRecords: aws.Int32(clients.PageSize)}),
+				func(page *autoscaling.DescribePoliciesOutput) {
+					for i := range page.ScalingPolicies {
+						page.ScalingPolicies[i].Alarms = nil // AWS remakes these as it likes.
+					}
+					add(page.ScalingPolicies)
+				})
+		})
+}
+
+func (p *planning) showPolicies(in Input, result Result) {
+	g := &p.Status.AtProvider
+	if !slices.Contains(result.Wants, SourcePolicies) { // Otherwise they could not be read.
+		g.ScalingPolicies = nil
+	}
+	for _, have := range in.Policies {
+		name := plan.OrZero(have.PolicyName)
+		if slices.ContainsFunc(in.Spec.ForProvider.ScalingPolicies, func(s policy) bool { return s.PolicyName == name }) {
+			g.ScalingPolicies = append(g.ScalingPolicies, v1beta1.ObservedScalingPolicy{PolicyName: name, PolicyARN: plan.OrZero(have.PolicyARN)})
+		}
+	}
 }

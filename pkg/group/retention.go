@@ -17,6 +17,10 @@ const (
 	terminate = string(types.RetentionActionTerminate)
 )
 
+var retentionFacet = facet{
+	name: "instanceLifecyclePolicy", before: (*planner).finishRetention, update: (*planner).retention, actions: actions("UpdateAutoScalingGroup"),
+}
+
 func onAbandon(policy *v1beta1.InstanceLifecyclePolicy) *string {
 	return plan.NonZero(plan.OrZero(plan.OrZero(policy).RetentionTriggers).TerminateHookAbandon)
 }

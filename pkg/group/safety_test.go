@@ -6,17 +6,17 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 )
 
 func TestHarmOfResuming(t *testing.T) {
-	instances := func(healthy bool, zones ...string) []v1beta1.InstanceRecord {
-		return mapped(zones, func(zone string) v1beta1.InstanceRecord {
-			return v1beta1.InstanceRecord{ID: "i", InstanceDetails: &v1beta1.InstanceDetails{LifecycleState: "InService", Zone: zone, Healthy: healthy}}
+	instances := func(healthy bool, zones ...string) []sdk.Instance {
+		return mapped(zones, func(zone string) sdk.Instance {
+			return sdk.Instance{ID: "i", InstanceDetails: &sdk.InstanceDetails{State: sdk.ParseState("InService"), Zone: zone, Healthy: healthy}}
 		})
 	}
-	resuming := func(reason, process string, records []v1beta1.InstanceRecord, level plan.Harm) testCase {
+	resuming := func(reason, process string, records []sdk.Instance, level plan.Harm) testCase {
 		return testCase{
 			reason: reason,
 			args:   args{group: "availabilityZones: [a, b], suspendedProcesses: [" + process + "]", record: "keys: {suspendedProcesses: [" + process + "]}", instances: records},
@@ -49,7 +49,7 @@ func TestAwaitHooks(t *testing.T) {
 			reason: "Deleting a hook lets the instances that wait in it go.",
 			args: args{
 				forProvider: declared, read: "hooks: [{" + strings.Replace(drainHook, "drain", "old", 1) + "}]", record: "keys: {lifecycleHooks: [old]}",
-				instances: []v1beta1.InstanceRecord{{ID: "i-1", InstanceDetails: &v1beta1.InstanceDetails{LifecycleState: "Terminating:Wait"}}},
+				instances: []sdk.Instance{{ID: "i-1", InstanceDetails: &sdk.InstanceDetails{State: sdk.ParseState("Terminating:Wait")}}},
 			},
 			want: want{calls: []call{put}, held: []string{"lifecycleHooks[old]"}, recorded: []string{"lifecycleHooks[drain]", "lifecycleHooks[old]"}},
 		},

@@ -2,20 +2,34 @@ package group
 
 import (
 	"cmp"
+	"context"
+	"math"
 	"slices"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 )
 
 type schedule = v1beta1.ScheduledAction
+
+// Schedules reads the scheduled actions of groups.
+var Schedules = clients.Sweep[[]types.ScheduledUpdateGroupAction]{Resource: "schedules", Batch: math.MaxInt, Fetch: fetchSchedules}
+
+var schedulesFacet = facet{
+	name: SourceSchedules, after: (*planner).schedules,
+	read:    readList(SourceSchedules, Schedules, func(in *Input) *[]types.ScheduledUpdateGroupAction { return &in.Schedules }),
+	actions: actions("DescribeScheduledActions", "PutScheduledUpdateGroupAction", "DeleteScheduledAction"),
+}
 
 func (p *planner) schedules() {
 	if !p.uses(SourceSchedules, len(p.want.ScheduledActions), len(p.init.ScheduledActions)) {
@@ -137,4 +151,16 @@ func (p *planner) dropsMember(want, have schedule) bool {
 		want.TimeZone == nil && have.TimeZone != nil && *have.TimeZone != "UTC" ||
 		want.EndTime == nil && have.EndTime != nil ||
 		!p.ahead(want.StartTime) && p.awaitsOldStart(want, have)
+}
+
+func fetchSchedules(a *clients.Account) clients.Fetch[[]types.ScheduledUpdateGroupAction] {
+	return regionOrEach(
+		func(s types.ScheduledUpdateGroupAction) (*string, string) {
+			return s.AutoScalingGroupName, aws.ToString(s.ScheduledActionName)
+		},
+		func(ctx context.Context, group *string, add func([]types.ScheduledUpdateGroupAction)) (int, error) {
+			return clients.EachPage(ctx, autoscaling.NewDescribeScheduledActionsPaginator(a.AutoScaling,
+				&autoscaling.DescribeScheduledActionsInput{AutoScalingGroupName: group, MaxRecords: aws.Int32(clients.PageSize)}),
+				func(page *autoscaling.DescribeScheduledActionsOutput) { add(page.ScheduledUpdateGroupActions) })
+		})
 }

@@ -12,7 +12,10 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
 )
+
+var settingsFacet = facet{name: "settings", update: (*planner).settings, references: settingReferences, actions: actions("UpdateAutoScalingGroup")}
 
 // setting plans one field of the update call. A nil reset means that AWS cannot clear it.
 func setting[T any](p *planner, name string, declared, initial, observed, reset *T, set func(*updateInput, *T)) part {
@@ -109,4 +112,11 @@ func defaultRole(groupARN string) *string {
 		return nil
 	}
 	return new(fmt.Sprintf("arn:%s:iam::%s:role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling", a.Partition, a.AccountID))
+}
+
+func settingReferences(b block) []reference.Field {
+	return []reference.Field{
+		reference.One(b.Path+"serviceLinkedRoleARN", reference.ServiceLinkedRole, &b.ServiceLinkedRoleARN, b.ServiceLinkedRoleARNRef, b.ServiceLinkedRoleARNSelector).
+			WithLive(b.Live.ServiceLinkedRoleARN, nil),
+	}
 }

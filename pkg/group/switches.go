@@ -4,13 +4,18 @@ import (
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
-	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
 )
 
 // switchesPerCall is more than there are processes or metrics.
 const switchesPerCall = 100
+
+var (
+	processesFacet = facet{name: "suspendedProcesses", before: (*planner).processes, actions: actions("SuspendProcesses", "ResumeProcesses")}
+	metricsFacet   = facet{name: "enabledMetrics", before: (*planner).metrics, actions: actions("EnableMetricsCollection", "DisableMetricsCollection")}
+)
 
 func (p *planner) suspensions() (suspend, resume []step) {
 	put, remove := names("suspendedProcesses", p.keepPaused(allSuspensions(&p.want.GroupSettings)), allSuspensions(p.init), p.have.SuspendedProcesses).Plan(p.ledger)
@@ -30,8 +35,8 @@ func (p *planner) suspensions() (suspend, resume []step) {
 // resumingHarm grades the work that a suspension has held back, and that goes ahead once it ends.
 func (p *planner) resumingHarm(process string) plan.Harm {
 	perZone, unhealthy := make([]int, len(p.have.AvailabilityZones)), false
-	for _, i := range p.have.InstanceRecords {
-		if i.LifecycleState != string(types.LifecycleStateInService) {
+	for _, i := range p.have.Members {
+		if !i.State.Serving() {
 			continue
 		}
 		unhealthy = unhealthy || !i.Healthy
@@ -46,8 +51,8 @@ func (p *planner) resumingHarm(process string) plan.Harm {
 		return plan.ReplacesInstances.If(unhealthy)
 	case "AZRebalance":
 		return plan.ReplacesInstances.If(len(perZone) > 0 && slices.Max(perZone)-slices.Min(perZone) > 1)
-	case refreshProcess:
-		return plan.ReplacesInstances.If(Runs(p.Record.Refresh))
+	case rollout.Process:
+		return plan.ReplacesInstances.If(rollout.Runs(p.Record.Refresh))
 	default:
 		return plan.Harmless
 	}
@@ -69,4 +74,14 @@ func (p *planner) metrics() {
 		return plan.NewStep("disable metrics", Writer.DisableMetricsCollection,
 			&autoscaling.DisableMetricsCollectionInput{AutoScalingGroupName: &p.Name, Metrics: metrics})
 	})...)
+}
+
+// keepPaused adds the InstanceRefresh process to the declared suspensions if it was removed
+// from them during a pause. Resuming it, even for a moment, would replace instances.
+func (p *planner) keepPaused(declared []string) []string {
+	applied := p.ledger.Applied
+	if plan.OrZero(p.want.InstanceRefresh).Paused && rollout.Runs(applied.Refresh) && !applied.Refresh.Aborted && applied.Has(plan.Key{List: "suspendedProcesses", Name: rollout.Process}) {
+		return append(slices.Clone(declared), rollout.Process)
+	}
+	return declared
 }

@@ -18,12 +18,15 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/smithy-go/middleware"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"sigs.k8s.io/yaml"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
 )
 
 var now = time.Date(2030, 1, 1, 12, 0, 0, 0, time.UTC)
@@ -41,7 +44,7 @@ type args struct {
 
 	// group is laid over a group of ours, with bounds of 0 and 10 and a size of 4.
 	group     string
-	instances []v1beta1.InstanceRecord
+	instances []sdk.Instance
 
 	// read has the Input's lists that come from other reads, such as hooks.
 	read   string
@@ -60,7 +63,7 @@ type want struct {
 	// recorded is what the record lists once all calls have succeeded: fields, and entries as list[key].
 	recorded []string
 
-	phase Phase
+	rollout xpv2.ConditionReason
 }
 
 // A call is a step, with its request as it goes on the wire.
@@ -74,15 +77,19 @@ func (a args) input(t *testing.T) Input {
 	t.Helper()
 	in := Input{Name: "g", Owner: "ns/g", Now: now, Lag: 30 * time.Second, Settled: true, Have: map[string]bool{}}
 	for _, f := range facets {
-		in.Have[f.Name] = !slices.Contains(a.unread, f.Name)
+		in.Have[f.name] = !slices.Contains(a.unread, f.name)
 	}
 	decode(t, a.forProvider, &in.Spec.ForProvider)
 	decode(t, a.initProvider, &in.Spec.InitProvider)
 	decode(t, `autoScalingGroupName: g, arn: "arn:aws:autoscaling:eu-west-1:123456789012:autoScalingGroup:1", minSize: 0, maxSize: 10, desiredCapacity: 4`, &in.Group)
 	decode(t, a.group, &in.Group)
+	in.Versions = rollout.Versions{}
+	for _, number := range []string{"1", "2", "3"} {
+		in.Versions[rollout.VersionRef{ID: "lt-1", Version: number}] = rollout.Version{TemplateID: "lt-1", Digest: number}
+	}
 	decode(t, a.read, &in)
 	decode(t, a.record, &in.Record)
-	in.Group.InstanceRecords = a.instances
+	in.Group.Members = a.instances
 	in.Group.Tags = append(in.Group.Tags, v1beta1.ObservedTag{Key: plan.OwnerTag, Value: in.Owner})
 	if a.edit != nil {
 		a.edit(&in)
@@ -121,10 +128,10 @@ func run(t *testing.T, planner func(Input) Result, cases map[string]testCase) {
 
 func describe(t *testing.T, r Result) want {
 	t.Helper()
-	got, record := want{wants: r.Wants, blockers: r.Blockers, phase: plan.OrZero(r.Rollout).Phase}, r.Record.Clone()
+	got, record := want{wants: r.Wants, blockers: mapped(r.Blockers, error.Error), rollout: r.Rollout.Standing.Reason}, r.Record.Clone()
 	for _, s := range r.Steps {
 		got.calls = append(got.calls, call{operation: s.Operation, params: send(t, s), harm: s.Harm, needs: s.Needs})
-		if !slices.ContainsFunc(facets, func(f groupFacet) bool { return slices.Contains(f.Actions, "autoscaling:"+s.Operation) }) {
+		if !slices.Contains(Actions(), "autoscaling:"+s.Operation) {
 			t.Errorf("no facet registers the IAM action of %s", s.Operation)
 		}
 		if s.Succeeded != nil {

@@ -2,6 +2,7 @@ package group
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 )
 
@@ -20,9 +22,24 @@ const (
 	propagatedTags = "propagatedTags"
 )
 
+var (
+	ownerFacet = facet{
+		name: "owner", before: (*planner).ownerTag,
+		actions: actions("DescribeAutoScalingGroups", "DescribeTags", "CreateAutoScalingGroup", "DeleteAutoScalingGroup", "CreateOrUpdateTags"),
+	}
+	tagsFacet = facet{name: "tags", before: (*planner).tags, actions: actions("CreateOrUpdateTags", "DeleteTags")}
+)
+
+// hasTags is a second opinion on a group that the sweep does not list. A refusal
+// counts as no, so that an IAM policy without DescribeTags still works.
+func hasTags(ctx context.Context, a *clients.Account, name string) (bool, error) {
+	out, err := a.AutoScaling.DescribeTags(ctx, &autoscaling.DescribeTagsInput{Filters: []types.Filter{{Name: new("auto-scaling-group"), Values: []string{name}}}})
+	return err == nil && len(out.Tags) > 0, clients.UnlessRejected(err)
+}
+
 // OwnerOf returns the value of a group's owner tag, if it has one.
-func OwnerOf(g *v1beta1.AutoScalingGroupObservation) *string {
-	for _, t := range g.Tags {
+func OwnerOf(tags []v1beta1.ObservedTag) *string {
+	for _, t := range tags {
 		if t.Key == plan.OwnerTag {
 			return &t.Value
 		}
@@ -31,7 +48,7 @@ func OwnerOf(g *v1beta1.AutoScalingGroupObservation) *string {
 }
 
 func (p *planner) ownerTag() {
-	if p.Owner == "" || OwnerOf(p.have) != nil {
+	if p.Owner == "" || OwnerOf(p.have.Tags) != nil {
 		return
 	}
 	p.add(plan.Stamp(p.putTags([]v1beta1.Tag{{Key: plan.OwnerTag, Value: p.Owner}}), p.Owner))

@@ -7,11 +7,8 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
 )
-
-// untilDrained completes "... must wait".
-const untilDrained = "because it would end Kubernetes nodes that nothing drains: " +
-	"set spec.forProvider.nodes or a termination hook, or accept that with spec.forProvider.allowUndrained: true"
 
 // nodeTagPrefixes start the tags by which cluster-autoscaler, Kubernetes, EKS, eksctl and kOps know a group of nodes.
 var nodeTagPrefixes = []string{
@@ -53,7 +50,7 @@ func (p *planner) holdUndrained() {
 		// A policy or a schedule may be deleted to make room for the one that is held.
 		lists := mapped(slices.DeleteFunc(slices.Clone(p.Steps), func(s step) bool { return s.Harm != plan.MayEndInstances }), func(s step) string { return s.Source })
 		p.Undrained = true
-		p.Steps = p.without(p.Steps, func(s step) bool { return endsNodes(s) || s.Source != "" && slices.Contains(lists, s.Source) }, untilDrained)
+		p.Steps = p.without(p.Steps, func(s step) bool { return endsNodes(s) || s.Source != "" && slices.Contains(lists, s.Source) }, rollout.UntilDrained)
 	}
 	if p.Undrained {
 		// Without its tags the group would no longer show that it runs nodes, and the hold would lift.
@@ -62,18 +59,4 @@ func (p *planner) holdUndrained() {
 			return isTag && c.Desired == plan.Unset && marksNodes(key)
 		})
 	}
-}
-
-// awaitDraining keeps a refresh from starting while it would end undrained nodes.
-func (r *rollout) awaitDraining() Phase {
-	if r.record.State != stateOwed || !r.undrained() {
-		return next
-	}
-	return r.sayUndrained()
-}
-
-func (r *rollout) sayUndrained() Phase {
-	r.Undrained = true
-	r.sayWaiting("the rollout of "+r.describeDeclared(), untilDrained)
-	return r.say(PhaseNodes, "the rollout of %s must wait %s", r.describeDeclared(), untilDrained)
 }

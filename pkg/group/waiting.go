@@ -1,14 +1,13 @@
 package group
 
 import (
-	"context"
-	"errors"
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
 )
 
 // pathsShown is how many changes a reason for waiting names.
@@ -20,7 +19,7 @@ func (p *planner) hold(changes ...plan.Change) { p.Held = append(p.Held, changes
 func (p *planner) wait(reason string, changes ...plan.Change) {
 	if len(changes) > 0 {
 		p.hold(changes...)
-		p.sayWaiting(v1beta1.BoundedList(mapped(changes, func(c plan.Change) string { return c.Path }), ", ", pathsShown), reason)
+		p.sayWaiting(v1beta1.BoundedList(plan.Paths(changes), ", ", pathsShown), reason)
 	}
 }
 
@@ -56,12 +55,28 @@ const untilRefreshEnds = "until the instance refresh has ended"
 
 // refreshRuns knows only of refreshes that were read for another purpose. It asks for no read.
 func (p *planner) refreshRuns() bool {
-	return slices.ContainsFunc(p.Refreshes, func(r types.InstanceRefresh) bool { return active(r.Status) })
+	return slices.ContainsFunc(p.Refreshes, func(r types.InstanceRefresh) bool { return rollout.Active(r.Status) })
 }
 
-func startsRefresh(s step) bool { return s.Operation == "StartInstanceRefresh" }
+// awaitHooks holds back whatever ends instances until a read shows every declared
+// termination hook. An accepted put is not enough: AWS may not act on the hook yet.
+func (p *planner) awaitHooks() {
+	if len(p.unseenHooks) > 0 && !p.empty() {
+		p.Steps = p.without(p.Steps, harmful, p.untilHooksAreSeen()+", because it ends instances")
+	}
+}
 
-// refuse adds a step that sends nothing, and fails with the message.
+func (p *planner) untilHooksAreSeen() string {
+	return "until AWS shows the termination hook " + v1beta1.BoundedList(p.unseenHooks, ", ", pathsShown) + " as declared"
+}
+
+func harmful(s step) bool { return s.Harm != plan.Harmless }
+
+// empty says whether the group has no instance, and is about to launch none.
+func (p *planner) empty() bool {
+	return plan.OrZero(p.have.Instances).Total == 0 && p.have.WarmPoolSize == 0 && plan.OrZero(p.have.DesiredCapacity) == 0
+}
+
 func (p *planner) refuse(action, message string, changes ...plan.Change) {
-	p.add(step{Action: action, Changes: changes, Call: func(context.Context, Writer) error { return errors.New(message) }})
+	p.add(plan.Refusal[Writer](action, message, changes...))
 }

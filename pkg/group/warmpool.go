@@ -10,12 +10,17 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
 )
 
 const (
 	warmPoolField = "warmPool"
 	preparedField = "warmPool.maxGroupPreparedCapacity"
 )
+
+var warmPoolFacet = facet{
+	name: warmPoolField, before: (*planner).removeWarmPool, after: (*planner).putWarmPool, actions: actions("PutWarmPool", "DeleteWarmPool"),
+}
 
 func (p *planner) warmPoolLeaving() bool {
 	return p.have.WarmPoolStatus == string(types.WarmPoolStatusPendingDelete)
@@ -54,30 +59,28 @@ func (p *planner) putWarmPool() {
 	}
 }
 
+const untilPoolIsGone = "until the warm pool is gone"
+
+func (p *planner) warmPoolGoing() bool {
+	return p.have.WarmPool != nil && (p.warmPoolLeaving() || p.warmPoolRemoved())
+}
+
 // awaitWarmPool holds a launch source that AWS refuses beside a warm pool, while the pool is on its way out.
-func (p *planner) awaitWarmPool() {
-	const reason = "until the warm pool is gone"
-	going := p.have.WarmPool != nil && (p.warmPoolLeaving() || p.warmPoolRemoved())
-	if !going || !p.launch.Changed() && !slices.ContainsFunc(p.refresh, startsRefresh) {
-		return
+func (p *planner) awaitWarmPool(declared rollout.Source) {
+	if p.warmPoolGoing() && p.launch.Changed() && p.rulesOut(*p.have.WarmPool, declared) {
+		p.wait(untilPoolIsGone, p.launch.Changes...)
+		p.launch = launch{changesUnits: p.launch.changesUnits, held: true}
 	}
-	if p.rulesOut(*p.have.WarmPool, p.declaredSource(p.launchSource())) {
-		p.wait(reason, p.launch.Changes...)
-		p.launch = launch{changesUnits: p.launch.changesUnits, held: p.launch.held || p.launch.Changed()}
-	} else if plan.OrZero(p.want.InstanceRefresh).Strategy != string(types.RefreshStrategyReplaceRootVolume) {
-		return
-	}
-	p.refresh = p.without(p.refresh, startsRefresh, reason)
 }
 
 // rulesOut says whether AWS may refuse a warm pool beside a launch source. In doubt it
 // says yes: whether a root volume is encrypted, as hibernation needs, depends on the image.
-func (p *planner) rulesOut(pool v1beta1.WarmPool, s source) bool {
+func (p *planner) rulesOut(pool v1beta1.WarmPool, s rollout.Source) bool {
 	d := distributionOf(s.MixedInstancesPolicy)
-	if weighted(s.choices()) || buysSpot(d) || len(d.DistributionSegments) > 0 || pool.PoolState == string(types.WarmPoolStateHibernated) {
+	if weighted(s.Choices()) || buysSpot(d) || len(d.DistributionSegments) > 0 || pool.PoolState == string(types.WarmPoolStateHibernated) {
 		return true
 	}
-	return slices.ContainsFunc(s.choices(), func(c override) bool {
+	return slices.ContainsFunc(s.Choices(), func(c override) bool {
 		data, known := p.versionData(c.LaunchTemplateSpecification)
 		return !known || data.Spot || data.ParameterImage
 	})

@@ -16,7 +16,6 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 )
 
@@ -53,7 +52,7 @@ func (r *reconciliation) readCluster(ctx context.Context) {
 		r.view = view{problem: &problem{reasonInvalidAccess, err.Error()}}
 		return
 	}
-	r.useCluster(r.clusters.join(r.target, a, interest{arn: r.arn, instances: r.instances, rolling: r.rollout.Stage >= engine.RolloutOwed}))
+	r.useCluster(r.clusters.join(r.target, a, interest{arn: r.arn, instances: r.instances, rolling: r.rollout.Stage >= RolloutDue}))
 	r.view = r.cluster.view(r.arn, r.instances)
 	switch {
 	case len(r.view.nodes) > 0:

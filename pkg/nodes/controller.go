@@ -59,7 +59,7 @@ type Controller struct {
 	events    event.Recorder
 	metrics   *metrics
 	queue     wake.Queue
-	board     board
+	assigned  assignments
 	clusters  *clusters
 	// held counts the instances that wait in our hooks, in all groups.
 	held    atomic.Int64
@@ -81,7 +81,7 @@ func Setup(o Options) (*Controller, error) {
 		clusters: newClusters(o.Timing),
 		memories: map[types.NamespacedName]*memory{},
 	}
-	c.metrics = newMetrics(&c.board)
+	c.metrics = newMetrics(&c.assigned)
 	if err := o.Metrics.Register(c.metrics); err != nil {
 		return nil, fmt.Errorf("cannot register the metrics of nodes: %w", err)
 	}
@@ -95,7 +95,7 @@ func Setup(o Options) (*Controller, error) {
 func (c *Controller) start() {
 	err := ctrl.NewControllerManagedBy(c.Manager).Named(controllerName).
 		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
-		WatchesRawSource(assignments{c}).
+		WatchesRawSource(assignedGroups{c}).
 		Complete(c)
 	if err != nil {
 		c.Log.Info("Cannot start the controller", "error", err)
@@ -108,7 +108,7 @@ func (c *Controller) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	// The cache learns of a pause before the engine can withdraw the work.
 	latest := &v1beta1.AutoScalingGroup{}
 	err := c.groups.Get(ctx, req.NamespacedName, latest, client.UnsafeDisableDeepCopy)
-	work := c.board.work(req.NamespacedName)
+	work := c.assigned.work(req.NamespacedName)
 	switch {
 	case kerrors.IsNotFound(err):
 		return c.cleanUp(ctx, target), nil

@@ -6,13 +6,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 )
 
@@ -30,8 +29,8 @@ type drain struct {
 	node string
 	// settled is when no more pods can arrive. It is zero until the node is known.
 	settled time.Time
-	// cordonOwed is true if the node was still taking pods when the drain began, until its pods are first read.
-	cordonOwed bool
+	// tookPods is true if the node was still taking pods when the drain began, until its pods are first read.
+	tookPods bool
 	// check must pass before we conclude that the instance has no node.
 	check checkNumber
 
@@ -79,14 +78,14 @@ func (r *reconciliation) trackDrains() {
 	for _, i := range r.instances {
 		d := r.drains[i.ID]
 		switch {
-		case awaitsDrain(i):
-			if d == nil || d.state != stateOf(i) {
+		case i.State.Stopping() && i.State.InHook:
+			if d == nil || d.state != i.State.Name {
 				d = r.newDrain(i, d)
 				r.drains[i.ID] = d
 			}
 			d.waiting, d.seen = true, r.now
 			r.noteNode(d)
-		case d != nil && d.ended && (!strings.Contains(string(d.state), "Terminat") || strings.HasSuffix(i.LifecycleState, "Retained")):
+		case d != nil && d.ended && (!sdk.ParseState(d.state).Leaving() || i.State.Retained):
 			delete(r.drains, i.ID) // The instance can meet the hook again.
 		}
 	}
@@ -119,7 +118,7 @@ func (r *reconciliation) noteNode(d *drain) {
 		return
 	}
 	d.stopWatch()
-	d.node, d.settled, d.cordonOwed = n.name, r.now, !n.has.Cordoned && !n.takenByAutoscaler && n.isReady()
+	d.node, d.settled, d.tookPods = n.name, r.now, !n.has.Cordoned && !n.takenByAutoscaler && n.isReady()
 	// What an instance in the warm pool has recorded is of the drain that took it there.
 	if recorded := n.marks.Drain; recorded.Started != 0 && d.state != types.LifecycleStateWarmedTerminatingWait {
 		d.startedBy(time.Unix(recorded.Started, 0))
@@ -234,7 +233,7 @@ func (r *reconciliation) release(d *drain) {
 			d.warned = true
 			r.warn("DrainBlocked", r.wordBlocked(d))
 		}
-	case d.overdue != "" && (r.replacing() || r.rollout.Stage == engine.RolloutUnknown):
+	case d.overdue != "" && (r.replacing() || r.rollout.Stage == RolloutUnknown):
 		d.waitingFor = "the rollout to stop" // AWS takes the next node as soon as this one is gone.
 	default:
 		d.result = resultContinue

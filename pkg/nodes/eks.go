@@ -11,7 +11,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/eks"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
-	"github.com/aws/smithy-go/middleware"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 	"k8s.io/client-go/rest"
 
@@ -25,29 +24,25 @@ const tokenLife = time.Minute
 
 // eksAccess finds an EKS cluster and signs in to it with a group's own AWS credentials.
 func eksAccess(account *clients.Account, name string) access {
-	id, meter := account.Credentials(), account.EKSMeter()
+	id := account.Credentials()
 	return access{
 		key:     accessKey(v1beta1.ClusterSourceEKS, id.Key, id.Config.Region, name),
 		address: plan.Digest([]string{id.Config.Region, name}),
-		config:  func(ctx context.Context) (*rest.Config, error) { return eksConfig(ctx, id.Config, meter, name) },
+		config:  func(ctx context.Context) (*rest.Config, error) { return eksConfig(ctx, account, name) },
 	}
 }
 
-func eksConfig(ctx context.Context, cfg aws.Config, meter func(*middleware.Stack) error, name string) (*rest.Config, error) {
-	out, err := eks.NewFromConfig(cfg, eks.WithAPIOptions(meter)).DescribeCluster(ctx, &eks.DescribeClusterInput{Name: &name})
+func eksConfig(ctx context.Context, account *clients.Account, name string) (*rest.Config, error) {
+	out, err := eks.NewFromConfig(account.Config("eks")).DescribeCluster(ctx, &eks.DescribeClusterInput{Name: &name})
 	if err != nil {
-		p := &problem{reasonUnreachable, fmt.Sprintf("cannot find the EKS cluster %s (eks:DescribeCluster): %v", name, clients.Explain(err))}
-		if clients.Code(err) == "AccessDeniedException" {
-			p.reason = reasonForbidden
-		}
-		return nil, p
+		return nil, awsProblem("find the EKS cluster "+name+" (eks:DescribeCluster)", err)
 	}
 	cluster := plan.OrZero(out.Cluster)
 	authority, err := base64.StdEncoding.DecodeString(aws.ToString(plan.OrZero(cluster.CertificateAuthority).Data))
 	if err != nil || len(authority) == 0 || !isHTTPS(aws.ToString(cluster.Endpoint)) {
 		return nil, &problem{reasonUnreachable, fmt.Sprintf("EKS shows no https endpoint with a certificate authority for the cluster %s", name)}
 	}
-	signer := sts.NewPresignClient(sts.NewFromConfig(cfg, func(o *sts.Options) {
+	signer := sts.NewPresignClient(sts.NewFromConfig(account.Credentials().Config, func(o *sts.Options) {
 		o.BaseEndpoint = nil // The cluster makes this call, and refuses any host but STS's own.
 		o.APIOptions = append(o.APIOptions, smithyhttp.SetHeaderValue("x-k8s-aws-id", name), smithyhttp.SetHeaderValue("X-Amz-Expires", "60"))
 	}))
@@ -89,8 +84,20 @@ func (t *eksTransport) currentToken(ctx context.Context) (string, error) {
 	}
 	signed, err := t.signer.PresignGetCallerIdentity(ctx, &sts.GetCallerIdentityInput{})
 	if err != nil {
-		return "", &problem{reasonUnauthorized, "cannot sign a token for EKS: " + clients.Explain(err).Error()}
+		return "", awsProblem("sign a token for EKS", err)
 	}
 	t.token, t.renewAt = "k8s-aws-v1."+base64.RawURLEncoding.EncodeToString([]byte(signed.URL)), time.Now().Add(tokenLife)
 	return t.token, nil
+}
+
+// awsProblem words a failed call to AWS.
+func awsProblem(request string, err error) *problem {
+	p := &problem{reasonInvalidAccess, "cannot " + request + ": " + clients.Explain(err).Error()}
+	switch {
+	case clients.Code(err) == "AccessDeniedException":
+		p.reason = reasonForbidden
+	case plan.Passes(clients.Explain(err)) || clients.Code(err) == "ResourceNotFoundException": // The cluster may be on its way.
+		p.reason = reasonUnreachable
+	}
+	return p
 }

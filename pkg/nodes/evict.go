@@ -31,8 +31,8 @@ const (
 
 // emptyNode reads a node's pods, and moves on those that must leave.
 func (r *reconciliation) emptyNode(ctx context.Context, d *drain, n *node) {
-	if d.cordonOwed {
-		d.cordonOwed, d.settled = false, r.Clock.Now().Add(settleTime)
+	if d.tookPods {
+		d.tookPods, d.settled = false, r.Clock.Now().Add(settleTime)
 	}
 	late := !r.now.Before(r.deadline(d))
 	list, err := r.listPods(ctx, d)

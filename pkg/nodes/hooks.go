@@ -53,7 +53,7 @@ type hold struct {
 // newHold begins a wait. stored is its start from before a crash, if that is known.
 func (r *reconciliation) newHold(i instance, hook string, stored time.Time) hold {
 	// Whole seconds survive the status, and rounding up shortens no timeout.
-	h := hold{instanceID: i.ID, hook: hook, state: stateOf(i), started: r.now.Truncate(time.Second).Add(time.Second)}
+	h := hold{instanceID: i.ID, hook: hook, state: i.State.Name, started: r.now.Truncate(time.Second).Add(time.Second)}
 	h.startedBy(stored)
 	// An instance that was already waiting when we began may be close to the hook's timeout.
 	if r.reported {

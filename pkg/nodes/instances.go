@@ -6,14 +6,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 )
 
@@ -24,47 +22,30 @@ const (
 	fastSweep = 3 * time.Second
 )
 
-type instance = v1beta1.InstanceRecord
+type instance = sdk.Instance
 
-func stateOf(i instance) types.LifecycleState { return types.LifecycleState(i.LifecycleState) }
-
-func inService(i instance) bool { return stateOf(i) == types.LifecycleStateInService }
-
-func launching(i instance) bool { return strings.HasPrefix(i.LifecycleState, "Pending") }
-
-// terminating says whether the instance will never serve again.
-func terminating(i instance) bool { return strings.Contains(i.LifecycleState, "Terminat") }
-
-// outOfService says whether the instance has begun to leave, if only for the warm pool or a new root volume.
-func outOfService(i instance) bool {
-	return terminating(i) || strings.HasPrefix(i.LifecycleState, "Warmed") || strings.HasPrefix(i.LifecycleState, "ReplacingRootVolume")
-}
-
-// awaitsDrain says whether a termination hook may be holding the instance.
-func awaitsDrain(i instance) bool {
-	return outOfService(i) && strings.HasSuffix(i.LifecycleState, ":Wait")
-}
+func inService(i instance) bool { return i.State.Serving() }
 
 // readInstances says whether AWS has shown the group yet. While a read is pending or
 // fails, the last one stands, so that heartbeats and evictions go on.
 func (r *reconciliation) readInstances() bool {
-	g, err := r.account.Groups.Get(r.target, r.work.Name, r.sweepInterval())
+	g, err := clients.Groups.In(r.account).Get(r.target, r.work.Name, r.sweepInterval())
 	switch {
 	case err != nil:
 	case g != nil && g.ARN == r.arn:
 		r.group, r.missingSince = g, time.Time{}
 		// What was just read decides how soon to read again.
-		_, _ = r.account.Groups.Get(r.target, r.work.Name, r.sweepInterval())
+		_, _ = clients.Groups.In(r.account).Get(r.target, r.work.Name, r.sweepInterval())
 	default:
 		if r.missingSince = cmp.Or(r.missingSince, r.now); r.reached(r.missingSince.Add(r.Timing.Lag)) {
-			r.group = &v1beta1.AutoScalingGroupObservation{}
+			r.group = &sdk.Group{}
 		}
 	}
 	if r.group == nil {
 		return false
 	}
 	r.complete = r.readWarmPool() && err == nil
-	r.instances = r.group.InstanceRecords
+	r.instances = r.group.Members
 	if len(r.warm) > 0 {
 		// An instance that moves between the two can be in both. The group is read more often.
 		r.instances = slices.Concat(r.instances, r.warm)
@@ -76,8 +57,8 @@ func (r *reconciliation) readInstances() bool {
 }
 
 func (r *reconciliation) sweepInterval() time.Duration {
-	rolling := r.rollout.Stage >= engine.RolloutRunning && !r.rollout.Paused
-	aboutToWait := slices.ContainsFunc(plan.OrZero(r.group).InstanceRecords, func(i instance) bool { return stateOf(i) == types.LifecycleStateTerminating })
+	rolling := r.rollout.Stage >= RolloutRunning && !r.rollout.Paused
+	aboutToWait := slices.ContainsFunc(plan.OrZero(r.group).Members, func(i instance) bool { return i.State.Name == types.LifecycleStateTerminating })
 	if rolling || aboutToWait {
 		return min(r.Timing.Poll/6, fastSweep)
 	}
@@ -107,7 +88,7 @@ func (r *reconciliation) readWarmPool() bool {
 
 func (r *reconciliation) noteUnserved() {
 	for _, i := range r.instances {
-		if launching(i) {
+		if i.State.Joining() {
 			r.unserved[i.ID] = true
 		}
 	}
@@ -128,11 +109,11 @@ func find(instances []instance, id string) (instance, bool) {
 
 // outdated says whether our rollout, or its rollback, replaces an instance.
 func (r *reconciliation) outdated(i instance) bool {
-	n, forward := r.view.nodes[i.ID], r.rollout.Stage != engine.RolloutRollingBack
+	n, forward := r.view.nodes[i.ID], r.rollout.Stage != RolloutRollingBack
 	return slices.Contains(r.rollout.Outdated, i.Source) || r.rollout.ByAge && n != nil && n.created.Before(r.rollout.Started) == forward
 }
 
 // replacing says whether our rollout may take another instance.
 func (r *reconciliation) replacing() bool {
-	return r.rollout.Stage == engine.RolloutRunning || r.rollout.Stage == engine.RolloutRollingBack
+	return r.rollout.Stage == RolloutRunning || r.rollout.Stage == RolloutRollingBack
 }

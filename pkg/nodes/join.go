@@ -10,7 +10,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 )
 
@@ -36,18 +35,18 @@ func (r *reconciliation) trackJoins() {
 	}
 	for _, i := range r.instances {
 		hook := v1beta1.JoinHook
-		switch state := stateOf(i); {
+		switch state := i.State.Name; {
 		case state == types.LifecycleStatePendingWait:
 		case r.servesUnready(i):
 			hook = ""
 		default:
-			if j := r.joins[i.ID]; j != nil && outOfService(i) {
+			if j := r.joins[i.ID]; j != nil && i.State.Stopping() {
 				delete(r.joins, i.ID) // It may come back from the warm pool.
 			}
 			continue
 		}
 		j := r.joins[i.ID]
-		if j == nil || j.state != stateOf(i) {
+		if j == nil || j.state != i.State.Name {
 			j = r.newJoin(i, hook)
 			r.joins[i.ID] = j
 		}
@@ -62,7 +61,7 @@ func (r *reconciliation) servesUnready(i instance) bool {
 	reported := slices.ContainsFunc(r.last.Joins, func(j v1beta1.NodeJoin) bool {
 		return j.InstanceID == i.ID && j.LaunchedBy == v1beta1.LaunchedByRollout
 	})
-	counted := r.rollout.Stage == engine.RolloutRunning && !r.outdated(i) || r.rollout.Stage == engine.RolloutUnknown && reported
+	counted := r.rollout.Stage == RolloutRunning && !r.outdated(i) || r.rollout.Stage == RolloutUnknown && reported
 	switch {
 	case !counted || !inService(i) || r.settings() == nil:
 		return false
@@ -84,9 +83,9 @@ func (r *reconciliation) newJoin(i instance, hook string) *join {
 // launcherOf says which part of our rollout counts on an instance, if any does.
 func (r *reconciliation) launcherOf(i instance) v1beta1.Launcher {
 	switch stage, wanted := r.rollout.Stage, !slices.Contains(r.rollout.Outdated, i.Source); {
-	case stage == engine.RolloutRollingBack && wanted:
+	case stage == RolloutRollingBack && wanted:
 		return v1beta1.LaunchedByRollback
-	case stage == engine.RolloutRollingBack, stage == engine.RolloutRunning && wanted:
+	case stage == RolloutRollingBack, stage == RolloutRunning && wanted:
 		return v1beta1.LaunchedByRollout
 	}
 	return ""
@@ -110,9 +109,9 @@ func (r *reconciliation) judgeJoin(j *join) (result string) {
 	case n.isReady() && !n.marks.Drain.Leaving && j.failure == "":
 		r.metrics.joins.WithLabelValues(joinReady).Inc()
 		return resultContinue
-	case j.launchedBy == v1beta1.LaunchedByRollout && (stage == engine.RolloutRollingBack || stage == engine.RolloutCancelling && r.outdated(i)):
+	case j.launchedBy == v1beta1.LaunchedByRollout && (stage == RolloutRollingBack || stage == RolloutCancelling && r.outdated(i)):
 		return resultAbandon // The rollout no longer wants it, and cannot end while it waits.
-	case !r.reached(j.started.Add(r.joinTimeout())) || r.view.connecting() || stage == engine.RolloutUnknown:
+	case !r.reached(j.started.Add(r.joinTimeout())) || r.view.connecting() || stage == RolloutUnknown:
 		return ""
 	}
 	r.giveUp(j, n)

@@ -5,14 +5,13 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 )
 
@@ -71,17 +70,17 @@ func (r *reconciliation) unmarkAll(ctx context.Context) bool {
 
 func (r *reconciliation) marksFor(i instance, n *node) desiredMarks {
 	d, recorded := r.drains[i.ID], n.marks.Drain
-	switch state := stateOf(i); {
+	switch state := i.State.Name; {
 	case d != nil && d.waiting && (r.settings() != nil || !d.finished):
 		return desiredMarks{drain: d.marks(n)}
 	case r.settings() == nil:
-		return desiredMarks{dying: terminating(i)}
+		return desiredMarks{dying: i.State.Stage == sdk.Terminating}
 	case state == types.LifecycleStateTerminating || state == types.LifecycleStateReplacingRootVolume || r.nextToLeave(i):
 		recorded.Leaving = true
 		return desiredMarks{drain: recorded}
-	case outOfService(i) || recorded.Leaving && !r.hasReturned(i, n):
+	case i.State.Stopping() || recorded.Leaving && !r.hasReturned(i, n):
 		return desiredMarks{drain: recorded}
-	case r.rollout.Stage == engine.RolloutUnknown:
+	case r.rollout.Stage == RolloutUnknown:
 		return desiredMarks{taint: n.has.Tainted, keep: n.marks.Added.Kept}
 	case r.replacing():
 		return desiredMarks{taint: r.outdated(i), keep: !r.outdated(i)}
@@ -100,9 +99,9 @@ func (r *reconciliation) nextToLeave(i instance) bool {
 func (r *reconciliation) hasReturned(i instance, n *node) bool {
 	d := r.drains[i.ID]
 	switch {
-	case d != nil && strings.Contains(string(d.state), "Terminat"):
+	case d != nil && sdk.ParseState(d.state).Leaving():
 		return false
-	case launching(i):
+	case i.State.Joining():
 		// Until the kubelet has restarted, the node shows the readiness of the old volume.
 		return n.marks.Drain.BootID == "" || n.marks.Drain.BootID != n.bootID
 	default:

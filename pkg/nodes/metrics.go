@@ -27,15 +27,15 @@ var (
 
 // metrics has no label that names a group or a node, so it does not grow with the fleet.
 type metrics struct {
-	board         *board
+	assigned      *assignments
 	drains, joins *prometheus.CounterVec
 	evictions     prometheus.Counter
 	drainSeconds  prometheus.Histogram
 }
 
-func newMetrics(b *board) *metrics {
+func newMetrics(b *assignments) *metrics {
 	m := &metrics{
-		board:     b,
+		assigned:  b,
 		drains:    prometheus.NewCounterVec(prometheus.CounterOpts{Name: clients.MetricPrefix + "node_drains_total", Help: "Drains that ended."}, []string{"result"}),
 		joins:     prometheus.NewCounterVec(prometheus.CounterOpts{Name: clients.MetricPrefix + "node_joins_total", Help: "Waits for a new node that ended."}, []string{"result"}),
 		evictions: prometheus.NewCounter(prometheus.CounterOpts{Name: clients.MetricPrefix + "pod_evictions_total", Help: "Pods that drains evicted."}),
@@ -59,7 +59,7 @@ func (m *metrics) Collect(ch chan<- prometheus.Metric) {
 		c.Collect(ch)
 	}
 	gauges := map[*prometheus.Desc]int32{drainingDesc: 0, joiningDesc: 0, blockedDesc: 0, unreachableDesc: 0}
-	for _, report := range m.board.reports() {
+	for _, report := range m.assigned.reports() {
 		gauges[drainingDesc] += report.Status.Draining
 		gauges[joiningDesc] += report.Status.Joining
 		for _, c := range report.Conditions {

@@ -25,6 +25,11 @@ const (
 	reasonNoNodes       xpv2.ConditionReason = "NoNodes"
 )
 
+// NeedsPerson says whether a reason of ClusterReachable lasts until a person acts.
+func NeedsPerson(reason xpv2.ConditionReason) bool {
+	return reason == reasonInvalidAccess || reason == reasonUnauthorized || reason == reasonForbidden
+}
+
 const maxReply = 300
 
 // A problem is why a cluster cannot be used as it must be.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/wake"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 )
 
@@ -24,8 +24,8 @@ type memory struct {
 	since time.Time
 
 	// group and warm are what AWS last showed. group is nil until then.
-	group        *v1beta1.AutoScalingGroupObservation
-	warm         []v1beta1.InstanceRecord
+	group        *sdk.Group
+	warm         []sdk.Instance
 	missingSince time.Time
 	watchesPool  bool
 	// unserved holds the instances that were seen launching, and never in service.
@@ -43,7 +43,7 @@ type memory struct {
 	lastKubeconfig []byte
 	// confirmed is the address of the cluster that has shown a node of this group.
 	confirmed string
-	// rolloutCheck is the check of the cluster that the owed rollout waits for.
+	// rolloutCheck is the check of the cluster that the due rollout waits for.
 	rolloutCheck checkNumber
 
 	// unlistedSince and failedMarks are keyed by the node's name.
@@ -61,14 +61,14 @@ type reconciliation struct {
 	*Controller
 	*memory
 	target  wake.Target
-	work    *engine.NodeWork
-	rollout engine.NodeRollout
+	work    *Work
+	rollout Rollout
 	account *clients.Account
 	log     logging.Logger
 	now     time.Time
 
 	// instances has those of the warm pool too. complete is false if some could not be read.
-	instances []v1beta1.InstanceRecord
+	instances []sdk.Instance
 	complete  bool
 	warmErr   error
 	view      view
@@ -77,7 +77,7 @@ type reconciliation struct {
 	requeueAt time.Time
 }
 
-func (c *Controller) begin(target wake.Target, work *engine.NodeWork) *reconciliation {
+func (c *Controller) begin(target wake.Target, work *Work) *reconciliation {
 	now, m := c.Clock.Now(), c.memory(target)
 	if m == nil || m.uid != work.Resource.UID || m.arn != work.ARN {
 		c.forget(target)
@@ -112,7 +112,7 @@ func (r *reconciliation) run(ctx context.Context) {
 	r.answerHooks(ctx)
 	report := r.report()
 	r.last, r.reported = report.Status, true
-	r.board.publish(r.target.NamespacedName, r.work, report)
+	r.assigned.publish(r.target.NamespacedName, r.work, report)
 }
 
 // settings returns the spec's nodes block, or nil if that was removed.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
@@ -12,8 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/group"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 )
 
 const (
@@ -23,10 +21,10 @@ const (
 	cleanUpLimit = time.Hour
 )
 
-func (r *reconciliation) report() *engine.NodeReport {
-	report := &engine.NodeReport{
+func (r *reconciliation) report() *Report {
+	report := &Report{
 		Generation: r.work.Resource.Generation, Status: r.status(), Failure: r.rolloutFailure(),
-		WarmPoolAtRest: r.complete && !slices.ContainsFunc(r.warm, func(i instance) bool { return strings.HasPrefix(i.LifecycleState, "Warmed:Pending") }),
+		WarmPoolAtRest: r.complete && !slices.ContainsFunc(r.warm, func(i instance) bool { return i.State.Stage == sdk.Launching }),
 	}
 	if !r.view.connecting() {
 		report.Conditions = []xpv2.Condition{r.clusterReachable(), r.drainBlocked()}
@@ -37,7 +35,7 @@ func (r *reconciliation) report() *engine.NodeReport {
 	}
 	r.removedAt = time.Time{}
 	report.Hold = r.rolloutHold()
-	if r.rollout.Stage == engine.RolloutOwed && r.view.readable() {
+	if r.rollout.Stage == RolloutDue && r.view.readable() {
 		report.Checked = r.checked(&r.rolloutCheck)
 	} else {
 		r.rolloutCheck = 0
@@ -51,7 +49,7 @@ func (r *reconciliation) status() v1beta1.NodesStatus {
 	if r.view.readable() || r.view.problem != nil && r.view.problem.reason == reasonNoNodes {
 		s.Ready, s.Marked = 0, int32(len(r.cluster.view(r.arn, nil).marked))
 		for _, i := range r.instances {
-			if r.view.nodes[i.ID].isReady() && !outOfService(i) {
+			if r.view.nodes[i.ID].isReady() && !i.State.Stopping() {
 				s.Ready++
 			}
 		}
@@ -132,22 +130,22 @@ func (r *reconciliation) rolloutHold() string {
 const failuresToHold = 3
 
 // rolloutFailure says why our rollout must stop, if it must.
-func (r *reconciliation) rolloutFailure() group.NodeFailure {
+func (r *reconciliation) rolloutFailure() Failure {
 	if !r.replacing() {
-		return group.NodeFailure{}
+		return Failure{}
 	}
 	// A drain counts for as long as it is remembered: AWS may have ended its hook already.
 	for _, id := range slices.Sorted(maps.Keys(r.drains)) {
 		if d := r.drains[id]; d.overdue != "" && d.result == "" {
-			return group.NodeFailure{RefreshID: r.rollout.RefreshID, Reason: d.overdue}
+			return Failure{RefreshID: r.rollout.RefreshID, Reason: d.overdue}
 		}
 	}
 	for _, j := range r.joining() {
 		if j.failure != "" && j.launchedBy != "" {
-			return group.NodeFailure{RefreshID: r.rollout.RefreshID, Reason: j.failure, RollBack: j.launchedBy == v1beta1.LaunchedByRollout && r.view.problem == nil}
+			return Failure{RefreshID: r.rollout.RefreshID, Reason: j.failure, RollBack: j.launchedBy == v1beta1.LaunchedByRollout && r.view.problem == nil}
 		}
 	}
-	return group.NodeFailure{}
+	return Failure{}
 }
 
 // released says whether all is done that can be, now that nodes is removed.

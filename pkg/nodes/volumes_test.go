@@ -9,7 +9,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
 )
 
 func TestHowLongAVolumeIsAwaited(t *testing.T) {
@@ -27,8 +26,8 @@ func TestHowLongAVolumeIsAwaited(t *testing.T) {
 	} {
 		now := time.Now()
 		r := &reconciliation{
-			Controller: &Controller{events: event.NewNopRecorder(), metrics: newMetrics(&board{})},
-			work:       &engine.NodeWork{Resource: &v1beta1.AutoScalingGroup{}}, log: logging.NewNopLogger(), now: now,
+			Controller: &Controller{events: event.NewNopRecorder(), metrics: newMetrics(&assignments{})},
+			work:       &Work{Resource: &v1beta1.AutoScalingGroup{}}, log: logging.NewNopLogger(), now: now,
 		}
 		// A read from the future is never too old, so no API server is asked.
 		r.view.api = &api{attachments: attachmentCache{readAt: now.Add(time.Hour), byNode: map[string][]string{"node": {"data"}}}}

@@ -15,7 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
 )
 
@@ -148,7 +148,7 @@ func (a *app) controlCommand(verb, short string, act control) *cobra.Command {
 			}
 			a.print("%s %s", title(g), done)
 		}
-		return engine.Join(errs...)
+		return plan.Join(errs...)
 	})
 }
 

@@ -137,7 +137,7 @@ func (f *follower) check(ctx context.Context) error {
 	if len(groups) > 1 {
 		f.show("", fmt.Sprintf("%d of %d groups are rolled out", len(groups)-len(f.waiting), len(groups)))
 	}
-	return engine.Join(failures...)
+	return plan.Join(failures...)
 }
 
 func (f *follower) show(subject, line string) {
@@ -193,11 +193,11 @@ func (f *follower) unreadSecret(ctx context.Context, g *v1beta1.AutoScalingGroup
 	return nil, nil
 }
 
-const reasonStalled = xpv2.ConditionReason(engine.TypeStalled)
+const reasonStalled = xpv2.ConditionReason(v1beta1.TypeStalled)
 
 // standing says where a rollout stands, and never trusts a status that is about an earlier request.
 func standing(g *v1beta1.AutoScalingGroup, templates rollout.Templates) (xpv2.ConditionReason, string) {
-	reason, c := rollout.Standing(g, templates), g.GetCondition(v1beta1.TypeRolledOut)
+	reason, c := rollout.Reason(g, templates), g.GetCondition(v1beta1.TypeRolledOut)
 	for _, key := range rollout.FollowedTemplates(g) {
 		if t := templates[key]; t != nil && !rollout.Versioned(t) {
 			if message, stalled := stall(t); stalled {
@@ -220,7 +220,7 @@ func standing(g *v1beta1.AutoScalingGroup, templates rollout.Templates) (xpv2.Co
 }
 
 func stall(mg engine.Resource) (message string, stalled bool) {
-	c := mg.GetCondition(engine.TypeStalled)
+	c := mg.GetCondition(v1beta1.TypeStalled)
 	return c.Message, c.Status == corev1.ConditionTrue && c.ObservedGeneration == mg.GetGeneration()
 }
 

@@ -16,6 +16,7 @@ import (
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/awsread"
@@ -131,7 +132,7 @@ func (a *app) printTable(ifEmpty, header string, rows [][]string) {
 }
 
 // readInstances asks AWS, because the status has only counts.
-func (a *app) readInstances(ctx context.Context, g *v1beta1.AutoScalingGroup) ([]v1beta1.InstanceRecord, error) {
+func (a *app) readInstances(ctx context.Context, g *v1beta1.AutoScalingGroup) ([]sdk.Instance, error) {
 	if g.Status.AtProvider.ARN == "" {
 		return nil, nil // Any group of this name is not the resource's.
 	}
@@ -147,8 +148,8 @@ func (a *app) readInstances(ctx context.Context, g *v1beta1.AutoScalingGroup) ([
 	if known := preview.AccountOf(g); known != caller {
 		return nil, fmt.Errorf("the group is in AWS account %s, but your credentials are for account %s; choose others with --profile or AWS_PROFILE", known, caller)
 	}
-	groups, err := clients.ReadOnce(ctx, account.Groups, []string{name}, nil)
-	return plan.OrZero(groups[name]).InstanceRecords, err
+	groups, err := clients.ReadOnce(ctx, clients.Groups.In(account), []string{name}, nil)
+	return plan.OrZero(groups[name]).Members, err
 }
 
 // readNodes returns the cluster's nodes by the instance ID that ends their provider ID.
@@ -168,8 +169,8 @@ func readNodes(ctx context.Context, kube client.Client) (map[string]*corev1.Node
 	}
 }
 
-func instanceRow(i v1beta1.InstanceRecord, node *corev1.Node) []string {
-	state, health := i.LifecycleState, "Unhealthy"
+func instanceRow(i sdk.Instance, node *corev1.Node) []string {
+	state, health := string(i.State.Name), "Unhealthy"
 	if i.Protected {
 		state += ",Protected"
 	}

@@ -23,6 +23,8 @@ type failure struct {
 	message string
 	// missing means that the resource is known to be absent or not ready.
 	missing bool
+	// passes means that the failure is expected to pass without a person's help.
+	passes bool
 }
 
 // An UnresolvedError names every reference and selector that has no answer.
@@ -37,6 +39,11 @@ func (e *UnresolvedError) Error() string {
 	messages := each(e.failures, func(f *failure) string { return f.message })
 	slices.Sort(messages)
 	return "cannot resolve references: " + strings.Join(messages, "; ")
+}
+
+// Passes says whether every resource that is referred to only has yet to become ready.
+func (e *UnresolvedError) Passes() bool {
+	return !slices.ContainsFunc(e.failures, func(f *failure) bool { return !f.passes })
 }
 
 func (q *query) message(cause, target string) string {
@@ -147,7 +154,7 @@ func (q *query) ambiguous(twins []*object) *failure {
 }
 
 func (q *query) notReady(waiting []*object) *failure {
-	return &failure{message: q.message(causeEmpty, some(waiting)), missing: true}
+	return &failure{message: q.message(causeEmpty, some(waiting)), missing: true, passes: true}
 }
 
 // some names the first few objects.

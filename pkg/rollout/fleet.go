@@ -1,5 +1,3 @@
-// Package fleet judges rollouts across resources: whether a group's lower waves are
-// rolled out, and whether a template's followers are. It reads only what it is given.
 package rollout
 
 import (

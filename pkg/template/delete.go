@@ -1,6 +1,8 @@
 package template
 
 import (
+	"errors"
+
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
@@ -17,7 +19,7 @@ func Delete(in Input, users []string) Result {
 	p := newPlanner(in)
 	p.Result.Record = in.Record
 	if len(users) > 0 {
-		p.Blockers = []string{"the template is used by " + v1beta1.BoundedList(users, ", ", 5)}
+		p.Blockers = []error{errors.New("the template is used by " + v1beta1.BoundedList(users, ", ", 5))}
 		return p.Result
 	}
 	s := plan.NewStep("delete the launch template", Writer.DeleteLaunchTemplate, &ec2.DeleteLaunchTemplateInput{LaunchTemplateId: p.Template.LaunchTemplateId})

@@ -7,6 +7,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/digest"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 )
 
@@ -18,10 +19,8 @@ func Settings(version *types.ResponseLaunchTemplateData) map[string]string {
 
 func settingsOf(d *data) map[string]string {
 	settings := map[string]string{}
-	for field, value := range reflect.ValueOf(d).Elem().Fields() {
-		if field.IsExported() && !value.IsZero() {
-			settings[apiName(field.Name)] = plan.Digest(value.Interface())
-		}
+	for name, value := range digest.TemplateSettings(d) {
+		settings[apiName(name)] = value
 	}
 	return settings
 }

@@ -16,6 +16,14 @@ const (
 	maxTags   = 50
 )
 
+var (
+	ownerFacet = facet{(*planner).ownerTag, []string{
+		"ec2:DescribeLaunchTemplates", "ec2:CreateLaunchTemplate", "ec2:DeleteLaunchTemplate", "ec2:CreateTags",
+		"autoscaling:DescribeAutoScalingGroups", "autoscaling:DescribeInstanceRefreshes",
+	}}
+	tagsFacet = facet{(*planner).tags, []string{"ec2:CreateTags", "ec2:DeleteTags"}}
+)
+
 // OwnerOf returns the value of a template's owner tag, if it has one.
 func OwnerOf(t *types.LaunchTemplate) *string {
 	for _, tag := range t.Tags {

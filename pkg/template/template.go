@@ -1,5 +1,5 @@
-// Package template plans the AWS calls that make a launch template match its
-// spec. facets.go lists the template's facets, and each has a file. Nothing here does I/O.
+// Package template holds all that is particular to a LaunchTemplate. Create, Update and Delete
+// plan its calls, and do no I/O. Kind feeds them for the engine.
 package template
 
 import (
@@ -80,6 +80,23 @@ type planner struct {
 
 func newPlanner(in Input) *planner {
 	return &planner{Input: in, ledger: plan.NewLedger(in.Record)}
+}
+
+// A facet is one feature of a template: its planner, and the IAM actions that it needs.
+type facet struct {
+	plan    func(*planner)
+	actions []string
+}
+
+// Steps run in this order.
+var facets = []facet{ownerFacet, tagsFacet, versionFacet, defaultVersionFacet}
+
+// Actions lists the IAM actions that templates need.
+func Actions() (all []string) {
+	for _, f := range facets {
+		all = append(all, f.actions...)
+	}
+	return all
 }
 
 // Update plans for a template that exists and is not Stale.

@@ -1,8 +1,6 @@
 package template
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"reflect"
 	"strconv"
@@ -17,6 +15,11 @@ import (
 )
 
 const actionVersion = "create a version"
+
+var (
+	versionFacet        = facet{(*planner).version, []string{"ec2:DescribeLaunchTemplateVersions", "ec2:CreateLaunchTemplateVersion"}}
+	defaultVersionFacet = facet{(*planner).defaultVersion, []string{"ec2:ModifyLaunchTemplate"}}
+)
 
 func (p *planner) latest() int64 { return plan.OrZero(p.Latest.VersionNumber) }
 
@@ -68,10 +71,10 @@ func (p *planner) version() {
 	var s step
 	switch {
 	case reflect.ValueOf(*next).IsZero():
-		s = refuse(plan.Path(dataField) + ": AWS needs at least one setting")
+		s = plan.Refusal[Writer](actionVersion, plan.Path(dataField)+": AWS needs at least one setting")
 	case groupsBesideInterfaces(next) && !wasConflicting:
 		// Dropping either would change which traffic reaches the nodes.
-		s = refuse(plan.Path(dataField) + ": with the template's other settings it gives both securityGroupIDs and networkInterfaces, " +
+		s = plan.Refusal[Writer](actionVersion, plan.Path(dataField)+": with the template's other settings it gives both securityGroupIDs and networkInterfaces, "+
 			"which AWS cannot launch: declare the one that the template has now, and then replace it with the other")
 	default:
 		s = p.createVersion(declared, next, m.Delta)
@@ -81,7 +84,7 @@ func (p *planner) version() {
 }
 
 func (p *planner) refuseBase(declared *data, undeclared []string) {
-	s := refuse(fmt.Sprintf("%s: every version that the provider made or took over is deleted, and version %d has undeclared values of %s: "+
+	s := plan.Refusal[Writer](actionVersion, fmt.Sprintf("%s: every version that the provider made or took over is deleted, and version %d has undeclared values of %s: "+
 		"declare them, or make a version in AWS without them", plan.Path(dataField), p.latest(), v1beta1.BoundedList(undeclared, ", ", 10)))
 	s.Changes = p.outsideChanges(declared)
 	p.add(s)
@@ -129,11 +132,6 @@ func (p *planner) createVersion(declared, next *data, d plan.Delta) step {
 // copy the version with its description and edit it. The number tells that copy apart.
 func description(number int64, declared *data) string {
 	return fmt.Sprintf("Made by Crossplane (%s)", plan.Digest(strconv.FormatInt(number, 10)+digest.TemplateData(declared)))
-}
-
-// refuse returns a step that sends nothing, and fails with the message.
-func refuse(message string) step {
-	return step{Action: actionVersion, Call: func(context.Context, Writer) error { return errors.New(message) }}
 }
 
 // defaultVersion is left where it stands when it is removed: AWS has no default for it.

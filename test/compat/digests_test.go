@@ -1,6 +1,7 @@
 package compat
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/group"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/template"
 )
 
@@ -50,9 +52,10 @@ func TestGroupDigests(t *testing.T) {
 			created, err := group.Create(in)
 			g.Expect(err).NotTo(HaveOccurred())
 
-			// A group that runs another template is owed a refresh, whose step records its request.
+			// A group that runs another template needs a refresh, whose step records its request.
 			in.Group.LaunchTemplate = &v1beta1.LaunchTemplateSpecification{LaunchTemplateID: new("lt-other"), Version: new("1")}
-			in.Have = map[string]bool{group.SourceRefreshes: true}
+			in.Have = map[string]bool{rollout.SourceRefreshes: true}
+			listVersions(&in)
 			updated := group.Update(in)
 			for _, s := range updated.Steps {
 				if s.Before != nil {
@@ -108,5 +111,16 @@ func TestTemplateDigests(t *testing.T) {
 			in.Latest.VersionNumber, in.Latest.VersionDescription = new(int64(7)), &tc.Want.NextDescription
 			g.Expect(template.Update(in).Steps).To(BeEmpty(), "the release's description must be recognised")
 		})
+	}
+}
+
+// listVersions has AWS list each version that the input's plan asks about.
+func listVersions(in *group.Input) {
+	in.Have[rollout.SourceVersions], in.Versions = true, rollout.Versions{}
+	for _, t := range rollout.TemplatesIn(in.Spec.ForProvider.LaunchTemplate, in.Spec.ForProvider.MixedInstancesPolicy) {
+		id := cmp.Or(plan.OrZero(t.LaunchTemplateID), "lt-named")
+		v := rollout.Version{TemplateID: id, Digest: id + plan.OrZero(t.Version)}
+		in.Versions[rollout.VersionRef{ID: id, Version: plan.OrZero(t.Version)}] = v
+		in.Versions[rollout.VersionRef{Name: plan.OrZero(t.LaunchTemplateName), Version: plan.OrZero(t.Version)}] = v
 	}
 }

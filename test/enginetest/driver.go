@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
@@ -40,7 +41,7 @@ type Driver[R engine.Resource, O, W any] struct {
 }
 
 // A GroupDriver drives an AutoScalingGroup.
-type GroupDriver = Driver[*v1beta1.AutoScalingGroup, v1beta1.AutoScalingGroupObservation, group.Writer]
+type GroupDriver = Driver[*v1beta1.AutoScalingGroup, v1beta1.AutoScalingGroupStatus, group.Writer]
 
 // New returns a driver that reaches the simulator through cfg. The resource must have no references.
 func New[R engine.Resource, O, W any](ctx context.Context, kind engine.Kind[R, O, W], mg R, cfg aws.Config, sim *awssim.Sim, timing clients.Timing) *Driver[R, O, W] {
@@ -53,7 +54,7 @@ func New[R engine.Resource, O, W any](ctx context.Context, kind engine.Kind[R, O
 	d.account = pool.Account(d.target, credentials.Identity{Key: "engine", Config: cfg})
 	d.env = engine.Env{
 		Resolver: noReferences{}, Store: d, Clock: simClock{sim}, Timing: timing,
-		TryLock: func(string) bool { return true }, Log: logging.NewNopLogger(),
+		TryLock: func(string) bool { return true }, Warn: func(event.Event) {}, Log: logging.NewNopLogger(),
 	}
 	d.Restart()
 	return d
@@ -86,9 +87,7 @@ func (d *Driver[R, O, W]) Reconcile() engine.Outcome[O, W] {
 		meta.SetExternalCreatePending(d.Resource, d.env.Clock.Now())
 	}
 	if out.Verdict == engine.Create || out.Verdict == engine.Update || out.Verdict == engine.Delete {
-		planned := out.Events
 		out = e.Apply(d.ctx, out)
-		out.Events = append(planned, out.Events...)
 	}
 	if d.Crashed() {
 		d.Restart()

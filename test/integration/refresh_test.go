@@ -92,65 +92,6 @@ func TestRefreshGoesThroughTheDesiredConfiguration(t *testing.T) {
 	w.Expect(w.Calls(startRefresh)).To(HaveLen(1))
 }
 
-func TestAFailedTargetIsNotTriedAgain(t *testing.T) {
-	w := world(t)
-	w.SettleGroup("g", rolling(1))
-	w.Cloud.FailLaunchesOfVersion("base", 2, "The image does not boot.")
-	failed := func() {
-		w.Eventually(func() *v1beta1.AutoScalingGroup {
-			finishRefresh(w)
-			return w.Group("g")
-		}).Should(harness.HaveCondition(v1beta1.TypeRolledOut, false, "RollbackSuccessful", "does not boot", v1beta1.AnnotationRetryInstanceRefresh))
-	}
-	w.ApplyGroup("g", rolling(2))
-	failed()
-	w.Restart()
-	w.Waits()
-	w.Expect(groupVersion(w)).To(Equal("1"))
-	w.Expect(w.Writes()).To(Equal([]string{create, startRefresh}))
-
-	first := w.Group("g").Status.AtProvider.InstanceRefresh.InstanceRefreshID
-	w.Annotate(w.Group("g"), v1beta1.AnnotationRetryInstanceRefresh, "again")
-	w.Eventually(w.Watch("g")).ShouldNot(HaveField("Status.AtProvider.InstanceRefresh.InstanceRefreshID", first))
-	failed()
-
-	// Going back to what the group runs replaces nothing. A new target does.
-	w.SettleGroup("g", rolling(1))
-	w.Expect(w.Group("g")).To(harness.HaveCondition(v1beta1.TypeRolledOut, true))
-	w.ApplyGroup("g", rolling(3))
-	awaitRolledOut(w)
-	w.Expect(refreshTargets(w)).To(Equal([]string{"2", "2", "3"}))
-}
-
-func TestANewTargetCancelsOurRefresh(t *testing.T) {
-	// Cancelling undoes nothing, so going back needs a refresh as much as going on.
-	for _, next := range []int{3, 1} {
-		t.Run(fmt.Sprint("to version ", next), func(t *testing.T) {
-			w := slowWorld(t)
-			w.SettleGroup("g", rolling(1))
-			w.ApplyGroup("g", rolling(2))
-			awaitRunning(w)
-			w.Sim.Advance(25 * time.Minute) // The first instances are replaced.
-			w.ApplyGroup("g", rolling(next))
-			w.Eventually(w.Writes).Should(ContainElement("CancelInstanceRefresh"))
-			awaitRolledOut(w)
-			w.Expect(w.Writes()).To(Equal([]string{create, startRefresh, "CancelInstanceRefresh", startRefresh}))
-			w.Expect(refreshTargets(w)).To(Equal([]string{"2", fmt.Sprint(next)}))
-		})
-	}
-}
-
-func TestAnotherPartysRefreshIsWaitedFor(t *testing.T) {
-	w := slowWorld(t)
-	w.SettleGroup("g", rolling(1))
-	w.Expect(w.AWS.StartInstanceRefresh(w.Ctx, &autoscaling.StartInstanceRefreshInput{AutoScalingGroupName: new("g")})).Error().NotTo(HaveOccurred())
-	w.ApplyGroup("g", rolling(2))
-	w.Eventually(w.Watch("g")).Should(harness.HaveCondition(v1beta1.TypeRolledOut, false, "another party's"))
-	w.Rests()
-	awaitRolledOut(w)
-	w.Expect(w.Writes()).To(Equal([]string{startRefresh}))
-}
-
 func TestOneRefreshAcrossACrash(t *testing.T) {
 	// The refresh has already failed when the provider returns, so only the record can tell that it ran.
 	w := world(t)

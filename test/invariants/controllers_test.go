@@ -21,7 +21,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/harness"
 )
 
@@ -321,8 +320,8 @@ func (p *player) admitted() error {
 		case !exists || !w.may(xpv2.ManagementActionUpdate) || m.origin.foreign():
 		case len(o.GetFinalizers()) == 0:
 			return fmt.Errorf("invariant 4: the %s has no finalizer", m.noun)
-		case o.GetCondition(engine.TypeReconciling).Reason == "Updating":
-			return fmt.Errorf("invariant 7: the %s is at rest, but says: %s", m.noun, o.GetCondition(engine.TypeReconciling).Message)
+		case o.GetCondition(v1beta1.TypeReconciling).Reason == "Updating":
+			return fmt.Errorf("invariant 7: the %s is at rest, but says: %s", m.noun, o.GetCondition(v1beta1.TypeReconciling).Message)
 		default:
 			m.finalizerRemoved = false
 		}

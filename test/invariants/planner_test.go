@@ -16,6 +16,7 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/group"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/enginetest"
 )
 
@@ -64,7 +65,7 @@ func newRunner(c *cloud) *runner {
 
 // connect starts an engine with the current credentials.
 func (r *runner) connect(g *v1beta1.AutoScalingGroup) {
-	r.driver = enginetest.New(r.ctx, engine.Group(nil), g, inProcess(r.cloud, r.accessKey()), r.sim, timing)
+	r.driver = enginetest.New(r.ctx, group.NewKind(nil, nil), g, inProcess(r.cloud, r.accessKey()), r.sim, timing)
 	r.driver.Crashed = func() (crashed bool) {
 		r.locked(func() { crashed = r.crashed })
 		return crashed
@@ -167,7 +168,7 @@ func (r *runner) converge() error {
 }
 
 // reconcile returns an error only if the engine could not plan although every read worked.
-func (r *runner) reconcile() (out engine.GroupOutcome, err error) {
+func (r *runner) reconcile() (out group.Outcome, err error) {
 	if r.gone {
 		return out, nil
 	}

@@ -77,5 +77,5 @@ func TestTheProviderDoesNotLinkThePlugin(t *testing.T) {
 	g := NewWithT(t)
 	packages, err := stack.Run(t.Context(), stack.Root(), "go", "list", "-deps", "./cmd/provider")
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(packages).To(And(ContainSubstring("internal/engine"), Not(ContainSubstring("/internal/cli\n")), Not(ContainSubstring("/internal/cli/"))))
+	g.Expect(packages).To(And(ContainSubstring("pkg/engine"), Not(ContainSubstring("/pkg/plugin\n")), Not(ContainSubstring("/pkg/plugin/"))))
 }

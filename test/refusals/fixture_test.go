@@ -21,6 +21,7 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/group"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/awssim"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/enginetest"
 )
@@ -64,7 +65,7 @@ func newFixture(t *testing.T, options ...awssim.Options) fixture {
 
 	g := &v1beta1.AutoScalingGroup{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: name, UID: "uid"}}
 	g.Spec.ManagementPolicies = xpv2.ManagementPolicies{xpv2.ManagementActionAll}
-	f.GroupDriver = enginetest.New(f.ctx, engine.Group(nil), g, cfg, f.sim, clients.DefaultTiming(30*time.Second))
+	f.GroupDriver = enginetest.New(f.ctx, group.NewKind(nil, nil), g, cfg, f.sim, clients.DefaultTiming(30*time.Second))
 	f.edit("region: " + region + `, minSize: 0, maxSize: 10, launchTemplate: {launchTemplateName: base, version: "1"}, vpcZoneIdentifier: [subnet-0a, subnet-0b]`)
 	f.initially("desiredCapacity: 4")
 	return f
@@ -87,7 +88,7 @@ func (f fixture) patch(members string) {
 }
 
 // run reconciles several times, and returns the last outcome.
-func (f fixture) run(times int) (out engine.GroupOutcome) {
+func (f fixture) run(times int) (out group.Outcome) {
 	for range times {
 		f.sim.Advance(tick)
 		out = f.Reconcile()
@@ -97,7 +98,7 @@ func (f fixture) run(times int) (out engine.GroupOutcome) {
 
 // converge reconciles until nothing differs, and checks that nothing is written after that.
 func (f fixture) converge() {
-	var out engine.GroupOutcome
+	var out group.Outcome
 	for range 80 {
 		if out = f.run(1); out.Verdict == engine.UpToDate && len(out.Drift) == 0 {
 			break

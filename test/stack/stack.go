@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"sync"
+	"testing"
 )
 
 // Root returns the folder of the module that holds the working directory. It
@@ -53,9 +54,12 @@ type T interface {
 	Fatal(args ...any)
 }
 
-// Require skips the test if a program is missing, or fails it when CI=true.
+// Require skips the test under -short. It also skips it if a program is missing, or fails it when CI=true.
 func Require(t T, names ...string) {
 	t.Helper()
+	if testing.Testing() && testing.Short() {
+		t.Skip("it needs other programs")
+	}
 	for _, name := range names {
 		_, err := Program(name)
 		switch {

@@ -7,20 +7,28 @@ import (
 	"net"
 
 	"github.com/aws/smithy-go"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 )
 
 // An Error says why credentials could not be had, and what to do about it. Its
 // message is stable and fit for a condition. It hides its cause, so that a
 // refusal by STS is never taken for one by the service that was being called.
-type Error struct{ message string }
+type Error struct {
+	message string
+	passes  bool
+}
 
 func (e *Error) Error() string { return e.message }
+
+// Passes says whether the fault is expected to pass by itself, as a throttle does.
+func (e *Error) Passes() bool { return e.passes }
 
 // RetryableError tells the SDK not to retry: the session decides when to ask again.
 func (*Error) RetryableError() bool { return false }
 
 func newError(path, action string, cause error) *Error {
-	return &Error{message: fmt.Sprintf("the provider config's %s: %s: %s", path, action, explain(cause))}
+	return &Error{message: fmt.Sprintf("the provider config's %s: %s: %s", path, action, explain(cause)), passes: sdk.Passes(cause)}
 }
 
 // remedies stand in for AWS's own messages, which can hold times and parts of a token.

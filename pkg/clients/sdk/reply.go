@@ -41,7 +41,8 @@ func CheckReply(s *middleware.Stack) error {
 		func(ctx context.Context, in middleware.DeserializeInput, next middleware.DeserializeHandler) (middleware.DeserializeOutput, middleware.Metadata, error) {
 			out, metadata, err := next.HandleDeserialize(ctx, in)
 			if reply, ok := out.RawResponse.(*smithyhttp.Response); ok && err == nil {
-				err = checkReply(middleware.GetOperationName(ctx), reply.Response)
+				request, _ := in.Request.(*smithyhttp.Request)
+				err = checkReply(middleware.GetOperationName(ctx), request.Header, reply.Response)
 			}
 			return out, metadata, err
 		}), middleware.After)
@@ -50,14 +51,13 @@ func CheckReply(s *middleware.Stack) error {
 // errorRoots are the root elements of AWS's errors.
 var errorRoots = []string{"ErrorResponse", "Response", "Error"}
 
-func checkReply(operation string, reply *http.Response) error {
+func checkReply(operation string, sent http.Header, reply *http.Response) error {
 	body := bufio.NewReaderSize(reply.Body, headSize)
 	head, err := body.Peek(headSize)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return errors.Join(&smithy.DeserializationError{Err: err}, reply.Body.Close())
 	}
-	root, succeeded := rootElement(head), reply.StatusCode/100 == http.StatusOK/100
-	if succeeded && root == operation+"Response" || !succeeded && slices.Contains(errorRoots, root) && bytes.Contains(head, []byte("<Code>")) {
+	if fromAWS(operation, sent, reply, head) {
 		reply.Body = struct {
 			io.Reader
 			io.Closer
@@ -65,7 +65,20 @@ func checkReply(operation string, reply *http.Response) error {
 		return nil
 	}
 	_ = reply.Body.Close() // The reply is already an error.
-	return &foreignReplyError{status: reply.StatusCode, body: describeBody(head, root)}
+	return &foreignReplyError{status: reply.StatusCode, body: describeBody(head, rootElement(head))}
+}
+
+// fromAWS judges a reply by the protocol of its request.
+func fromAWS(operation string, sent http.Header, reply *http.Response, head []byte) bool {
+	succeeded := reply.StatusCode/100 == http.StatusOK/100
+	if strings.HasPrefix(sent.Get("Content-Type"), "application/x-www-form-urlencoded") {
+		root := rootElement(head)
+		return succeeded && root == operation+"Response" || !succeeded && slices.Contains(errorRoots, root) && bytes.Contains(head, []byte("<Code>"))
+	}
+	// The protocols that use JSON or CBOR have no root element, and an empty body can be a success.
+	marked := slices.ContainsFunc([]string{"X-Amzn-Requestid", "X-Amz-Request-Id", "X-Amzn-Errortype", "Smithy-Protocol"},
+		func(name string) bool { return reply.Header.Get(name) != "" })
+	return marked || bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")) && (succeeded || bytes.Contains(head, []byte(`"__type"`)))
 }
 
 func rootElement(head []byte) string {

@@ -85,3 +85,25 @@ func fieldOf(layout reflect.Type, name string) reflect.Type {
 	field, _ := layout.FieldByNameFunc(func(s string) bool { return strings.EqualFold(s, name) })
 	return field.Type
 }
+
+// TemplateSettings fingerprints each setting that is set, by the SDK's name for it.
+func TemplateSettings(d *types.RequestLaunchTemplateData) map[string]string {
+	return ofEachField[templateData](d)
+}
+
+func ofEachField[Layout, Value any](v Value) map[string]string {
+	all, released := map[string]string{}, reflect.ValueOf(sdk.To[Layout](v))
+	for field, value := range reflect.Indirect(reflect.ValueOf(v)).Fields() {
+		if !field.IsExported() || value.IsZero() {
+			continue
+		}
+		if frozen := released.FieldByName(field.Name); frozen.IsValid() {
+			all[field.Name] = plan.Digest(frozen.Interface())
+		}
+		if added := addedValues("", value, fieldOf(released.Type(), field.Name)); len(added) > 0 {
+			slices.Sort(added)
+			all[field.Name] = plan.Digest(append(added, all[field.Name]))
+		}
+	}
+	return all
+}

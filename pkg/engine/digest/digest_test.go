@@ -101,6 +101,7 @@ func survivesAnUpgrade[T any](t *testing.T, v *T, want string, digest func(any) 
 func TestAnSDKUpgradeChangesNoDigest(t *testing.T) {
 	for _, d := range []*types.RequestLaunchTemplateData{{ImageId: new("ami-1")}, full[types.RequestLaunchTemplateData]()} {
 		survivesAnUpgrade(t, d, TemplateData(d), ofAllFields[templateData])
+		survivesAnUpgrade(t, d, plan.Digest(TemplateSettings(d)), func(v any) string { return plan.Digest(ofEachField[templateData](v)) })
 		in := &ec2.CreateLaunchTemplateVersionInput{LaunchTemplateId: new("lt-1"), LaunchTemplateData: d}
 		survivesAnUpgrade(t, in, VersionRequest(in), ofReleasedFields[versionRequest])
 	}
@@ -144,4 +145,9 @@ func TestANewFieldCountsOnceItIsSet(t *testing.T) {
 		g.Expect(seen).NotTo(HaveKey(digest(false)), document)
 		seen[digest(false)] = document
 	}
+}
+
+// Rollouts store these digests. The value is the one that 5844098 computes.
+func TestTheDigestsOfSettingsAreTheReleases(t *testing.T) {
+	NewWithT(t).Expect(plan.Digest(TemplateSettings(full[types.RequestLaunchTemplateData]()))).To(Equal("c424e13e20a029e5"))
 }

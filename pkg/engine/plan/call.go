@@ -21,17 +21,17 @@ func NewStep[W, I, O, Option any](action string, method func(W, context.Context,
 // NewStepWithOutput also returns AWS's reply, which is filled in once the call has succeeded.
 func NewStepWithOutput[W, I, O, Option any](action string, method func(W, context.Context, *I, ...Option) (*O, error), in *I, opts ...Option) (Step[W], *O) {
 	output, id := new(O), ""
-	recording := func(w W, ctx context.Context, in *I, opts ...Option) (*O, error) {
+	call := func(ctx context.Context, w W) error {
 		out, err := method(w, ctx, in, opts...)
 		if id = RequestID(out, err); out != nil {
 			*output = *out
 		}
-		return out, err
+		return err
 	}
 	return Step[W]{
 		Action:    action,
 		Operation: strings.TrimSuffix(reflect.TypeFor[I]().Name(), "Input"),
-		Call:      Call(recording, in, opts...),
+		Call:      call,
 		RequestID: func() string { return id },
 	}, output
 }
@@ -61,4 +61,18 @@ func Creating(name string) []Change {
 // Deleting returns the change of a step that deletes the named AWS resource.
 func Deleting(name string) []Change {
 	return []Change{{Path: WholeResource, Desired: Unset, Observed: name}}
+}
+
+// Refusal returns a step that sends nothing, and fails with the message.
+func Refusal[W any](action, message string, changes ...Change) Step[W] {
+	return Step[W]{Action: action, Changes: changes, Call: func(context.Context, W) error { return errors.New(message) }}
+}
+
+// Paths returns the path of each change.
+func Paths(changes []Change) []string {
+	all := make([]string, len(changes))
+	for i, c := range changes {
+		all[i] = c.Path
+	}
+	return all
 }

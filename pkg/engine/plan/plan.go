@@ -28,7 +28,7 @@ type Plan[W any] struct {
 	Held []Change
 
 	// Blockers say what stops a deletion.
-	Blockers []string
+	Blockers []error
 
 	// Record is stored before any step runs.
 	Record Record
@@ -110,8 +110,14 @@ type Step[W any] struct {
 	// Deletes marks the step that deletes the AWS resource itself.
 	Deletes bool
 
-	// Warning tells of harm that the step does.
+	// Rollout marks a step that a rollout makes, which is never a repair of drift.
+	Rollout bool
+
+	// Warning tells of a choice that would avoid the step's harm.
 	Warning string
+
+	// Disruptions are the warnings to record before the call.
+	Disruptions []string
 
 	// Before, Succeeded and Rejected edit the record: before the call, after AWS
 	// accepted it, and after AWS certainly did not apply it.
@@ -121,14 +127,6 @@ type Step[W any] struct {
 // NeedsAny says whether the step needs one of the actions.
 func (s Step[W]) NeedsAny(actions []string) bool {
 	return slices.ContainsFunc(s.Needs, func(action string) bool { return slices.Contains(actions, action) })
-}
-
-// Call binds an SDK method expression to its input.
-func Call[W, I, O, Option any](method func(W, context.Context, *I, ...Option) (*O, error), in *I, opts ...Option) func(context.Context, W) error {
-	return func(ctx context.Context, w W) error {
-		_, err := method(w, ctx, in, opts...)
-		return err
-	}
 }
 
 // Unset stands for a missing value in a Change.

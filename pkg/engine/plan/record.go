@@ -65,7 +65,7 @@ type Record struct {
 	// Launch is the digest of the launch source that needs no instance refresh.
 	Launch string `json:"launch,omitempty"`
 
-	// Refresh is the last instance refresh that the provider started or owes.
+	// Refresh is the last instance refresh that the provider started or is about to.
 	Refresh Refresh `json:"refresh,omitzero"`
 
 	// Newest is the newest version of a launch template that AWS has shown.

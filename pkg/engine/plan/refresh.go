@@ -10,7 +10,7 @@ type Refresh struct {
 	// Data is the same digest, with each template version replaced by its data.
 	Data string `json:"data,omitempty"`
 
-	// State is Owed, InPlace, Withdrawn, Started, or the status that AWS ended it with.
+	// State is one of package rollout's states, or the status that AWS ended the refresh with.
 	State string `json:"state,omitempty"`
 
 	// ID is AWS's ID for the refresh, once known.
@@ -33,12 +33,12 @@ type Refresh struct {
 	// Mixed is true if an earlier rollout stopped halfway.
 	Mixed bool `json:"mixed,omitempty"`
 
-	// Opaque is true if the rollout changes what instances do not show, such as the Spot share.
-	Opaque bool `json:"opaque,omitempty"`
+	// BeyondVersions is true if the rollout changes what instances do not show, such as the Spot share.
+	BeyondVersions bool `json:"opaque,omitempty"`
 
-	// Overtaken is true if a refresh succeeded although the spec had moved on. AWS's history
+	// SpecMovedOn is true if a refresh succeeded although the spec had moved on. AWS's history
 	// then shows that another is needed, even if the group is still listed as it was.
-	Overtaken bool `json:"overtaken,omitempty"`
+	SpecMovedOn bool `json:"overtaken,omitempty"`
 
 	// Direct is true if the group has the source before its refresh starts.
 	Direct bool `json:"direct,omitempty"`

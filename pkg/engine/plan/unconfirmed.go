@@ -1,6 +1,9 @@
 package plan
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // A key is recorded before the call that applies it, so that a crash leaks nothing. But
 // AWS may refuse the call, and what it holds then is still another party's. So the key is
@@ -108,4 +111,14 @@ func (k Key) id() string {
 		return k.Name
 	}
 	return k.List + "[" + k.Name + "]"
+}
+
+// ClaimFor records a declared block or list whose members have the given changes, which
+// one call makes. It is ours at once if there are none, and otherwise with that call.
+func (l *Ledger) ClaimFor(k Key, changes []Change, observed string) {
+	if len(changes) == 0 {
+		l.Confirm(k)
+		return
+	}
+	l.Claim(k, strings.TrimPrefix(changes[0].Path, Path("")), observed)
 }

@@ -27,9 +27,6 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/wake"
 )
 
-// PageSize is the most groups that one describe names or returns.
-const PageSize = 100
-
 // timing sends a batch almost at once, and never reads anything again by itself.
 var timing = clients.Timing{Poll: 20 * time.Millisecond, FirstRetry: time.Hour, MaxRetry: 24 * time.Hour, Lag: time.Hour}
 
@@ -86,11 +83,14 @@ func (s *Session) Account(ctx context.Context, region string, options ...func(*m
 	return clients.NewPool(ctx, timing, s.rate).Account(new(wake.Queue).Target(client.ObjectKey{}), credentials.Identity{Key: "caller", Config: cfg})
 }
 
+// reads matches the verbs with which AWS names the operations that change nothing.
+var reads = regexp.MustCompile(`^(Describe|Get|List)[A-Z]`)
+
 // refuseWrites stops any call that is not a read before a request is made of it.
 func refuseWrites(s *middleware.Stack) error {
 	return s.Serialize.Add(middleware.SerializeMiddlewareFunc("RefuseWrites",
 		func(ctx context.Context, in middleware.SerializeInput, next middleware.SerializeHandler) (middleware.SerializeOutput, middleware.Metadata, error) {
-			if operation := middleware.GetOperationName(ctx); !strings.HasPrefix(operation, "Describe") && operation != "GetCallerIdentity" {
+			if operation := middleware.GetOperationName(ctx); !reads.MatchString(operation) {
 				return middleware.SerializeOutput{}, middleware.Metadata{}, fmt.Errorf("kubectl-asg never sends %s", operation)
 			}
 			return next.HandleSerialize(ctx, in)
@@ -101,7 +101,7 @@ func refuseWrites(s *middleware.Stack) error {
 func ListGroups(ctx context.Context, a *clients.Account, names []string, filters []types.Filter) ([]types.AutoScalingGroup, error) {
 	var all []types.AutoScalingGroup
 	pages := autoscaling.NewDescribeAutoScalingGroupsPaginator(a.AutoScaling, &autoscaling.DescribeAutoScalingGroupsInput{
-		AutoScalingGroupNames: names, Filters: filters, IncludeInstances: new(false), MaxRecords: new(int32(PageSize)),
+		AutoScalingGroupNames: names, Filters: filters, IncludeInstances: new(false), MaxRecords: new(int32(clients.PageSize)),
 	})
 	for seen := map[string]bool{}; pages.HasMorePages(); {
 		page, err := pages.NextPage(ctx)

@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 	"k8s.io/utils/ptr"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 )
@@ -90,42 +88,34 @@ func (r *Region) scaleIn(name string, g *Group) bool {
 	}
 	surplus := Surplus(g)
 	next := *g
-	next.InstanceRecords = replaced(g.InstanceRecords, func(i v1beta1.InstanceRecord) bool {
-		return leaving(i) && !retained(i) || !i.Protected && slices.Contains(surplus, i)
+	next.Members = replaced(g.Members, func(i sdk.Instance) bool {
+		return i.State.Leaving() && !i.State.Retained || !i.Protected && slices.Contains(surplus, i)
 	})
 	if next.WarmPoolSize = WarmPoolSize(g); g.WarmPoolStatus != "" {
 		next.WarmPool, next.WarmPoolStatus, next.WarmPoolSize = nil, "", 0
 	}
-	if len(next.InstanceRecords) == len(g.InstanceRecords) && next.WarmPoolSize == g.WarmPoolSize && g.WarmPoolStatus == "" {
+	if len(next.Members) == len(g.Members) && next.WarmPoolSize == g.WarmPoolSize && g.WarmPoolStatus == "" {
 		return false
 	}
 	counts := plan.OrZero(g.Instances)
-	counts.Total, counts.Terminating, counts.TerminatingWait = int32(len(next.InstanceRecords)), 0, 0
+	counts.Total, counts.Terminating, counts.TerminatingWait = int32(len(next.Members)), 0, 0
 	next.Instances, next.HealthyCapacity = &counts, new(min(plan.OrZero(g.HealthyCapacity), plan.OrZero(g.DesiredCapacity)))
 	r.groups.set(name, &next)
 	return true
 }
 
-func leaving(i v1beta1.InstanceRecord) bool {
-	return strings.HasPrefix(i.LifecycleState, "Terminat") || strings.HasPrefix(i.LifecycleState, "Detach")
-}
-
-func retained(i v1beta1.InstanceRecord) bool {
-	return i.LifecycleState == string(types.LifecycleStateTerminatingRetained)
-}
-
 // Live returns a group's instances, other than those that are leaving it.
-func Live(g *Group) []v1beta1.InstanceRecord {
-	return replaced(plan.OrZero(g).InstanceRecords, leaving)
+func Live(g *Group) []sdk.Instance {
+	return replaced(plan.OrZero(g).Members, func(i sdk.Instance) bool { return i.State.Leaving() })
 }
 
 // InStandby says whether an instance is outside the group's capacity.
-func InStandby(i v1beta1.InstanceRecord) bool { return strings.HasSuffix(i.LifecycleState, "Standby") }
+func InStandby(i sdk.Instance) bool { return i.State.Stage == sdk.Standby }
 
 // Surplus returns the most instances that can go before a group is down to its desired capacity.
-func Surplus(g *Group) []v1beta1.InstanceRecord {
+func Surplus(g *Group) []sdk.Instance {
 	counted := slices.DeleteFunc(Live(g), InStandby)
-	slices.SortStableFunc(counted, func(a, b v1beta1.InstanceRecord) int {
+	slices.SortStableFunc(counted, func(a, b sdk.Instance) int {
 		if a.Protected != b.Protected {
 			return map[bool]int{true: 1, false: -1}[a.Protected]
 		}

@@ -17,10 +17,12 @@ import (
 	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	"github.com/aws/smithy-go/middleware"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/internal/versions"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/group"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/awsread"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/template"
 )
 
 const unknownPrefix = "(known after apply: "
@@ -33,7 +35,7 @@ func Unknown(what string) string { return unknownPrefix + strings.ReplaceAll(wha
 func HasUnknown(text string) bool { return strings.Contains(text, unknownPrefix) }
 
 // A Group is a group as the engine reads it.
-type Group = v1beta1.AutoScalingGroupObservation
+type Group = sdk.Group
 
 // A Region is the forecast for one AWS region.
 type Region struct {
@@ -51,7 +53,7 @@ type Region struct {
 	schedules     *store[[]types.ScheduledUpdateGroupAction]
 	notifications *store[[]types.NotificationConfiguration]
 	refreshes     *store[[]types.InstanceRefresh]
-	templates     *store[clients.Template]
+	templates     *store[template.Described]
 
 	// newVersions holds the template versions that exist only here, and oldVersions those
 	// that were the latest before them. Both map a versionKey to an SDK version.
@@ -63,18 +65,20 @@ func New(ctx context.Context, session *awsread.Session, region string) (*Region,
 	r := &Region{name: region}
 	a := session.Account(ctx, region, r.intercept)
 	r.Account = a
-	r.groups, r.templates = overlay(a, "groups", &a.Groups), overlay(a, "templates", &a.Templates)
-	r.hooks, r.refreshes = overlay(a, "hooks", &a.Hooks), overlay(a, "refreshes", &a.Refreshes)
-	r.policies, r.schedules = overlay(a, "policies", &a.Policies), overlay(a, "schedules", &a.Schedules)
-	r.notifications = overlay(a, "notifications", &a.Notifications)
-
-	r.overlayTemplateUsers()
-	versions.ReadConcurrently(a)
-
+	r.groups, r.templates = overlay(a, clients.Groups), overlay(a, template.Templates)
+	r.hooks, r.refreshes, r.notifications = overlay(a, group.Hooks), overlay(a, group.Refreshes), overlay(a, group.Notifications)
+	r.policies, r.schedules = overlay(a, group.Policies), overlay(a, group.Schedules)
+	template.Users.Overlay(a, batch, r.templateUsers)
+	// A provider reads each version once in its life, but a command starts with none, so it reads many at once.
+	template.Versions.Overlay(a, batch, func(inAWS *clients.Cache[rollout.Versions]) clients.Fetch[rollout.Versions] {
+		return func(ctx context.Context, queries []string) (map[string]*rollout.Versions, error) {
+			return clients.ReadOnce(ctx, inAWS, queries, nil)
+		}
+	})
 	// Why launches fail is only for the status, and can cost a call for each group.
-	a.LaunchFailures = clients.Sweep[string]{Resource: "forecast/activities", Batch: batch, Fetch: func(*clients.Account) clients.Fetch[string] {
+	group.LaunchFailures.Overlay(a, batch, func(*clients.Cache[string]) clients.Fetch[string] {
 		return func(context.Context, []string) (map[string]*string, error) { return nil, nil }
-	}}.In(a)
+	})
 
 	var err error
 	r.AccountID, err = a.ID(ctx)
@@ -96,7 +100,7 @@ func (r *Region) ExpectTemplates(names []string) { r.templates.expect(names) }
 func (r *Region) Group(name string) *Group { return r.groups.get(name) }
 
 // Template returns a template that was read, or nil. It must not be modified.
-func (r *Region) Template(name string) *clients.Template { return r.templates.get(name) }
+func (r *Region) Template(name string) *template.Described { return r.templates.get(name) }
 
 // Refreshes returns a group's instance refreshes if they were read, the newest first.
 func (r *Region) Refreshes(name string) []types.InstanceRefresh {
@@ -149,11 +153,13 @@ type store[T any] struct {
 	expected []string
 }
 
-// overlay puts a store between the engine and one of an account's caches.
-func overlay[T any](a *clients.Account, resource string, cache **clients.Cache[T]) *store[T] {
-	s := &store[T]{aws: *cache, values: map[string]*T{}}
-	s.cache = clients.Sweep[T]{Resource: "forecast/" + resource, Batch: batch, Fetch: func(*clients.Account) clients.Fetch[T] { return s.fetch }}.In(a)
-	*cache = s.cache
+// overlay puts a store between the engine and a sweep whose values our writes change. Any other sweep just reads AWS.
+func overlay[T any](a *clients.Account, sweep clients.Sweep[T]) *store[T] {
+	s := &store[T]{values: map[string]*T{}}
+	s.cache = sweep.Overlay(a, batch, func(inAWS *clients.Cache[T]) clients.Fetch[T] {
+		s.aws = inAWS
+		return s.fetch
+	})
 	return s
 }
 

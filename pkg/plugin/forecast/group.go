@@ -12,6 +12,7 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
 )
 
 // writeGroup, like the other write functions, takes an SDK input and returns its output,
@@ -65,12 +66,12 @@ func among(tags []types.Tag) func(v1beta1.ObservedTag) bool {
 
 func (r *Region) createGroup(in *autoscaling.CreateAutoScalingGroupInput) {
 	name := *in.AutoScalingGroupName
-	g := &Group{
+	g := &Group{AutoScalingGroupObservation: v1beta1.AutoScalingGroupObservation{
 		ARN:  fmt.Sprintf("arn:aws:autoscaling:%s:%s:autoScalingGroup:new:autoScalingGroupName/%s", r.name, r.AccountID, name),
 		Tags: sdk.To[[]v1beta1.ObservedTag](in.Tags), Instances: &v1beta1.InstanceCounts{},
 		TargetGroupARNs: in.TargetGroupARNs, LoadBalancerNames: in.LoadBalancerNames,
 		TrafficSources: with(identifiers(in.TrafficSources), slices.Concat(in.TargetGroupARNs, in.LoadBalancerNames)...),
-	}
+	}}
 	r.update(g, sdk.To[autoscaling.UpdateAutoScalingGroupInput](in))
 	r.groups.set(name, g)
 	r.hooks.set(name, new(sdk.To[[]types.LifecycleHook](in.LifecycleHookSpecificationList)))
@@ -94,7 +95,7 @@ func (r *Region) update(g *Group, in autoscaling.UpdateAutoScalingGroupInput) {
 		g.CapacityReservationSpecification = nil
 	}
 	*g = sdk.Overlay(*g, sent)
-	g.InstanceRecords = old.InstanceRecords
+	g.Members = old.Members
 	if subnets != nil {
 		g.VPCZoneIdentifier = with(strings.Split(*subnets, ","))
 	}
@@ -113,12 +114,7 @@ func (r *Region) update(g *Group, in autoscaling.UpdateAutoScalingGroupInput) {
 
 // Templates returns each place where a group names a launch template.
 func Templates(g *Group) []*v1beta1.LaunchTemplateSpecification {
-	mixed := plan.OrZero(plan.OrZero(g.MixedInstancesPolicy).LaunchTemplate)
-	all := []*v1beta1.LaunchTemplateSpecification{g.LaunchTemplate, mixed.LaunchTemplateSpecification}
-	for _, o := range mixed.Overrides {
-		all = append(all, o.LaunchTemplateSpecification)
-	}
-	return slices.DeleteFunc(all, func(t *v1beta1.LaunchTemplateSpecification) bool { return t == nil })
+	return rollout.TemplatesIn(g.LaunchTemplate, g.MixedInstancesPolicy)
 }
 
 // writeAttachments keeps target groups and load balancers among the traffic sources, as AWS does.

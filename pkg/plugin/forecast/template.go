@@ -12,6 +12,7 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/template"
 )
 
 type versionKey struct{ id, number string }
@@ -19,7 +20,7 @@ type versionKey struct{ id, number string }
 func (r *Region) writeTemplate(input any) any {
 	switch in := input.(type) {
 	case *ec2.CreateLaunchTemplateInput:
-		t := &clients.Template{LaunchTemplate: types.LaunchTemplate{
+		t := &template.Described{LaunchTemplate: types.LaunchTemplate{
 			LaunchTemplateId: new(Unknown("ID of launch template " + *in.LaunchTemplateName)), LaunchTemplateName: in.LaunchTemplateName,
 			DefaultVersionNumber: new(int64(1)),
 		}}
@@ -31,13 +32,13 @@ func (r *Region) writeTemplate(input any) any {
 		return &ec2.CreateLaunchTemplateOutput{LaunchTemplate: &t.LaunchTemplate}
 	case *ec2.CreateLaunchTemplateVersionInput:
 		out := &ec2.CreateLaunchTemplateVersionOutput{}
-		r.editTemplate(*in.LaunchTemplateId, func(t *clients.Template) {
+		r.editTemplate(*in.LaunchTemplateId, func(t *template.Described) {
 			r.addVersion(t, in.LaunchTemplateData, in.VersionDescription)
 			out.LaunchTemplateVersion = t.Latest
 		})
 		return out
 	case *ec2.ModifyLaunchTemplateInput:
-		r.editTemplate(*in.LaunchTemplateId, func(t *clients.Template) {
+		r.editTemplate(*in.LaunchTemplateId, func(t *template.Described) {
 			number, _ := strconv.ParseInt(plan.OrZero(in.DefaultVersion), 10, 64) // The planner sends only numbers.
 			t.DefaultVersionNumber = &number
 		})
@@ -48,10 +49,10 @@ func (r *Region) writeTemplate(input any) any {
 		}
 		return &ec2.DeleteLaunchTemplateOutput{}
 	case *ec2.CreateTagsInput:
-		r.editTemplate(in.Resources[0], func(t *clients.Template) { t.Tags = replaced(t.Tags, sameKey(in.Tags), in.Tags...) })
+		r.editTemplate(in.Resources[0], func(t *template.Described) { t.Tags = replaced(t.Tags, sameKey(in.Tags), in.Tags...) })
 		return &ec2.CreateTagsOutput{}
 	case *ec2.DeleteTagsInput:
-		r.editTemplate(in.Resources[0], func(t *clients.Template) { t.Tags = replaced(t.Tags, sameKey(in.Tags)) })
+		r.editTemplate(in.Resources[0], func(t *template.Described) { t.Tags = replaced(t.Tags, sameKey(in.Tags)) })
 		return &ec2.DeleteTagsOutput{}
 	}
 	return nil
@@ -63,7 +64,7 @@ func sameKey(tags []types.Tag) func(types.Tag) bool {
 	}
 }
 
-func (r *Region) addVersion(t *clients.Template, data *types.RequestLaunchTemplateData, description *string) {
+func (r *Region) addVersion(t *template.Described, data *types.RequestLaunchTemplateData, description *string) {
 	if old := t.Latest; old != nil {
 		r.oldVersions.Store(versionKey{*t.LaunchTemplateId, strconv.FormatInt(plan.OrZero(old.VersionNumber), 10)}, old)
 	}
@@ -82,10 +83,9 @@ func (r *Region) IsNewVersion(id, number string) bool {
 	return ok
 }
 
-// overlayTemplateUsers leaves out the groups that no longer use a template here.
-func (r *Region) overlayTemplateUsers() {
-	inAWS := r.Account.TemplateUsers
-	fetch := func(ctx context.Context, ids []string) (map[string]*[]string, error) {
+// templateUsers leaves out the groups that no longer use a template here.
+func (r *Region) templateUsers(inAWS *clients.Cache[[]string]) clients.Fetch[[]string] {
+	return func(ctx context.Context, ids []string) (map[string]*[]string, error) {
 		users, err := clients.ReadOnce(ctx, inAWS, ids, nil)
 		for id, names := range users {
 			*names = slices.DeleteFunc(*names, func(name string) bool {
@@ -96,22 +96,19 @@ func (r *Region) overlayTemplateUsers() {
 		}
 		return users, err
 	}
-	r.Account.TemplateUsers = clients.Sweep[[]string]{
-		Resource: "forecast/templateUsers", Batch: batch, Fetch: func(*clients.Account) clients.Fetch[[]string] { return fetch },
-	}.In(r.Account)
 }
 
-func (r *Region) editTemplate(id string, change func(*clients.Template)) {
+func (r *Region) editTemplate(id string, change func(*template.Described)) {
 	if t := r.findTemplate(&id, nil); t != nil {
 		r.templates.edit(t.LaunchTemplateName, change)
 	}
 }
 
-func (r *Region) findTemplate(id, name *string) *clients.Template {
+func (r *Region) findTemplate(id, name *string) *template.Described {
 	if id == nil {
 		return r.templates.get(plan.OrZero(name))
 	}
-	return r.templates.find(func(t *clients.Template) bool { return plan.OrZero(t.LaunchTemplateId) == *id })
+	return r.templates.find(func(t *template.Described) bool { return plan.OrZero(t.LaunchTemplateId) == *id })
 }
 
 // specification returns both the ID and the name of a template, if it was read.

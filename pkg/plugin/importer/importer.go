@@ -20,7 +20,9 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/group"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/awsread"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/template"
 )
 
 // Options say which groups to import, and how.
@@ -73,7 +75,7 @@ type importer struct {
 	Result
 
 	// live holds the groups' templates by their names in AWS.
-	live map[string]*clients.Template
+	live map[string]*template.Described
 
 	// printed holds the resource name of each template that has a manifest, by its ID.
 	printed map[string]string
@@ -102,7 +104,7 @@ func Import(ctx context.Context, a *clients.Account, o Options) (Result, error) 
 
 func (m *importer) findGroups(ctx context.Context, a *clients.Account) ([]*liveGroup, error) {
 	wanted := slices.Compact(slices.Sorted(slices.Values(m.Names)))
-	batches := slices.Collect(slices.Chunk(wanted, awsread.PageSize))
+	batches := slices.Collect(slices.Chunk(wanted, clients.PageSize))
 	var filters []types.Filter
 	for _, tag := range m.Tags {
 		filter := types.Filter{Name: new("tag-key"), Values: []string{tag}}
@@ -160,19 +162,19 @@ func (m *importer) readDetails(ctx context.Context, a *clients.Account, groups [
 	progress := func(n int) { done += n; m.Progress(done, len(groups)) }
 	reads, ctx := errgroup.WithContext(ctx)
 	reads.Go(func() error {
-		return readList(ctx, "lifecycle hooks", a.Hooks, groups, progress, func(g *liveGroup) *[]types.LifecycleHook { return &g.hooks })
+		return readList(ctx, "lifecycle hooks", group.Hooks.In(a), groups, progress, func(g *liveGroup) *[]types.LifecycleHook { return &g.hooks })
 	})
 	reads.Go(func() error {
-		return readList(ctx, "scaling policies", a.Policies, groups, nil, func(g *liveGroup) *[]types.ScalingPolicy { return &g.policies })
+		return readList(ctx, "scaling policies", group.Policies.In(a), groups, nil, func(g *liveGroup) *[]types.ScalingPolicy { return &g.policies })
 	})
 	reads.Go(func() error {
-		return readList(ctx, "scheduled actions", a.Schedules, groups, nil, func(g *liveGroup) *[]types.ScheduledUpdateGroupAction { return &g.schedules })
+		return readList(ctx, "scheduled actions", group.Schedules.In(a), groups, nil, func(g *liveGroup) *[]types.ScheduledUpdateGroupAction { return &g.schedules })
 	})
 	reads.Go(func() error {
-		return readList(ctx, "notifications", a.Notifications, groups, nil, func(g *liveGroup) *[]types.NotificationConfiguration { return &g.notifications })
+		return readList(ctx, "notifications", group.Notifications.In(a), groups, nil, func(g *liveGroup) *[]types.NotificationConfiguration { return &g.notifications })
 	})
 	reads.Go(func() (err error) {
-		if m.live, err = clients.ReadOnce(ctx, a.Templates, slices.Compact(templates), nil); err != nil {
+		if m.live, err = clients.ReadOnce(ctx, template.Templates.In(a), slices.Compact(templates), nil); err != nil {
 			return fmt.Errorf("cannot describe the launch templates: %w", err)
 		}
 		return nil

@@ -12,9 +12,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/forecast"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/template"
 )
 
@@ -23,7 +22,7 @@ var suggestsSecret = regexp.MustCompile(`PRIVATE KEY-----|\b(AKIA|ASIA)[A-Z0-9]{
 	`(?i:(passw(or)?d|secret|token|credentials?|(api|access|auth|license|secret|private)[-_]?key)["']?[ \t]*[=:][ \t]*["']?[^\s$"'\x60]{4,}|--(password|token)[ \t]+["']?[^\s$"'\x60]{4,}|Bearer [\w.-]{8,})`)
 
 func templatesOf(s *v1beta1.GroupSettings) []*v1beta1.LaunchTemplateSpecification {
-	return forecast.Templates(&forecast.Group{LaunchTemplate: s.LaunchTemplate, MixedInstancesPolicy: s.MixedInstancesPolicy})
+	return rollout.TemplatesIn(s.LaunchTemplate, s.MixedInstancesPolicy)
 }
 
 // referTo rewrites a group's use of a template as a reference to the template's manifest, if it gets one.
@@ -52,7 +51,7 @@ func (m *importer) referTo(s *v1beta1.LaunchTemplateSpecification, g *liveGroup,
 }
 
 // addTemplate returns the name of a template's resource, or "" if it gets no manifest.
-func (m *importer) addTemplate(live *clients.Template, g *liveGroup) string {
+func (m *importer) addTemplate(live *template.Described, g *liveGroup) string {
 	id, name := plan.OrZero(live.LaunchTemplateId), plan.OrZero(live.LaunchTemplateName)
 	if resource, done := m.printed[id]; done {
 		return resource
@@ -91,7 +90,7 @@ func (m *importer) addTemplate(live *clients.Template, g *liveGroup) string {
 }
 
 // templateData returns the latest version, which is the one that the provider compares with the spec.
-func templateData(live *clients.Template, note noter) *v1beta1.LaunchTemplateData {
+func templateData(live *template.Described, note noter) *v1beta1.LaunchTemplateData {
 	described := plan.OrZero(live.Latest.LaunchTemplateData)
 	noteLacking(note, lacking[v1beta1.LaunchTemplateData](described, "State", "Operator"))
 	d := template.Observation(template.Input{Template: live.LaunchTemplate, Latest: *live.Latest}).LaunchTemplateData

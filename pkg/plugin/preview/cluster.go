@@ -20,7 +20,6 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/secrets"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/group"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/forecast"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/manifests"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/report"
@@ -175,7 +174,7 @@ func (r resolver) Resolve(ctx context.Context, fields []reference.Field, previou
 // SaveRecord has nothing to do: the record comes back in the outcome.
 func (resolver) SaveRecord(context.Context, plan.Record) error { return nil }
 
-func (r resolver) namesakes(_ context.Context, awsName string) (all []engine.Resource, _ error) {
+func (r resolver) sameName(_ context.Context, awsName string) (all []engine.Resource, _ error) {
 	own := keyOf(r.resource)
 	for k, mg := range r.expected {
 		if k.kind == own.kind && k.Namespace == own.Namespace && engine.AWSName(mg) == awsName {
@@ -185,31 +184,30 @@ func (r resolver) namesakes(_ context.Context, awsName string) (all []engine.Res
 	return all, nil
 }
 
-func (r resolver) Templates(_ context.Context, region string, names []string) (known []group.KnownTemplate, _ error) {
+func (r resolver) Templates(_ context.Context, region string, names []string) (known []rollout.KnownTemplate, _ error) {
 	if len(names) == 0 {
 		return nil, nil
 	}
 	for _, t := range expectedOf[*v1beta1.LaunchTemplate](r.preview) {
 		if o := &t.Status.AtProvider; t.Spec.ForProvider.Region == region && slices.Contains(names, o.LaunchTemplateName) {
-			known = append(known, group.KnownTemplate{ID: o.ID, Name: o.LaunchTemplateName, Latest: o.LatestVersion, Default: o.DefaultVersion})
+			known = append(known, rollout.KnownTemplate{ID: o.ID, Name: o.LaunchTemplateName, Latest: o.LatestVersion, Default: o.DefaultVersion})
 		}
 	}
-	slices.SortFunc(known, func(a, b group.KnownTemplate) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortFunc(known, func(a, b rollout.KnownTemplate) int { return cmp.Compare(a.ID, b.ID) })
 	return known, nil
 }
 
 // LowerWaves lets every wave go ahead, so that the plan shows what the later ones will do.
-func (resolver) LowerWaves(context.Context, *v1beta1.AutoScalingGroup, bool) (group.Wave, error) {
-	return group.Wave{}, nil
+func (resolver) LowerWaves(context.Context, *v1beta1.AutoScalingGroup, bool) (rollout.Wave, error) {
+	return rollout.Wave{}, nil
 }
 
 // Followers only decides a template's RolledOut condition, which a plan does not show.
 func (resolver) Followers(context.Context) ([]*v1beta1.AutoScalingGroup, error) { return nil, nil }
 
-func (r resolver) Users(_ context.Context, in template.Input) (users []*v1beta1.AutoScalingGroup, _ error) {
-	keys := rollout.TemplateKeys(client.ObjectKeyFromObject(r.resource), in.Spec.ForProvider.Region, in.Name, plan.OrZero(in.Template.LaunchTemplateId))
+func (r resolver) Users(_ context.Context, keys []string) (users []*v1beta1.AutoScalingGroup, _ error) {
 	for _, g := range expectedOf[*v1beta1.AutoScalingGroup](r.preview) {
-		if slices.ContainsFunc(rollout.Uses(g), func(used string) bool { return slices.Contains(keys, used) }) {
+		if slices.ContainsFunc(template.Uses(g), func(used string) bool { return slices.Contains(keys, used) }) {
 			users = append(users, g)
 		}
 	}

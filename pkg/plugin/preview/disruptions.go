@@ -9,6 +9,7 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/forecast"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/report"
@@ -97,15 +98,15 @@ func outdatedOr(g *v1beta1.AutoScalingGroup, otherwise int32) int32 {
 }
 
 // staying returns the instances that are left once a group is down to its desired capacity.
-func staying(g *forecast.Group) []v1beta1.InstanceRecord {
+func staying(g *forecast.Group) []sdk.Instance {
 	surplus := forecast.Surplus(g)
-	return slices.DeleteFunc(forecast.Live(g), func(i v1beta1.InstanceRecord) bool { return !i.Protected && slices.Contains(surplus, i) })
+	return slices.DeleteFunc(forecast.Live(g), func(i sdk.Instance) bool { return !i.Protected && slices.Contains(surplus, i) })
 }
 
 // refreshed counts the instances that a refresh replaces.
 func refreshed(g *v1beta1.AutoScalingGroup, live *forecast.Group, refresh types.InstanceRefresh) (n int, upTo bool) {
 	preferences := plan.OrZero(refresh.Preferences)
-	instances := slices.DeleteFunc(staying(live), func(i v1beta1.InstanceRecord) bool {
+	instances := slices.DeleteFunc(staying(live), func(i sdk.Instance) bool {
 		return i.Protected && preferences.ScaleInProtectedInstances == types.ScaleInProtectedInstancesIgnore ||
 			forecast.InStandby(i) && preferences.StandbyInstances == types.StandbyInstancesIgnore
 	})
@@ -115,7 +116,7 @@ func refreshed(g *v1beta1.AutoScalingGroup, live *forecast.Group, refresh types.
 		if outdated == 0 {
 			return n + warm, true // What changes is something that instances do not show.
 		}
-		return min(n, outdated) + warm, warm > 0 || n < len(live.InstanceRecords)
+		return min(n, outdated) + warm, warm > 0 || n < len(live.Members)
 	}
 	return n + warm, false
 }
@@ -127,7 +128,7 @@ func displaced(causes []string, g *forecast.Group) (n int, upTo bool) {
 	if !slices.Equal(causes, []string{"availabilityZones"}) {
 		return len(instances), true
 	}
-	return len(slices.DeleteFunc(instances, func(i v1beta1.InstanceRecord) bool { return slices.Contains(g.AvailabilityZones, i.Zone) })), false
+	return len(slices.DeleteFunc(instances, func(i sdk.Instance) bool { return slices.Contains(g.AvailabilityZones, i.Zone) })), false
 }
 
 // terminated counts the instances that a step makes surplus, in the group and in its warm pool.
@@ -143,8 +144,8 @@ func terminated(operation string, causes []string, before, after *forecast.Group
 		n = 0 // They were surplus already.
 	}
 	upTo = n > 0 && (slices.Contains(after.SuspendedProcesses, "Terminate") ||
-		slices.ContainsFunc(forecast.Live(after), func(i v1beta1.InstanceRecord) bool { return i.Weight != 1 }) ||
-		slices.ContainsFunc(surplus, func(i v1beta1.InstanceRecord) bool { return i.Protected }))
+		slices.ContainsFunc(forecast.Live(after), func(i sdk.Instance) bool { return i.Weight != 1 }) ||
+		slices.ContainsFunc(surplus, func(i sdk.Instance) bool { return i.Protected }))
 	return n + int(max(forecast.WarmPoolSize(before)-forecast.WarmPoolSize(after), 0)), upTo
 }
 

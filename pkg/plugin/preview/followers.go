@@ -107,7 +107,7 @@ func (p *preview) liveGroups(ctx context.Context, region string) []forecast.Grou
 	}
 	groups := make([]forecast.Group, len(described))
 	for i, g := range described {
-		groups[i] = forecast.Group{
+		groups[i].AutoScalingGroupObservation = v1beta1.AutoScalingGroupObservation{
 			AutoScalingGroupName: plan.OrZero(g.AutoScalingGroupName), ARN: plan.OrZero(g.AutoScalingGroupARN),
 			LaunchTemplate:       sdk.To[*v1beta1.LaunchTemplateSpecification](g.LaunchTemplate),
 			MixedInstancesPolicy: sdk.To[*v1beta1.MixedInstancesPolicy](g.MixedInstancesPolicy),

@@ -105,7 +105,7 @@ func clusterIDOf(mg engine.Resource) string {
 	var tag string
 	switch mg := mg.(type) {
 	case *v1beta1.AutoScalingGroup:
-		tag = plan.OrZero(group.OwnerOf(&mg.Status.AtProvider))
+		tag = plan.OrZero(group.OwnerOf(mg.Status.AtProvider.Tags))
 	case *v1beta1.LaunchTemplate:
 		tag = mg.Status.AtProvider.Tags[plan.OwnerTag]
 	}

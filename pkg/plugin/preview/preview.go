@@ -16,6 +16,7 @@ import (
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/group"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/awsread"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/forecast"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/manifests"
@@ -197,9 +198,9 @@ func (p *preview) planKind(ctx context.Context, kind string) error {
 		} else {
 			p.regions[region].ExpectGroups(names)
 		}
-		for _, namesakes := range byName {
+		for _, sameName := range byName {
 			running.Go(func() {
-				for _, it := range namesakes {
+				for _, it := range sameName {
 					p.planItem(ctx, it)
 					finished()
 				}
@@ -233,7 +234,8 @@ func (it *item) reconciled() bool {
 		it.fail(policy.Validate())
 	case meta.WasDeleted(it.resource) && !policy.ShouldDelete():
 		it.note("spec.managementPolicies does not allow Delete, so the resource goes and %s stays in AWS", it.ExternalName)
-		it.gone = !engine.LeavesHooks(it.resource)
+		g, isGroup := it.resource.(*v1beta1.AutoScalingGroup)
+		it.gone = !isGroup || !group.LeavesHooks(g)
 		return !it.gone
 	default:
 		return true

@@ -20,9 +20,12 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/wake"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/group"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/awsread"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/forecast"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/report"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/template"
 )
 
 const (
@@ -48,9 +51,9 @@ func (c *steppedClock) Since(t time.Time) time.Duration { return c.now.Sub(t) }
 func (p *preview) planItem(ctx context.Context, it *item) {
 	switch mg := it.resource.DeepCopyObject().(type) {
 	case *v1beta1.AutoScalingGroup:
-		newRun(p, it, engine.Group(resolver{p, mg}), mg).finish(ctx)
+		newRun(p, it, group.NewKind(resolver{p, mg}, nil), mg).finish(ctx)
 	case *v1beta1.LaunchTemplate:
-		newRun(p, it, engine.Template(resolver{p, mg}), mg).finish(ctx)
+		newRun(p, it, template.NewKind(resolver{p, mg}), mg).finish(ctx)
 	}
 }
 
@@ -77,9 +80,9 @@ func newRun[R engine.Resource, O, W any](p *preview, it *item, kind engine.Kind[
 		item: it, kind: kind, mg: mg, clock: clock, region: p.regions[it.Region], tried: map[string]bool{},
 		target: new(wake.Queue).Target(client.ObjectKeyFromObject(mg)),
 		env: engine.Env{
-			Resolver: cluster, Store: cluster, Namesakes: cluster.namesakes, ClusterID: p.clusterID(mg),
+			Resolver: cluster, Store: cluster, SameName: cluster.sameName, ClusterID: p.clusterID(mg),
 			Clock: clock, Timing: timing, Memory: engine.NewMemory(mg, clock.now.Add(-tick), timing.Lag),
-			TryLock: func(string) bool { return true }, Log: logging.NewNopLogger(),
+			TryLock: func(string) bool { return true }, Warn: func(event.Event) {}, Log: logging.NewNopLogger(),
 		},
 	}
 }
@@ -120,11 +123,9 @@ func (r *run[R, O, W]) hasNewSteps(out engine.Outcome[O, W]) bool {
 func (r *run[R, O, W]) store(out engine.Outcome[O, W]) {
 	r.kind.Write(out, r.mg)
 	for _, e := range out.Events {
-		switch {
-		case out.Err != nil && strings.Contains(out.Err.Error(), e.Message):
-		case e.Type == event.TypeWarning:
+		if e.Type == event.TypeWarning {
 			r.warn("%s", e.Message)
-		default:
+		} else {
 			r.note("%s", e.Message)
 		}
 	}
@@ -174,7 +175,7 @@ func (r *run[R, O, W]) conclude(out engine.Outcome[O, W], owned bool) {
 	}
 	switch {
 	case err == nil:
-	case err.Error() == rolledOut.Message || err.Error() == strings.TrimSuffix(rolledOut.Message, "."):
+	case onlyTheRollout(err):
 		r.warn("%s", err) // A rollout that failed earlier is no fault of these manifests.
 	default:
 		r.fail(awsread.WithRemedy(err, r.Region))
@@ -201,6 +202,15 @@ func (r *run[R, O, W]) conclude(out engine.Outcome[O, W], owned bool) {
 	case r.gone && v1beta1.MayDelete(r.mg):
 		r.note("nothing in AWS is its own, so only the resource goes")
 	}
+}
+
+// onlyTheRollout says whether all that is wrong is where a rollout stands.
+func onlyTheRollout(err error) bool {
+	if list, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // Every branch counts.
+		return !slices.ContainsFunc(list.Unwrap(), func(err error) bool { return !onlyTheRollout(err) })
+	}
+	_, ok := errors.AsType[rollout.Standing](err)
+	return ok
 }
 
 func setsOwner(w report.Write) bool {

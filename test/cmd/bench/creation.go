@@ -10,29 +10,21 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/awssim"
 )
 
-// creations is how often each provider creates a fleet, unless that takes minutes.
+// creations is how often the provider creates a fleet, unless that takes minutes.
 const creations = 3
 
-// extraCreations has the binaries take turns to create a fleet on rigs that are then thrown away.
-// It returns each binary's figures of all but the last creation, which measureFleet makes.
-func (c *cli) extraCreations(ctx context.Context, f fleet, binaries []string, aws awssim.Options) ([][]figures, error) {
-	out := make([][]figures, len(binaries))
-	if f.takesMinutes() {
-		return out, nil
-	}
-	for range creations - 1 {
-		for i, binary := range binaries {
-			b := &rig{cli: c, binary: binary}
-			run := figures{fleet: f, ofRelease: binary != c.Provider}
-			err := b.open(ctx, aws)
-			if err == nil {
-				err = b.measureCreation(ctx, &run)
-			}
-			if err := errors.Join(err, b.close()); err != nil {
-				return nil, err
-			}
-			out[i] = append(out[i], run)
+// extraCreations creates a fleet on rigs that are then thrown away. The last creation is measureFleet's.
+func (c *cli) extraCreations(ctx context.Context, f fleet, aws awssim.Options) (out []figures, _ error) {
+	for len(out) < creations-1 && !f.takesMinutes() {
+		b, run := &rig{cli: c}, figures{fleet: f}
+		err := b.open(ctx, aws)
+		if err == nil {
+			err = b.measureCreation(ctx, &run)
 		}
+		if err := errors.Join(err, b.close()); err != nil {
+			return nil, err
+		}
+		out = append(out, run)
 	}
 	return out, nil
 }

@@ -41,7 +41,7 @@ func (f fleet) polls(usual int) int {
 	return usual
 }
 
-// takesMinutes says whether creating the fleet takes so long that the machine's speed changes meanwhile.
+// takesMinutes says whether creating the fleet takes too long to repeat.
 func (f fleet) takesMinutes() bool { return f.groups > 1000 }
 
 func groupName(i int) string { return fmt.Sprintf("group-%04d", i) }

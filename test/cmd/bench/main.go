@@ -35,21 +35,21 @@ var fleets = map[string]fleet{
 }
 
 type cli struct {
-	Parts        []string      `default:"50,500,5000,page,instances,shared,crowd,waves,nodes-fleet,nodes-cluster,drains,plugin,plugin-facets" enum:"50,500,5000,page,instances,shared,crowd,waves,nodes-fleet,nodes-cluster,drains,plugin,plugin-facets" help:"What to measure: fleets of so many empty groups, 100 and 500 groups of 100 instances, a rate limit shared with an autoscaler, a cluster crowded with other objects, a rollout in waves, 500 groups with nodes, a cluster of 2,000 nodes, 100 drains at once, and kubectl-asg on plain groups and on groups with every facet."`
+	Parts        []string      `default:"${parts}" enum:"${parts}" help:"What to measure. docs/performance.md describes each part."`
 	NodesPercent int           `default:"100" help:"The size of the three parts about nodes, in percent of their full size."`
-	Polls        int           `default:"4"     help:"How many polls a settled fleet is measured over, or three times as many for 50 groups. Four span the two minutes after which Go collects garbage in any case."`
+	Polls        int           `default:"4"     help:"How many polls a settled fleet is measured over. Times three for 50 groups."`
 	Latency      time.Duration `default:"100ms" help:"How long the simulator takes to answer."`
-	Timeout      time.Duration `default:"15m"   help:"When to give up on one part, for each provider."`
+	Timeout      time.Duration `default:"15m"   help:"When to give up on one part."`
 	Provider     string        `help:"A provider binary to measure, in place of building one." type:"existingfile"`
-	Release      bool          `help:"Measure each fleet with the release's provider too, in a column beside today's."`
 
 	PluginGroups int `default:"500" help:"How many groups kubectl-asg imports and plans."`
 
-	ProviderArgs []string `arg:"" help:"More flags for the provider, after --. For example --pprof-bind-address=127.0.0.1:6060." optional:""`
+	ProviderArgs []string `arg:"" help:"More flags for the provider, after --." optional:""`
 }
 
 func main() {
-	ctx := kong.Parse(&cli{}, kong.Name("bench"), kong.Description("Measure the provider on fleets of groups."))
+	ctx := kong.Parse(&cli{}, kong.Name("bench"), kong.Description("Measure the provider on fleets of groups."),
+		kong.Vars{"parts": "50,500,5000,page,instances,shared,crowd,waves,nodes-fleet,nodes-cluster,drains,plugin,plugin-facets"})
 	ctx.FatalIfErrorf(ctx.Run())
 }
 
@@ -72,20 +72,13 @@ func (c *cli) Run() error {
 		log.Print("Building the provider")
 		c.Provider, err = stack.Build(ctx, "./cmd/provider")
 	}
-	binaries := []string{c.Provider}
-	if err == nil && c.Release {
-		// The release goes first, so that it has the machine to itself when fleets are created in turn.
-		var release string
-		release, err = stack.BuildRelease(ctx, "./cmd/provider")
-		binaries = []string{release, c.Provider}
-	}
 	if err != nil {
 		return err
 	}
 
 	var r report
 	for _, part := range c.Parts {
-		if failure := c.measure(ctx, part, binaries, &r); failure != nil {
+		if failure := c.measure(ctx, part, &r); failure != nil {
 			err = errors.Join(err, fmt.Errorf("cannot measure part %s: %w", part, failure))
 		}
 		if ctx.Err() != nil {
@@ -97,34 +90,26 @@ func (c *cli) Run() error {
 }
 
 // measure runs one part on an API server, a simulator and a provider of its own.
-// A fleet gets those for each binary.
-func (c *cli) measure(ctx context.Context, part string, binaries []string, r *report) (err error) {
+func (c *cli) measure(ctx context.Context, part string, r *report) (err error) {
 	f, isFleet := fleets[part]
-	if !isFleet {
-		binaries = []string{c.Provider}
-	}
-	ctx, cancel := context.WithTimeout(ctx, c.Timeout*time.Duration(len(binaries)))
+	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
 	log.Printf("Part %s", part)
 	aws := awssim.Options{Latency: c.Latency, RefreshDuration: refreshDuration, CountOnly: true}
 	if part == "shared" {
 		aws.Throttle = sharedBucket
 	}
-	var extra [][]figures
+	var extra []figures
 	if isFleet {
-		if extra, err = c.extraCreations(ctx, f, binaries, aws); err != nil {
+		if extra, err = c.extraCreations(ctx, f, aws); err != nil {
 			return err
 		}
 	}
-	rigs := make([]*rig, len(binaries))
-	for i, binary := range binaries {
-		rigs[i] = &rig{cli: c, binary: binary}
-		defer func() { err = errors.Join(err, rigs[i].close()) }()
-		if err := rigs[i].open(ctx, aws); err != nil {
-			return err
-		}
+	b := &rig{cli: c}
+	defer func() { err = errors.Join(err, b.close()) }()
+	if err := b.open(ctx, aws); err != nil {
+		return err
 	}
-	b := rigs[0]
 	switch part {
 	case "plugin", "plugin-facets":
 		err = b.measurePlugin(ctx, part == "plugin-facets", &r.plugin)
@@ -139,10 +124,9 @@ func (c *cli) measure(ctx context.Context, part string, binaries []string, r *re
 	case "waves":
 		r.waves, err = b.measureWaves(ctx)
 	default:
-		var columns []figures
-		columns, err = measureFleet(ctx, f, rigs)
-		for i, column := range columns {
-			r.fleets = append(r.fleets, column.withCreations(extra[i]))
+		var column figures
+		if column, err = b.measureFleet(ctx, f); err == nil {
+			r.fleets = append(r.fleets, column.withCreations(extra))
 		}
 	}
 	return err

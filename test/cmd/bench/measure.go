@@ -16,7 +16,7 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/awssim"
 )
 
-// restarts is how often each provider is restarted.
+// restarts is how often the provider is restarted.
 const restarts = 5
 
 // A cost is what the provider has spent.
@@ -30,9 +30,6 @@ type cost struct {
 type figures struct {
 	fleet
 
-	// ofRelease is true if the release's provider was measured.
-	ofRelease bool
-
 	toReady, toRepair time.Duration
 	statusBytes       int
 
@@ -41,37 +38,21 @@ type figures struct {
 	polls                      int
 }
 
-// measureFleet returns a fleet's figures on each rig. A machine's speed drifts within
-// minutes, so the rigs take each step close together: they create the fleet one after
-// the other or at once, are watched over the same polls, and take turns to restart.
-func measureFleet(ctx context.Context, f fleet, rigs []*rig) ([]figures, error) {
-	out := make([]figures, len(rigs))
-	for i, b := range rigs {
-		out[i] = figures{fleet: f, ofRelease: b.binary != b.Provider, polls: f.polls(b.Polls)}
+func (b *rig) measureFleet(ctx context.Context, f fleet) (out figures, err error) {
+	out = figures{fleet: f, polls: f.polls(b.Polls)}
+	if err := b.measureCreation(ctx, &out); err != nil {
+		return out, err
 	}
-	together := 1
-	if f.takesMinutes() {
-		together = len(rigs)
+	if err := b.measurePolls(ctx, &out); err != nil {
+		return out, err
 	}
-	if err := eachOf(ctx, len(rigs), together, func(ctx context.Context, i int) error { return rigs[i].measureCreation(ctx, &out[i]) }); err != nil {
-		return nil, err
-	}
-	if err := each(ctx, len(rigs), func(ctx context.Context, i int) error { return rigs[i].measurePolls(ctx, &out[i]) }); err != nil {
-		return nil, err
-	}
-	runs := make([][]cost, len(rigs))
-	for range restarts {
-		for i, b := range rigs {
-			run, err := b.measureRestart(ctx, f)
-			if err != nil {
-				return nil, err
-			}
-			runs[i] = append(runs[i], run)
+	runs := make([]cost, restarts)
+	for i := range runs {
+		if runs[i], err = b.measureRestart(ctx, f); err != nil {
+			return out, err
 		}
 	}
-	for i := range out {
-		out[i].restart = summarize(runs[i])
-	}
+	out.restart = summarize(runs)
 	return out, nil
 }
 

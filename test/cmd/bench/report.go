@@ -96,9 +96,6 @@ func (f figures) title() string {
 	if f.instances > 0 {
 		title += fmt.Sprintf(" of %d instances", f.instances)
 	}
-	if f.ofRelease {
-		title += ", release"
-	}
 	return title
 }
 

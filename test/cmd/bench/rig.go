@@ -31,7 +31,6 @@ const (
 type rig struct {
 	*cli
 
-	binary   string
 	dir      string
 	kube     *stack.Kubernetes
 	cache    cache.Cache
@@ -77,7 +76,7 @@ func (b *rig) open(ctx context.Context, aws awssim.Options) error {
 // copyBinary gives the rig a new copy to run. How much of a binary is resident varies by over
 // 10 MiB with the way it was written, so each is written in pieces, as an image is unpacked.
 func (b *rig) copyBinary() error {
-	data, err := os.ReadFile(b.binary)
+	data, err := os.ReadFile(b.Provider)
 	if err != nil {
 		return err
 	}
@@ -151,13 +150,8 @@ func (b *rig) awsWrites() int {
 
 // each calls do for 0 to n-1, a few at a time.
 func each(ctx context.Context, n int, do func(ctx context.Context, i int) error) error {
-	return eachOf(ctx, n, appliers, do)
-}
-
-// eachOf calls do for 0 to n-1, in that order, with so many calls under way together.
-func eachOf(ctx context.Context, n, together int, do func(ctx context.Context, i int) error) error {
 	g, ctx := errgroup.WithContext(ctx)
-	g.SetLimit(together)
+	g.SetLimit(appliers)
 	for i := range n {
 		g.Go(func() error { return do(ctx, i) })
 	}
