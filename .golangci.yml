@@ -167,7 +167,7 @@ linters:
         text: "SA1019: .*(GetEventRecorderFor|MinAdjustmentStep)"
       # A marker cannot be broken.
       - linters: [lll]
-        source: '^\s*// \+'
+        source: '^\s*//( \+|go:generate)'
       # gomega is made to be imported with a dot.
       - linters: [revive, staticcheck]
         path: (_test\.go$|^test/)

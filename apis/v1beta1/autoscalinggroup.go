@@ -174,7 +174,8 @@ type AutoScalingGroup struct {
 // rollouts. Server-side apply stores null for an object whose last field it removes.
 func (g *AutoScalingGroup) UnmarshalJSON(data []byte) error {
 	type plain AutoScalingGroup
-	if err := kjson.Unmarshal(data, (*plain)(g)); err != nil || g.Spec.ForProvider.InstanceRefresh != nil || g.Status.AtProvider.Rollout == nil {
+	if err := kjson.Unmarshal(data, (*plain)(g)); err != nil || g.Spec.ForProvider.InstanceRefresh != nil ||
+		g.Status.AtProvider.Rollout == nil {
 		return err
 	}
 	var stored struct {

@@ -15,14 +15,20 @@ import (
 const mebibyte = 1 << 20
 
 type cli struct {
-	Address            string `default:":9443" help:"Address at which to serve gRPC."`
-	Network            string `default:"tcp" help:"Network on which to serve gRPC, such as tcp or unix."`
-	TLSCertsDir        string `env:"TLS_SERVER_CERTS_DIR" help:"Directory with the server's tls.crt and tls.key, and the ca.crt that clients must be signed by."`
-	Insecure           bool   `help:"Serve without mTLS, for development. --tls-certs-dir is ignored."`
-	MaxRecvMessageSize int    `default:"32" env:"MAX_RECV_MESSAGE_SIZE" help:"Largest request to accept, in MiB. A request holds every composed resource twice."`
+	Address string `default:":9443" help:"Address at which to serve gRPC."`
+
+	Network string `default:"tcp" help:"Network on which to serve gRPC, such as tcp or unix."`
+
+	TLSCertsDir string `env:"TLS_SERVER_CERTS_DIR" help:"Directory with the server's tls.crt and tls.key, and the clients' ca.crt."`
+
+	Insecure bool `help:"Serve without mTLS, for development. --tls-certs-dir is ignored."`
+
+	MaxRecvMessageSize int `default:"32" env:"MAX_RECV_MESSAGE_SIZE" help:"Largest request, in MiB. It holds each composed resource twice."`
+
 	MetricsBindAddress string `default:":8080" help:"Address at which to serve Prometheus metrics, or 0 for none."`
 
-	Debug   bool             `help:"Log every verdict." short:"d"`
+	Debug bool `help:"Log every verdict." short:"d"`
+
 	Version kong.VersionFlag `help:"Print the version and exit."`
 }
 

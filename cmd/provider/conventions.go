@@ -11,10 +11,13 @@ import (
 // conventionalFlags have the names, variables and defaults that they have in other
 // providers, so that one DeploymentRuntimeConfig can serve them all.
 type conventionalFlags struct {
-	PollStateMetric          time.Duration `default:"5s" help:"How often, at most, resources are counted for the state metrics."`
-	EnableManagementPolicies bool          `default:"true" env:"ENABLE_MANAGEMENT_POLICIES" help:"Honour spec.managementPolicies. If off, a resource that restricts them is refused." negatable:""`
-	EnableChangelogs         bool          `env:"ENABLE_CHANGE_LOGS" help:"Send each change in AWS to Crossplane's change log sidecar." negatable:""`
-	ChangelogsSocketPath     string        `default:"/var/run/changelogs/changelogs.sock" env:"CHANGELOGS_SOCKET_PATH" help:"The Unix socket of the change log sidecar."`
+	PollStateMetric time.Duration `default:"5s" help:"How often, at most, resources are counted for the state metrics."`
+
+	EnableManagementPolicies bool `default:"true" env:"ENABLE_MANAGEMENT_POLICIES" help:"${policies_help}" negatable:""`
+
+	EnableChangelogs bool `env:"ENABLE_CHANGE_LOGS" help:"Send each change in AWS to the change log sidecar." negatable:""`
+
+	ChangelogsSocketPath string `default:"/var/run/changelogs/changelogs.sock" env:"CHANGELOGS_SOCKET_PATH" help:"${socket_help}"`
 }
 
 func (f conventionalFlags) validate() error {

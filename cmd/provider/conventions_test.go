@@ -24,9 +24,10 @@ func TestTheFlagsOfOtherProviders(t *testing.T) {
 		"policies false":    {reason: "The flag takes a value.", args: "--enable-management-policies=false", want: off},
 		"policies negated":  {reason: "Other providers' parser negates with no-.", args: "--no-enable-management-policies", want: off},
 		"policies variable": {reason: "A config may set the variable.", variable: "ENABLE_MANAGEMENT_POLICIES=false", want: off},
-		"interval":          {reason: "The interval reaches the controllers.", args: "--poll-state-metric=1m", want: HaveField("StateMetricInterval", time.Minute)},
-		"logs":              {reason: "The sidecar may start after the provider.", args: "--enable-changelogs", want: logging},
-		"logs variable":     {reason: "A config may set the variable.", variable: "ENABLE_CHANGE_LOGS=true", want: logging},
+		"interval": {reason: "The interval reaches the controllers.", args: "--poll-state-metric=1m",
+			want: HaveField("StateMetricInterval", time.Minute)},
+		"logs":          {reason: "The sidecar may start after the provider.", args: "--enable-changelogs", want: logging},
+		"logs variable": {reason: "A config may set the variable.", variable: "ENABLE_CHANGE_LOGS=true", want: logging},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)

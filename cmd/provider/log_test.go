@@ -24,5 +24,7 @@ func TestTheLogIsJSONWithoutDebugLines(t *testing.T) {
 	log := newLogger(&out, false).WithName("provider").WithValues("kind", "k").WithValues("region", "r")
 	log.V(1).Info("Reconciling")
 	log.Info("AWS write", "result", "success")
-	NewWithT(t).Expect(out.String()).To(MatchRegexp(`^\{"level":"info","ts":"\d{4}-\d\d-\d\dT[^"]+","logger":"provider","msg":"AWS write","kind":"k","region":"r","result":"success"\}\n$`))
+	NewWithT(t).Expect(out.String()).
+		To(MatchRegexp(`^\{"level":"info","ts":"\d{4}-\d\d-\d\dT[^"]+","logger":"provider","msg":"AWS ` +
+			`write","kind":"k","region":"r","result":"success"\}\n$`))
 }

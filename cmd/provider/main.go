@@ -26,31 +26,50 @@ import (
 )
 
 type cli struct {
-	Poll             time.Duration `default:"30s" help:"How often AWS is swept for changes."`
-	Sync             time.Duration `default:"1h"  help:"How often every resource is reconciled from caches, whether or not anything changed."`
-	MaxReconcileRate int           `default:"500" help:"The most reconciles a second. Most only read caches: --max-aws-rate is what spares AWS."`
-	MaxAWSRate       float64       `default:"25"  help:"The most calls a second to an AWS service, for each set of credentials and region. Throttling lowers it for a while." name:"max-aws-rate"`
-	DefaultEndpoint  string        `help:"The AWS endpoint of every provider config that sets none, tenants' included." placeholder:"URL"`
-	ClusterID        string        `help:"The cluster's ID in every owner tag, in place of the one that it has by itself. Give an earlier cluster's to take over all that it owned." name:"cluster-id" placeholder:"NAME"`
+	Poll time.Duration `default:"30s" help:"How often AWS is swept for changes."`
 
-	LeaderElection          bool   `env:"LEADER_ELECTION" help:"Let only one replica work at a time." short:"l"`
+	Sync time.Duration `default:"1h"  help:"How often every resource is reconciled from caches, whether or not anything changed."`
+
+	MaxReconcileRate int `default:"500" help:"The most reconciles a second. Most only read caches: --max-aws-rate is what spares AWS."`
+
+	MaxAWSRate float64 `default:"25"  help:"${rate_help}" name:"max-aws-rate"`
+
+	DefaultEndpoint string `help:"The AWS endpoint of every provider config that sets none, tenants' included." placeholder:"URL"`
+
+	ClusterID string `help:"${cluster_help}" name:"cluster-id" placeholder:"NAME"`
+
+	LeaderElection bool `env:"LEADER_ELECTION" help:"Let only one replica work at a time." short:"l"`
+
 	LeaderElectionNamespace string `default:"crossplane-system" env:"POD_NAMESPACE" help:"The namespace of the leader's Lease."`
 
 	Conventional conventionalFlags `embed:""`
 
-	MetricsBindAddress     string `default:":8080" help:"Where /metrics is served. 0 turns it off."`
-	HealthProbeBindAddress string `default:":8081" help:"Where /healthz and /readyz are served. 0 turns them off."`
-	PprofBindAddress       string `default:"0"     help:"Where /debug/pprof is served. 0 turns it off."`
+	MetricsBindAddress string `default:":8080" help:"Where /metrics is served. 0 turns it off."`
 
-	Debug   bool             `help:"Log each reconcile." short:"d"`
+	HealthProbeBindAddress string `default:":8081" help:"Where /healthz and /readyz are served. 0 turns them off."`
+
+	PprofBindAddress string `default:"0"     help:"Where /debug/pprof is served. 0 turns it off."`
+
+	Debug bool `help:"Log each reconcile." short:"d"`
+
 	Version kong.VersionFlag `help:"Print the version."`
 }
 
 // clusterIDCharacters are those that AWS takes in a tag.
 var clusterIDCharacters = regexp.MustCompile(`^[A-Za-z0-9._:/-]*$`)
 
+// help has the texts that are too long for a struct tag.
+var help = kong.Vars{
+	"policies_help": "Honour spec.managementPolicies. If off, a resource that restricts them is refused.",
+	"socket_help":   "The Unix socket of the change log sidecar.",
+	"rate_help":     "The most calls a second to an AWS service, for each set of credentials and region. Throttling lowers it for a while.",
+	"cluster_help": "The cluster's ID in every owner tag, in place of the one that it has by itself. Give an earlier cluster's to take " +
+		"over all that it owned.",
+}
+
 func main() {
-	ctx := kong.Parse(&cli{}, kong.Name("provider"), kong.Description("A Crossplane provider for EC2 Auto Scaling groups."), kong.Vars{"version": apis.Version()})
+	ctx := kong.Parse(&cli{}, help, kong.Name("provider"), kong.Description("A Crossplane provider for EC2 Auto Scaling groups."),
+		kong.Vars{"version": apis.Version()})
 	ctx.FatalIfErrorf(ctx.Run())
 }
 
@@ -68,7 +87,8 @@ func (c *cli) Validate() error {
 	case len(c.ClusterID) > 100 || !clusterIDCharacters.MatchString(c.ClusterID):
 		return errors.New("--cluster-id must be at most 100 letters, digits or ._:/-")
 	}
-	if u, err := url.Parse(c.DefaultEndpoint); c.DefaultEndpoint != "" && (err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https") {
+	if u, err := url.Parse(c.DefaultEndpoint); c.DefaultEndpoint != "" &&
+		(err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https") {
 		return errors.New("--default-endpoint must be an http or https URL")
 	}
 	return c.Conventional.validate()

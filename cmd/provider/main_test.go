@@ -10,7 +10,7 @@ import (
 
 func parse(args ...string) (*cli, error) {
 	c := &cli{}
-	_, err := kong.Must(c, kong.Vars{"version": ""}).Parse(args)
+	_, err := kong.Must(c, help, kong.Vars{"version": ""}).Parse(args)
 	return c, err
 }
 

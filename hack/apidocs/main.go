@@ -64,7 +64,8 @@ type page struct {
 func (p *page) kind(crd extv1.CustomResourceDefinition) {
 	version := crd.Spec.Versions[0]
 	s := *version.Schema.OpenAPIV3Schema
-	fmt.Fprintf(p, "\n## %s\n\n`%s/%s`. %s\n\n| Field | Type | Description |\n|---|---|---|\n", crd.Spec.Names.Kind, crd.Spec.Group, version.Name, oneLine(s.Description))
+	fmt.Fprintf(p, "\n## %s\n\n`%s/%s`. %s\n\n| Field | Type | Description |\n|---|---|---|\n", crd.Spec.Names.Kind, crd.Spec.Group,
+		version.Name, oneLine(s.Description))
 	for _, name := range []string{"apiVersion", "kind", "metadata"} {
 		delete(s.Properties, name)
 	}

@@ -57,11 +57,13 @@ func statements() []statement {
 		{Sid: "ResolveImageParameters", Effect: "Allow", Action: []string{"ssm:GetParameters"}, Resource: []string{
 			"arn:aws:ssm:*::parameter/aws/service/*", "arn:aws:ssm:*:111122223333:parameter/REPLACE-WITH-YOUR-IMAGE-PARAMETERS",
 		}},
-		allow("AttachLatticeTargetGroups", []string{"vpc-lattice:DeregisterTargets", "vpc-lattice:RegisterTargets"}, "arn:aws:vpc-lattice:*:*:targetgroup/*", nil),
+		allow("AttachLatticeTargetGroups", []string{"vpc-lattice:DeregisterTargets", "vpc-lattice:RegisterTargets"},
+			"arn:aws:vpc-lattice:*:*:targetgroup/*", nil),
 		allow("PredictFromCustomMetrics", []string{"cloudwatch:GetMetricData"}, "*", nil),
 		allow("PassNodeAndHookRoles", []string{"iam:PassRole"}, "arn:aws:iam::111122223333:role/REPLACE-WITH-YOUR-NODE-AND-HOOK-ROLES",
 			condition{"StringEquals": {"iam:PassedToService": {"ec2.amazonaws.com", "autoscaling.amazonaws.com"}}}),
-		allow("CreateTheServiceLinkedRole", []string{"iam:CreateServiceLinkedRole"}, "arn:aws:iam::*:role/aws-service-role/autoscaling.amazonaws.com/*",
+		allow("CreateTheServiceLinkedRole", []string{"iam:CreateServiceLinkedRole"},
+			"arn:aws:iam::*:role/aws-service-role/autoscaling.amazonaws.com/*",
 			condition{"StringEquals": {"iam:AWSServiceName": {"autoscaling.amazonaws.com"}}}),
 	}
 }

@@ -20,18 +20,21 @@ func TestActivitiesAreReadByGroupWhenTheRegionsTimeOut(t *testing.T) {
 				all := f.makeGroups(names(8)...)
 				for _, group := range all {
 					f.sim.Region(region).FailLaunches(group, "no capacity for "+group)
-					f.must(f.outsider.SetDesiredCapacity(f.ctx, &autoscaling.SetDesiredCapacityInput{AutoScalingGroupName: &group, DesiredCapacity: new(int32(1))}))
+					f.must(f.outsider.SetDesiredCapacity(f.ctx,
+						&autoscaling.SetDesiredCapacityInput{AutoScalingGroupName: &group, DesiredCapacity: new(int32(1))}))
 				}
 				f.sim.Region(region).TimeOutRegionWideActivities(after)
 				failures := func(a *clients.Account) *clients.Cache[string] { return group.LaunchFailures.In(a) }
 				watch(f, failures, all...)
 				f.callsIn(poll)
 				for _, group := range all {
-					f.Expect(failures(f.account(group)).Get(f.wakes.Target(group), group, poll)).To(HaveValue(Equal("no capacity for " + group)))
+					f.Expect(failures(f.account(group)).Get(f.wakes.Target(group), group, poll)).
+						To(HaveValue(Equal("no capacity for " + group)))
 				}
 				later := f.callsIn(2 * poll)
 				f.Expect(later).NotTo(BeEmpty())
-				f.Expect(slices.ContainsFunc(later, func(c awssim.Call) bool { return c.Resource == "" })).To(BeFalse(), "the region is not tried again at once")
+				f.Expect(slices.ContainsFunc(later, func(c awssim.Call) bool { return c.Resource == "" })).To(BeFalse(),
+					"the region is not tried again at once")
 			})
 		})
 	}

@@ -16,7 +16,9 @@ func (e retriedError) Unwrap() error { return e.error }
 // markRetries is an SDK option that lets NameTakenBefore tell whether a call was retried.
 func markRetries(s *middleware.Stack) error {
 	return s.Initialize.Add(middleware.InitializeMiddlewareFunc("MarkRetries",
-		func(ctx context.Context, in middleware.InitializeInput, next middleware.InitializeHandler) (middleware.InitializeOutput, middleware.Metadata, error) {
+		func(
+			ctx context.Context, in middleware.InitializeInput, next middleware.InitializeHandler,
+		) (middleware.InitializeOutput, middleware.Metadata, error) {
 			out, metadata, err := next.HandleInitialize(ctx, in)
 			if attempts, _ := retry.GetAttemptResults(metadata); err != nil && len(attempts.Results) > 1 {
 				err = retriedError{err}

@@ -21,7 +21,9 @@ import (
 // reply that is already in memory. SDK is the floor that the SDK's decoder sets, and
 // Sweep adds all that the provider does with the page.
 func BenchmarkLargeGroups(b *testing.B) {
-	f := &fixture{WithT: NewWithT(b), ctx: b.Context(), sim: awssim.New(awssim.Options{CountOnly: true}), wakes: stack.NewWakes(b.Context())}
+	f := &fixture{
+		WithT: NewWithT(b), ctx: b.Context(), sim: awssim.New(awssim.Options{CountOnly: true}), wakes: stack.NewWakes(b.Context()),
+	}
 	var reply []byte
 	f.http = doer(func(r *http.Request) (*http.Response, error) {
 		recorder := httptest.NewRecorder()

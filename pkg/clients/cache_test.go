@@ -65,12 +65,16 @@ func TestAnErrorIsNeverNotFound(t *testing.T) {
 		fault  awssim.Fault
 		want   string
 	}{
-		"Denied":     {"A role can lose its policy.", awssim.Fault{Code: "AccessDenied"}, "AccessDenied"},
-		"Throttled":  {"The SDK gives up after three attempts.", awssim.Fault{Code: "Throttling"}, "Rate exceeded"},
-		"Outage":     {"AWS can fail.", awssim.Fault{Code: "InternalFailure"}, "InternalFailure"},
-		"Silence":    {"A call that is never answered must end.", awssim.Fault{Delay: time.Hour}, "did not answer in time"},
-		"Worded":     {"Only a list without the name proves absence, whatever an error says.", awssim.Fault{Code: "ValidationError", Message: "name not found"}, "ValidationError"},
-		"SecondPage": {"Half a list must not pass for all of it.", awssim.Fault{Code: "InvalidNextToken", Match: secondPage}, "InvalidNextToken"},
+		"Denied":    {"A role can lose its policy.", awssim.Fault{Code: "AccessDenied"}, "AccessDenied"},
+		"Throttled": {"The SDK gives up after three attempts.", awssim.Fault{Code: "Throttling"}, "Rate exceeded"},
+		"Outage":    {"AWS can fail.", awssim.Fault{Code: "InternalFailure"}, "InternalFailure"},
+		"Silence":   {"A call that is never answered must end.", awssim.Fault{Delay: time.Hour}, "did not answer in time"},
+		"Worded": {"Only a list without the name proves absence, whatever an error says.", awssim.Fault{
+			Code: "ValidationError", Message: "name not found",
+		}, "ValidationError"},
+		"SecondPage": {
+			"Half a list must not pass for all of it.", awssim.Fault{Code: "InvalidNextToken", Match: secondPage}, "InvalidNextToken",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			run(t, awssim.Options{MaxPageSize: 1}, func(f *fixture) {
@@ -123,7 +127,8 @@ func TestReadsAreNotShownToOtherCredentialsOrRegions(t *testing.T) {
 
 		// A resource whose credentials change takes nothing along, and leaves no sweep behind.
 		target := f.wakes.Target("g")
-		f.Expect(clients.Groups.In(f.pool.Account(target, f.identity(otherKey, region))).Get(target, "g", poll)).Error().To(MatchError(ContainSubstring("AccessDenied")))
+		f.Expect(clients.Groups.In(f.pool.Account(target, f.identity(otherKey, region))).Get(target, "g", poll)).Error().
+			To(MatchError(ContainSubstring("AccessDenied")))
 		f.Expect(f.callsIn(2 * poll)).NotTo(ContainElement(And(HaveField("AccessKeyID", ourKey), HaveField("Region", region))))
 	})
 }

@@ -39,32 +39,44 @@ func newEC2Client(c *ec2.Client) *EC2Client {
 }
 
 // DescribeLaunchTemplates is the SDK's.
-func (c *EC2Client) DescribeLaunchTemplates(ctx context.Context, in *ec2.DescribeLaunchTemplatesInput, o ...ec2Option) (*ec2.DescribeLaunchTemplatesOutput, error) {
+func (c *EC2Client) DescribeLaunchTemplates(
+	ctx context.Context, in *ec2.DescribeLaunchTemplatesInput, o ...ec2Option,
+) (*ec2.DescribeLaunchTemplatesOutput, error) {
 	return c.describeLaunchTemplates(ctx, in, o...)
 }
 
 // DescribeLaunchTemplateVersions is the SDK's.
-func (c *EC2Client) DescribeLaunchTemplateVersions(ctx context.Context, in *ec2.DescribeLaunchTemplateVersionsInput, o ...ec2Option) (*ec2.DescribeLaunchTemplateVersionsOutput, error) {
+func (c *EC2Client) DescribeLaunchTemplateVersions(
+	ctx context.Context, in *ec2.DescribeLaunchTemplateVersionsInput, o ...ec2Option,
+) (*ec2.DescribeLaunchTemplateVersionsOutput, error) {
 	return c.describeLaunchTemplateVersions(ctx, in, o...)
 }
 
 // CreateLaunchTemplate is the SDK's.
-func (c *EC2Client) CreateLaunchTemplate(ctx context.Context, in *ec2.CreateLaunchTemplateInput, o ...ec2Option) (*ec2.CreateLaunchTemplateOutput, error) {
+func (c *EC2Client) CreateLaunchTemplate(
+	ctx context.Context, in *ec2.CreateLaunchTemplateInput, o ...ec2Option,
+) (*ec2.CreateLaunchTemplateOutput, error) {
 	return c.createLaunchTemplate(ctx, in, o...)
 }
 
 // CreateLaunchTemplateVersion is the SDK's.
-func (c *EC2Client) CreateLaunchTemplateVersion(ctx context.Context, in *ec2.CreateLaunchTemplateVersionInput, o ...ec2Option) (*ec2.CreateLaunchTemplateVersionOutput, error) {
+func (c *EC2Client) CreateLaunchTemplateVersion(
+	ctx context.Context, in *ec2.CreateLaunchTemplateVersionInput, o ...ec2Option,
+) (*ec2.CreateLaunchTemplateVersionOutput, error) {
 	return c.createLaunchTemplateVersion(ctx, in, o...)
 }
 
 // ModifyLaunchTemplate is the SDK's.
-func (c *EC2Client) ModifyLaunchTemplate(ctx context.Context, in *ec2.ModifyLaunchTemplateInput, o ...ec2Option) (*ec2.ModifyLaunchTemplateOutput, error) {
+func (c *EC2Client) ModifyLaunchTemplate(
+	ctx context.Context, in *ec2.ModifyLaunchTemplateInput, o ...ec2Option,
+) (*ec2.ModifyLaunchTemplateOutput, error) {
 	return c.modifyLaunchTemplate(ctx, in, o...)
 }
 
 // DeleteLaunchTemplate is the SDK's.
-func (c *EC2Client) DeleteLaunchTemplate(ctx context.Context, in *ec2.DeleteLaunchTemplateInput, o ...ec2Option) (*ec2.DeleteLaunchTemplateOutput, error) {
+func (c *EC2Client) DeleteLaunchTemplate(
+	ctx context.Context, in *ec2.DeleteLaunchTemplateInput, o ...ec2Option,
+) (*ec2.DeleteLaunchTemplateOutput, error) {
 	return c.deleteLaunchTemplate(ctx, in, o...)
 }
 

@@ -60,7 +60,8 @@ func Invalid(err error) bool {
 
 // Busy says whether a write must wait for something that AWS is doing.
 func Busy(err error) bool {
-	return slices.Contains([]string{"InstanceRefreshInProgress", "ScalingActivityInProgress", "ResourceInUse", "ResourceContention"}, Code(err)) ||
+	return slices.Contains([]string{"InstanceRefreshInProgress", "ScalingActivityInProgress", "ResourceInUse", "ResourceContention"},
+		Code(err)) ||
 		mentions(err, "active instance refresh") || wholeGroupBusy(err)
 }
 

@@ -54,7 +54,8 @@ func TestAnswersAreClassifiedAndWorded(t *testing.T) {
 		},
 		"BadValue": {
 			"AWS quotes the time in some refusals.",
-			"ValidationError", "Too early at 2031-02-03T04:05:06.789Z", classes{rejected: true, invalid: true}, "ValidationError: Too early",
+			"ValidationError", "Too early at 2031-02-03T04:05:06.789Z", classes{rejected: true, invalid: true},
+			"ValidationError: Too early",
 		},
 		"BeingDeleted": {
 			"It has a bad value's code, but the request is not at fault.",
@@ -66,7 +67,8 @@ func TestAnswersAreClassifiedAndWorded(t *testing.T) {
 		},
 		"Denied": {
 			"The encoded message differs every time.",
-			"UnauthorizedOperation", "Not allowed. Encoded authorization failure message: Zm9v-YmFy_", classes{rejected: true}, "UnauthorizedOperation: Not allowed.",
+			"UnauthorizedOperation", "Not allowed. Encoded authorization failure message: Zm9v-YmFy_", classes{rejected: true},
+			"UnauthorizedOperation: Not allowed.",
 		},
 		"Signature": {
 			"AWS quotes the request, session token and all.",
@@ -96,9 +98,12 @@ func TestNetworkFaultsReadTheSameEveryTime(t *testing.T) {
 		cause  error
 		want   string
 	}{
-		"Refused": {"The layers around it name the port.", os.NewSyscallError("connect", syscall.ECONNREFUSED), "cannot reach AWS: connection refused"},
-		"Reset":   {"Each connection has another local port.", os.NewSyscallError("read", syscall.ECONNRESET), "cannot reach AWS: connection reset by peer"},
-		"DNS":     {"The resolver's words name its address.", &net.DNSError{Name: "aws.invalid", Err: "read udp 127.0.0.1:4567: refused"}, "cannot reach AWS: cannot look up aws.invalid"},
+		"Refused": {"The layers around it name the port.", os.NewSyscallError("connect", syscall.ECONNREFUSED),
+			"cannot reach AWS: connection refused"},
+		"Reset": {"Each connection has another local port.", os.NewSyscallError("read", syscall.ECONNRESET),
+			"cannot reach AWS: connection reset by peer"},
+		"DNS": {"The resolver's words name its address.", &net.DNSError{Name: "aws.invalid", Err: "read udp 127.0.0.1:4567: refused"},
+			"cannot reach AWS: cannot look up aws.invalid"},
 		"Timeout": {"All kinds of time-out are one fault to a reader.", os.ErrDeadlineExceeded, "AWS did not answer in time"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -106,7 +111,9 @@ func TestNetworkFaultsReadTheSameEveryTime(t *testing.T) {
 				port := 40000
 				f.http = doer(func(r *http.Request) (*http.Response, error) {
 					port++
-					return nil, &url.Error{Op: "Post", URL: r.URL.String(), Err: &net.OpError{Op: "read", Net: "tcp", Source: &net.TCPAddr{Port: port}, Err: tc.cause}}
+					return nil, &url.Error{Op: "Post", URL: r.URL.String(), Err: &net.OpError{
+						Op: "read", Net: "tcp", Source: &net.TCPAddr{Port: port}, Err: tc.cause,
+					}}
 				})
 				// Enough to use up the SDK's quota of retries, after which it wraps errors differently.
 				for range 60 {
@@ -122,7 +129,9 @@ func TestNetworkFaultsReadTheSameEveryTime(t *testing.T) {
 func TestMissingCredentialsAreNotAPassingFault(t *testing.T) {
 	run(t, awssim.Options{}, func(f *fixture) {
 		id, cause := f.identity(ourKey, region), &credentials.Error{}
-		id.Config.Credentials = aws.CredentialsProviderFunc(func(context.Context) (aws.Credentials, error) { return aws.Credentials{}, cause })
+		id.Config.Credentials = aws.CredentialsProviderFunc(func(context.Context) (aws.Credentials, error) {
+			return aws.Credentials{}, cause
+		})
 		start := time.Now()
 		err := clients.Explain(describe(f.ctx, f.pool.Account(f.wakes.Target("g"), id).AutoScaling))
 		f.Expect(err.Error()).To(Equal(cause.Error()))

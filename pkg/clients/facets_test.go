@@ -31,13 +31,15 @@ func (f *fixture) putPolicy(group, name string) {
 
 func (f *fixture) putSchedule(group, name string) {
 	f.must(f.outsider.PutScheduledUpdateGroupAction(f.ctx, &autoscaling.PutScheduledUpdateGroupActionInput{
-		AutoScalingGroupName: &group, ScheduledActionName: &name, MinSize: new(int32(1)), StartTime: new(time.Now().Add(time.Duration(24+len(name)) * time.Hour)),
+		AutoScalingGroupName: &group, ScheduledActionName: &name, MinSize: new(int32(1)),
+		StartTime: new(time.Now().Add(time.Duration(24+len(name)) * time.Hour)),
 	}))
 }
 
 func (f *fixture) putNotification(group, name string) {
 	f.must(f.outsider.PutNotificationConfiguration(f.ctx, &autoscaling.PutNotificationConfigurationInput{
-		AutoScalingGroupName: &group, TopicARN: new("arn:aws:sns:eu-west-1:123456789012:" + name), NotificationTypes: []string{"autoscaling:EC2_INSTANCE_LAUNCH"},
+		AutoScalingGroupName: &group, TopicARN: new("arn:aws:sns:eu-west-1:123456789012:" + name),
+		NotificationTypes: []string{"autoscaling:EC2_INSTANCE_LAUNCH"},
 	}))
 }
 
@@ -48,7 +50,9 @@ func (f *fixture) putHook(group, name string) {
 }
 
 // sweepsChildren gives 120 groups a child each, and checks the cost of a poll with pages of two sizes.
-func sweepsChildren[T any](t *testing.T, cache func(*clients.Account) *clients.Cache[[]T], put func(f *fixture, group, name string), full, short int) {
+func sweepsChildren[T any](
+	t *testing.T, cache func(*clients.Account) *clients.Cache[[]T], put func(f *fixture, group, name string), full, short int,
+) {
 	t.Helper()
 	for name, tc := range map[string]struct{ pageSize, calls int }{"FullPages": {0, full}, "ShortPages": {25, short}} {
 		t.Run(name, func(t *testing.T) {
@@ -132,7 +136,8 @@ func TestFailedLaunchesAreExplainedFromTheRegionsActivities(t *testing.T) {
 		all := f.makeGroups(names(30)...)
 		for _, group := range all {
 			f.sim.Region(region).FailLaunches(group, "no capacity for "+group)
-			f.must(f.outsider.SetDesiredCapacity(f.ctx, &autoscaling.SetDesiredCapacityInput{AutoScalingGroupName: &group, DesiredCapacity: new(int32(1))}))
+			f.must(f.outsider.SetDesiredCapacity(f.ctx,
+				&autoscaling.SetDesiredCapacityInput{AutoScalingGroupName: &group, DesiredCapacity: new(int32(1))}))
 		}
 		failures := func(a *clients.Account) *clients.Cache[string] { return group.LaunchFailures.In(a) }
 		f.Expect(watch(f, failures, all...)).To(BeEmpty(), "most launches begin before the next fast tick")
@@ -158,6 +163,7 @@ func TestTemplatesCostACallForEachTwoHundred(t *testing.T) {
 		f.Expect(calls).To(HaveLen(3))
 		f.Expect(slices.IndexFunc(calls, func(c awssim.Call) bool { return c.Resource == all[9] })).To(Equal(1))
 		f.Expect(f.wakes.Take()).To(ConsistOf(all[9]))
-		f.Expect(templates(f.account(all[9])).Get(f.wakes.Target(all[9]), all[9], poll)).To(HaveField("Latest.LaunchTemplateData.ImageId", HaveValue(Equal("ami-0000000b"))))
+		f.Expect(templates(f.account(all[9])).Get(f.wakes.Target(all[9]), all[9], poll)).
+			To(HaveField("Latest.LaunchTemplateData.ImageId", HaveValue(Equal("ami-0000000b"))))
 	})
 }

@@ -159,9 +159,10 @@ func names(n int) []string {
 
 func newGroup(name string) *autoscaling.CreateAutoScalingGroupInput {
 	return &autoscaling.CreateAutoScalingGroupInput{
-		AutoScalingGroupName: &name, MinSize: new(int32(0)), MaxSize: new(int32(10)), VPCZoneIdentifier: new("subnet-0a,subnet-0b,subnet-0c"),
-		LaunchTemplate: &types.LaunchTemplateSpecification{LaunchTemplateName: new("base")},
-		Tags:           []types.Tag{{Key: new("a"), Value: new("1")}, {Key: new("b"), Value: new("2")}},
+		AutoScalingGroupName: &name, MinSize: new(int32(0)), MaxSize: new(int32(10)),
+		VPCZoneIdentifier: new("subnet-0a,subnet-0b,subnet-0c"),
+		LaunchTemplate:    &types.LaunchTemplateSpecification{LaunchTemplateName: new("base")},
+		Tags:              []types.Tag{{Key: new("a"), Value: new("1")}, {Key: new("b"), Value: new("2")}},
 	}
 }
 
@@ -175,7 +176,9 @@ func (f *fixture) makeGroups(names ...string) []string {
 func (f *fixture) makeTemplates(names ...string) []string {
 	for _, name := range names {
 		f.must(f.outsiderEC2.CreateLaunchTemplate(f.ctx, &ec2.CreateLaunchTemplateInput{
-			LaunchTemplateName: &name, LaunchTemplateData: &ec2types.RequestLaunchTemplateData{ImageId: new("ami-0000000a"), InstanceType: ec2types.InstanceTypeM5Large},
+			LaunchTemplateName: &name, LaunchTemplateData: &ec2types.RequestLaunchTemplateData{
+				ImageId: new("ami-0000000a"), InstanceType: ec2types.InstanceTypeM5Large,
+			},
 		}))
 	}
 	return names

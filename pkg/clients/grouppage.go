@@ -25,7 +25,9 @@ type groupVisitor struct {
 	page  *autoscaling.DescribeAutoScalingGroupsOutput
 }
 
-func (v groupVisitor) DeserializeResponse(ctx context.Context, op *smithy.OperationSchema, errorTypes *smithy.TypeRegistry, reply *smithyhttp.Response, out smithy.Deserializable) error {
+func (v groupVisitor) DeserializeResponse(
+	ctx context.Context, op *smithy.OperationSchema, errorTypes *smithy.TypeRegistry, reply *smithyhttp.Response, out smithy.Deserializable,
+) error {
 	v.page, _ = out.(*autoscaling.DescribeAutoScalingGroupsOutput)
 	return v.ClientProtocol.DeserializeResponse(ctx, op, errorTypes, reply, v)
 }

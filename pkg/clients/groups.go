@@ -50,7 +50,8 @@ func observe(g *types.AutoScalingGroup) *sdk.Group {
 	o.SuspendedProcesses = namesOf(g.SuspendedProcesses, func(p types.SuspendedProcess) *string { return p.ProcessName })
 	o.EnabledMetrics = namesOf(g.EnabledMetrics, func(m types.EnabledMetric) *string { return m.Metric })
 	for _, t := range g.Tags {
-		o.Tags = append(o.Tags, v1beta1.ObservedTag{Key: aws.ToString(t.Key), Value: aws.ToString(t.Value), PropagateAtLaunch: aws.ToBool(t.PropagateAtLaunch)})
+		o.Tags = append(o.Tags,
+			v1beta1.ObservedTag{Key: aws.ToString(t.Key), Value: aws.ToString(t.Value), PropagateAtLaunch: aws.ToBool(t.PropagateAtLaunch)})
 	}
 	members := instanceRecords(g.Instances)
 	o.Instances, o.HealthyCapacity = count(members)

@@ -30,7 +30,8 @@ func instanceRecords(instances []types.Instance) []sdk.Instance {
 			Healthy:   strings.EqualFold(aws.ToString(i.HealthStatus), "Healthy"),
 			Protected: aws.ToBool(i.ProtectedFromScaleIn),
 			Source: sdk.InstanceSource{
-				LaunchTemplateID: aws.ToString(template.LaunchTemplateId), LaunchTemplateName: aws.ToString(template.LaunchTemplateName), Version: aws.ToString(template.Version),
+				LaunchTemplateID: aws.ToString(template.LaunchTemplateId), LaunchTemplateName: aws.ToString(template.LaunchTemplateName),
+				Version:                 aws.ToString(template.Version),
 				LaunchConfigurationName: aws.ToString(i.LaunchConfigurationName), InstanceType: aws.ToString(i.InstanceType),
 			},
 		}

@@ -80,7 +80,9 @@ func TestEndlessThrottlingSlowsOnlyItsOwnCredentialsRegionAndService(t *testing.
 func (f *fixture) autoscaler() *autoscaling.Client {
 	return autoscaling.NewFromConfig(f.identity(outsiderKey, region).Config, func(o *autoscaling.Options) {
 		o.Retryer = retry.NewStandard(func(o *retry.StandardOptions) {
-			o.Backoff = retry.BackoffDelayerFunc(func(attempt int, _ error) (time.Duration, error) { return time.Duration(attempt) * time.Second, nil })
+			o.Backoff = retry.BackoffDelayerFunc(func(attempt int, _ error) (time.Duration, error) {
+				return time.Duration(attempt) * time.Second, nil
+			})
 		})
 	})
 }

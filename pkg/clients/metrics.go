@@ -64,24 +64,27 @@ func (p *Pool) Collect(ch chan<- prometheus.Metric) {
 func (p *Pool) meter(service, region string) func(*middleware.Stack) error {
 	l := newLimiter(p.callsPerSecond)
 	throttles := p.metrics.throttles.WithLabelValues(service, region)
-	m := middleware.FinalizeMiddlewareFunc("Meter", func(ctx context.Context, in middleware.FinalizeInput, next middleware.FinalizeHandler) (middleware.FinalizeOutput, middleware.Metadata, error) {
-		if err := l.wait(ctx); err != nil {
-			return middleware.FinalizeOutput{}, middleware.Metadata{}, err
-		}
-		out, meta, err := next.HandleFinalize(ctx, in)
-		l.observe(Throttled(err), time.Now())
-		result := "error"
-		switch {
-		case err == nil:
-			result = "success"
-		case Throttled(err):
-			result = "throttled"
-			throttles.Inc()
-		case Rejected(err) || NameTaken(err):
-			result = "rejected"
-		}
-		p.metrics.calls.WithLabelValues(service, middleware.GetOperationName(ctx), region, result).Inc()
-		return out, meta, err
-	})
+	m := middleware.FinalizeMiddlewareFunc("Meter",
+		func(
+			ctx context.Context, in middleware.FinalizeInput, next middleware.FinalizeHandler,
+		) (middleware.FinalizeOutput, middleware.Metadata, error) {
+			if err := l.wait(ctx); err != nil {
+				return middleware.FinalizeOutput{}, middleware.Metadata{}, err
+			}
+			out, meta, err := next.HandleFinalize(ctx, in)
+			l.observe(Throttled(err), time.Now())
+			result := "error"
+			switch {
+			case err == nil:
+				result = "success"
+			case Throttled(err):
+				result = "throttled"
+				throttles.Inc()
+			case Rejected(err) || NameTaken(err):
+				result = "rejected"
+			}
+			p.metrics.calls.WithLabelValues(service, middleware.GetOperationName(ctx), region, result).Inc()
+			return out, meta, err
+		})
 	return func(s *middleware.Stack) error { return s.Finalize.Insert(m, "Retry", middleware.After) }
 }

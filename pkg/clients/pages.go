@@ -25,7 +25,9 @@ func trackingPages(ctx context.Context) context.Context {
 // paginators would either go round for ever, or stop and call the listing complete.
 func checkPages(s *middleware.Stack) error {
 	return s.Initialize.Add(middleware.InitializeMiddlewareFunc("CheckPages",
-		func(ctx context.Context, in middleware.InitializeInput, next middleware.InitializeHandler) (middleware.InitializeOutput, middleware.Metadata, error) {
+		func(
+			ctx context.Context, in middleware.InitializeInput, next middleware.InitializeHandler,
+		) (middleware.InitializeOutput, middleware.Metadata, error) {
 			out, metadata, err := next.HandleInitialize(ctx, in)
 			seen, tracked := ctx.Value(pageTokensKey{}).(pageTokens)
 			if err != nil || !tracked {
@@ -62,7 +64,9 @@ type paginator[Output, Options any] interface {
 }
 
 // EachPage visits pages until AWS gives no token, and returns how many there were.
-func EachPage[Output, Options any](ctx context.Context, p paginator[Output, Options], visit func(Output), opts ...func(*Options)) (int, error) {
+func EachPage[Output, Options any](
+	ctx context.Context, p paginator[Output, Options], visit func(Output), opts ...func(*Options),
+) (int, error) {
 	pages := 0
 	for ; p.HasMorePages(); pages++ {
 		page, err := p.NextPage(ctx, opts...)

@@ -23,14 +23,17 @@ func TestAReplyThatIsNotAWSsIsAnError(t *testing.T) {
 		reply awssim.RawReply
 		want  string
 	}{
-		"empty":             {awssim.RawReply{}, "HTTP 200 with an empty body"},
-		"no content":        {awssim.RawReply{Status: http.StatusNoContent}, "HTTP 204 with an empty body"},
-		"page":              {awssim.RawReply{Body: page}, `HTTP 200 with an HTML page titled "Blocked by policy"`},
-		"forbidden":         {awssim.RawReply{Status: http.StatusForbidden, Body: page}, "HTTP 403 with an HTML page"},
-		"bad gateway":       {awssim.RawReply{Status: http.StatusBadGateway, Body: "<html><body>hush</body></html>"}, "HTTP 502 with an HTML page"},
+		"empty":      {awssim.RawReply{}, "HTTP 200 with an empty body"},
+		"no content": {awssim.RawReply{Status: http.StatusNoContent}, "HTTP 204 with an empty body"},
+		"page":       {awssim.RawReply{Body: page}, `HTTP 200 with an HTML page titled "Blocked by policy"`},
+		"forbidden":  {awssim.RawReply{Status: http.StatusForbidden, Body: page}, "HTTP 403 with an HTML page"},
+		"bad gateway": {
+			awssim.RawReply{Status: http.StatusBadGateway, Body: "<html><body>hush</body></html>"}, "HTTP 502 with an HTML page",
+		},
 		"text":              {awssim.RawReply{Body: `{"token": "hush"}`}, "HTTP 200 with a body of type text/plain"},
 		"another operation": {awssim.RawReply{Body: "<ListQueuesResponse/>"}, "HTTP 200 with XML that starts with <ListQueuesResponse>"},
-		"error as success":  {awssim.RawReply{Body: "<ErrorResponse><Error><Code>X</Code></Error></ErrorResponse>"}, "HTTP 200 with XML that starts with <ErrorResponse>"},
+		"error as success": {awssim.RawReply{Body: "<ErrorResponse><Error><Code>X</Code></Error></ErrorResponse>"},
+			"HTTP 200 with XML that starts with <ErrorResponse>"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			run(t, awssim.Options{}, func(f *fixture) {
@@ -39,9 +42,12 @@ func TestAReplyThatIsNotAWSsIsAnError(t *testing.T) {
 				watch(f, groups, "g")
 				f.Expect(template.Templates.In(a).Get(target, "base", poll)).Error().To(MatchError(clients.ErrPending))
 				_, created := a.AutoScaling.CreateAutoScalingGroup(f.ctx, newGroup("g"))
-				_, tagged := a.EC2.CreateTags(f.ctx, &ec2.CreateTagsInput{Resources: []string{"lt-1"}, Tags: []ec2types.Tag{{Key: new("a")}}})
+				_, tagged := a.EC2.CreateTags(f.ctx,
+					&ec2.CreateTagsInput{Resources: []string{"lt-1"}, Tags: []ec2types.Tag{{Key: new("a")}}})
 				_, identified := a.ID(f.ctx)
-				for _, err := range []error{clients.Groups.In(a).Refresh(f.ctx, "g"), template.Templates.In(a).Refresh(f.ctx, "base"), created, tagged, identified} {
+				for _, err := range []error{
+					clients.Groups.In(a).Refresh(f.ctx, "g"), template.Templates.In(a).Refresh(f.ctx, "base"), created, tagged, identified,
+				} {
 					f.Expect(clients.Explain(err)).To(MatchError(And(ContainSubstring(c.want), Not(ContainSubstring("hush")))))
 					f.Expect(clients.Rejected(err)).To(BeFalse(), "the call may have reached AWS")
 				}
@@ -77,7 +83,9 @@ func TestARepeatedPageTokenIsAnError(t *testing.T) {
 		_, _ = group.Policies.In(a).Get(target, "g", poll)
 		_, _ = group.Refreshes.In(a).Get(target, "g", poll)
 		_, _ = template.Templates.In(a).Get(target, "base", poll)
-		for cache, name := range map[clients.Watch]string{clients.Groups.In(a): "g", group.Policies.In(a): "g", group.Refreshes.In(a): "g", template.Templates.In(a): "base"} {
+		for cache, name := range map[clients.Watch]string{
+			clients.Groups.In(a): "g", group.Policies.In(a): "g", group.Refreshes.In(a): "g", template.Templates.In(a): "base",
+		} {
 			f.Expect(cache.Refresh(f.ctx, name)).To(MatchError(ContainSubstring("repeats a page token")))
 		}
 		f.Expect(len(f.calls())).To(BeNumerically("<=", 16))
@@ -86,11 +94,12 @@ func TestARepeatedPageTokenIsAnError(t *testing.T) {
 
 func TestAPanicInOneReadStopsNoOther(t *testing.T) {
 	run(t, awssim.Options{}, func(f *fixture) {
-		broken := clients.Sweep[autoscaling.DescribeTagsOutput]{Resource: "broken", Batch: 1, Fetch: func(*clients.Account) clients.Fetch[autoscaling.DescribeTagsOutput] {
-			return func(context.Context, []string) (map[string]*autoscaling.DescribeTagsOutput, error) {
-				panic("no such member")
-			}
-		}}
+		broken := clients.Sweep[autoscaling.DescribeTagsOutput]{Resource: "broken", Batch: 1,
+			Fetch: func(*clients.Account) clients.Fetch[autoscaling.DescribeTagsOutput] {
+				return func(context.Context, []string) (map[string]*autoscaling.DescribeTagsOutput, error) {
+					panic("no such member")
+				}
+			}}
 		f.makeGroups("g")
 		watch(f, broken.In, "g")
 		watch(f, groups, "g")

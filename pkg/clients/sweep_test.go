@@ -95,7 +95,8 @@ func TestEachResourceIsReadAtItsOwnInterval(t *testing.T) {
 	run(t, awssim.Options{}, func(f *fixture) {
 		every := map[string]time.Duration{"fast": poll / 3, "usual": poll, "slow": 4 * poll}
 		for name, interval := range every {
-			f.Expect(clients.Groups.In(f.account(name)).Get(f.wakes.Target(name), name, interval)).Error().To(MatchError(clients.ErrPending))
+			f.Expect(clients.Groups.In(f.account(name)).Get(f.wakes.Target(name), name, interval)).Error().
+				To(MatchError(clients.ErrPending))
 		}
 		advance(time.Second)
 		calls, reads := f.callsIn(4*poll), map[string]int{}

@@ -16,7 +16,8 @@ var WarmInstances = Sweep[[]sdk.Instance]{Resource: "warmpools", Batch: 1, Fetch
 func fetchWarmInstances(a *Account) Fetch[[]sdk.Instance] {
 	return func(ctx context.Context, names []string) (map[string]*[]sdk.Instance, error) {
 		var all []types.Instance
-		_, err := EachPage(ctx, autoscaling.NewDescribeWarmPoolPaginator(a.AutoScaling, &autoscaling.DescribeWarmPoolInput{AutoScalingGroupName: &names[0]}),
+		_, err := EachPage(ctx,
+			autoscaling.NewDescribeWarmPoolPaginator(a.AutoScaling, &autoscaling.DescribeWarmPoolInput{AutoScalingGroupName: &names[0]}),
 			func(page *autoscaling.DescribeWarmPoolOutput) { all = append(all, page.Instances...) })
 		if err != nil && !GroupMissing(err) {
 			return nil, err

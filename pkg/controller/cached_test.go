@@ -33,7 +33,8 @@ func TestEach(t *testing.T) {
 		g.Expect(c.WaitForCacheSync(t.Context())).To(BeTrue())
 		return func() map[string]*corev1.Secret {
 			seen := map[string]*corev1.Secret{}
-			g.Expect(eachCached(t.Context(), c, &corev1.Secret{}, &corev1.SecretList{}, func(s *corev1.Secret) { seen[s.Namespace] = s })).To(Succeed())
+			g.Expect(eachCached(t.Context(), c, &corev1.Secret{}, &corev1.SecretList{}, func(s *corev1.Secret) { seen[s.Namespace] = s })).
+				To(Succeed())
 			return seen
 		}
 	}

@@ -22,7 +22,9 @@ import (
 )
 
 // Log implements managed.ChangeLogger. It completes the resource's snapshot, and names the planned calls.
-func (s *session[R, S, W]) Log(ctx context.Context, before resource.Managed, operation v1alpha1.OperationType, changeErr error, _ managed.AdditionalDetails) error {
+func (s *session[R, S, W]) Log(
+	ctx context.Context, before resource.Managed, operation v1alpha1.OperationType, changeErr error, _ managed.AdditionalDetails,
+) error {
 	if s.env.ChangeLogger == nil {
 		return nil
 	}

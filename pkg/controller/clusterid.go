@@ -63,7 +63,8 @@ func (c *clusterID) publish(ctx context.Context) (string, error) {
 	// Replicas that start together race to create it, and all then read the one that won.
 	lostRace := func(err error) bool { return kerrors.IsAlreadyExists(err) || kerrors.IsConflict(err) }
 	if err := retry.OnError(retry.DefaultRetry, lostRace, func() error { return c.store(ctx) }); err != nil {
-		return "", fmt.Errorf("cannot find this cluster's ID in the ConfigMap %s/%s: %w; let the provider get, create and update it, or give --cluster-id",
+		return "", fmt.Errorf(
+			"cannot find this cluster's ID in the ConfigMap %s/%s: %w; let the provider get, create and update it, or give --cluster-id",
 			engine.ClusterNamespace, engine.ClusterConfigMap, err)
 	}
 	return c.found, nil
@@ -76,7 +77,8 @@ func (c *clusterID) store(ctx context.Context) error {
 	outdated := stored.Data[engine.ClusterFlagKey] != c.flag
 	stored.Data = map[string]string{
 		engine.ClusterFlagKey: c.flag,
-		"note":                "Do not delete this. Unless it is overridden, its UID is the ID by which this cluster owns its Auto Scaling groups.",
+		"note": "Do not delete this. Unless it is overridden, its UID is the ID by which this cluster owns its Auto " +
+			"Scaling groups.",
 	}
 	switch {
 	case kerrors.IsNotFound(err):

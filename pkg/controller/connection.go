@@ -78,7 +78,8 @@ func (s *session[R, S, W]) publishConnection(ctx context.Context, mg R) {
 	}
 	err = fmt.Errorf("spec.writeConnectionSecretToRef: cannot write Secret %q: %w", ref.Name, err)
 	if !watched && !kerrors.IsForbidden(err) && !kerrors.IsInvalid(err) && !kerrors.IsBadRequest(err) {
-		s.env.Options.Logger.Info("Cannot publish connection details yet", "resource", client.ObjectKeyFromObject(mg).String(), "error", err.Error())
+		s.env.Options.Logger.Info("Cannot publish connection details yet", "resource", client.ObjectKeyFromObject(mg).String(), "error",
+			err.Error())
 		return // In a condition, a passing failure would stall the resource.
 	}
 	s.secretErr = err

@@ -20,7 +20,8 @@ func setupGroups(env environment) error {
 		return err
 	}
 	drains, err := nodes.Setup(nodes.Options{
-		Manager: env.Manager, Log: env.Options.Logger, Clock: clock.RealClock{}, Timing: env.Timing, Pool: env.Pool, Secrets: env.Secrets, Metrics: env.Metrics,
+		Manager: env.Manager, Log: env.Options.Logger, Clock: clock.RealClock{}, Timing: env.Timing, Pool: env.Pool, Secrets: env.Secrets,
+		Metrics: env.Metrics,
 	})
 	if err != nil {
 		return err
@@ -55,6 +56,7 @@ func setupGroups(env environment) error {
 func groupDetails(g *v1beta1.AutoScalingGroup) connectionDetails {
 	at := &g.Status.AtProvider
 	return connectionDetails{
-		"name": at.AutoScalingGroupName, "arn": at.ARN, "region": g.Spec.ForProvider.Region, "launchTemplateVersion": at.LaunchTemplateVersion,
+		"name": at.AutoScalingGroupName, "arn": at.ARN, "region": g.Spec.ForProvider.Region,
+		"launchTemplateVersion": at.LaunchTemplateVersion,
 	}
 }

@@ -79,7 +79,8 @@ func (p peers) liveLowerWaves(ctx context.Context, g *v1beta1.AutoScalingGroup) 
 	for i := range list.Items {
 		live, other := &list.Items[i], &v1beta1.AutoScalingGroup{}
 		key := client.ObjectKeyFromObject(live)
-		sameSpec := p.groups.Cache.Get(ctx, key, other, client.UnsafeDisableDeepCopy) == nil && other.UID == live.UID && other.Generation == live.Generation
+		sameSpec := p.groups.Cache.Get(ctx, key, other, client.UnsafeDisableDeepCopy) == nil && other.UID == live.UID &&
+			other.Generation == live.Generation
 		if !sameSpec || rollout.Precedes(other, g) && other.ResourceVersion != live.ResourceVersion {
 			other = &v1beta1.AutoScalingGroup{}
 			if err := p.live.Get(ctx, key, other); client.IgnoreNotFound(err) != nil {
@@ -92,7 +93,9 @@ func (p peers) liveLowerWaves(ctx context.Context, g *v1beta1.AutoScalingGroup) 
 }
 
 // followed returns the templates that the lower waves follow. get returns nil for one that does not exist.
-func followed(lower []*v1beta1.AutoScalingGroup, get func(types.NamespacedName) (*v1beta1.LaunchTemplate, error)) (rollout.Templates, error) {
+func followed(
+	lower []*v1beta1.AutoScalingGroup, get func(types.NamespacedName) (*v1beta1.LaunchTemplate, error),
+) (rollout.Templates, error) {
 	templates := rollout.Templates{}
 	for _, g := range lower {
 		for _, key := range rollout.FollowedTemplates(g) {

@@ -48,7 +48,8 @@ func (r *reconciler[R, S, W]) sameName(ctx context.Context, namespace, awsName s
 		return nil, fmt.Errorf("cannot index %s by external name: %w", r.kind.Name, err)
 	}
 	list := r.kind.NewList()
-	err := r.env.Manager.GetCache().List(ctx, list, client.InNamespace(namespace), client.MatchingFields{awsNameIndex: awsName}, client.UnsafeDisableDeepCopy)
+	err := r.env.Manager.GetCache().List(ctx, list, client.InNamespace(namespace), client.MatchingFields{awsNameIndex: awsName},
+		client.UnsafeDisableDeepCopy)
 	if err != nil {
 		return nil, err
 	}

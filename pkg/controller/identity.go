@@ -49,11 +49,13 @@ func (s *session[R, S, W]) account(ctx context.Context, mg R) (*clients.Account,
 	switch {
 	case !meta.WasDeleted(mg):
 		return nil, err
-	case last.account != nil && last.config == config && mg.GetDeletionTimestamp().Sub(last.missingSince) < deletedTogether && s.tornDown(ctx, mg):
+	case last.account != nil && last.config == config && mg.GetDeletionTimestamp().Sub(last.missingSince) < deletedTogether &&
+		s.tornDown(ctx, mg):
 		return s.lastAccount(), nil
 	default:
-		return nil, fmt.Errorf("%w; if its namespace is being deleted, point spec.providerConfigRef at a ClusterProviderConfig for the same account, "+
-			"or remove Delete from spec.managementPolicies to leave everything in AWS", err)
+		return nil, fmt.Errorf(
+			"%w; if its namespace is being deleted, point spec.providerConfigRef at a ClusterProviderConfig for the same account, "+
+				"or remove Delete from spec.managementPolicies to leave everything in AWS", err)
 	}
 }
 
@@ -74,6 +76,7 @@ func (s *session[R, S, W]) tornDown(ctx context.Context, mg R) bool {
 		return true
 	}
 	// A provider may not read namespaces, but one that is being deleted refuses every new object.
-	err := kube.Create(ctx, &corev1.Event{ObjectMeta: metav1.ObjectMeta{Namespace: mg.GetNamespace(), GenerateName: "probe-"}}, client.DryRunAll)
+	err := kube.Create(ctx, &corev1.Event{ObjectMeta: metav1.ObjectMeta{Namespace: mg.GetNamespace(), GenerateName: "probe-"}},
+		client.DryRunAll)
 	return kerrors.HasStatusCause(err, corev1.NamespaceTerminatingCause)
 }

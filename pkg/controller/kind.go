@@ -116,7 +116,8 @@ func (k kind[R, S, W]) Setup(env environment) error {
 	}
 
 	queueing := o.ForControllerRuntime()
-	queueing.RateLimiter = workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](env.Timing.FirstRetry, env.Timing.MaxRetry/5)
+	queueing.RateLimiter = workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](env.Timing.FirstRetry,
+		env.Timing.MaxRetry/5)
 	err := ctrl.NewControllerManagedBy(mgr).Named(name).WithOptions(queueing).
 		For(k.New(), builder.WithPredicates(predicate.Funcs{UpdateFunc: worthReconciling})).
 		Watches(k.New(), handler.Funcs{UpdateFunc: r.onUpdate, DeleteFunc: r.onDelete}).
@@ -142,5 +143,6 @@ func worthReconciling(e ctrlevent.UpdateEvent) bool {
 		before.GetUID() != after.GetUID() ||
 		before.GetGeneration() != after.GetGeneration() ||
 		!maps.Equal(annotations(before), annotations(after)) ||
-		(meta.WasDeleted(after) || !meta.FinalizerExists(after, managed.FinalizerName)) && !slices.Equal(before.GetFinalizers(), after.GetFinalizers())
+		(meta.WasDeleted(after) || !meta.FinalizerExists(after, managed.FinalizerName)) &&
+			!slices.Equal(before.GetFinalizers(), after.GetFinalizers())
 }

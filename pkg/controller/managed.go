@@ -72,9 +72,10 @@ func (s *session[R, S, W]) runManaged(ctx context.Context, req reconcile.Request
 func (r *reconciler[R, S, W]) newManagedReconciler(withPolicies bool) *managedReconciler[R, S, W] {
 	m, o := &managedReconciler[R, S, W]{withPolicies: withPolicies}, r.env.Options
 	options := []managed.ReconcilerOption{
-		managed.WithTypedExternalConnector(managed.TypedExternalConnectorFn[R](func(context.Context, R) (managed.TypedExternalClient[R], error) {
-			return m, m.fail(m.connectErr)
-		})),
+		managed.WithTypedExternalConnector(
+			managed.TypedExternalConnectorFn[R](func(context.Context, R) (managed.TypedExternalClient[R], error) {
+				return m, m.fail(m.connectErr)
+			})),
 		managed.WithChangeLogger(m),
 		managed.WithLogger(o.Logger),
 		managed.WithRecorder(withoutUpdates{r.events}),

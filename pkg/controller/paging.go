@@ -21,10 +21,13 @@ func withPaging(newInformer newInformerFunc) newInformerFunc {
 	if newInformer == nil {
 		newInformer = toolscache.NewSharedIndexInformer
 	}
-	return func(lw toolscache.ListerWatcher, empty runtime.Object, resync time.Duration, indexers toolscache.Indexers) toolscache.SharedIndexInformer {
+	return func(
+		lw toolscache.ListerWatcher, empty runtime.Object, resync time.Duration, indexers toolscache.Indexers,
+	) toolscache.SharedIndexInformer {
 		source := toolscache.ToListerWatcherWithContext(lw)
 		lister := &pagedLister{source: source}
-		informer := newInformer(&toolscache.ListWatch{ListWithContextFunc: lister.list, WatchFuncWithContext: source.WatchWithContext}, empty, resync, indexers)
+		informer := newInformer(&toolscache.ListWatch{ListWithContextFunc: lister.list, WatchFuncWithContext: source.WatchWithContext},
+			empty, resync, indexers)
 		lister.cache = informer.GetStore()
 		return informer
 	}
@@ -53,7 +56,9 @@ func (l *pagedLister) page(ctx context.Context, o metav1.ListOptions) (runtime.O
 	if err != nil {
 		return nil, err
 	}
-	page := &internalversion.List{ListMeta: metav1.ListMeta{ResourceVersion: position.GetResourceVersion(), Continue: position.GetContinue()}}
+	page := &internalversion.List{
+		ListMeta: metav1.ListMeta{ResourceVersion: position.GetResourceVersion(), Continue: position.GetContinue()},
+	}
 	err = meta.EachListItemWithAlloc(reply, func(item runtime.Object) error {
 		page.Items = append(page.Items, l.compact(item))
 		return nil
@@ -69,7 +74,8 @@ func (l *pagedLister) compact(item runtime.Object) runtime.Object {
 		return item
 	}
 	stored, _, _ := l.cache.Get(listed) // After an error, the listed copy serves as well.
-	if cached, ok := stored.(client.Object); ok && cached.GetUID() == listed.GetUID() && cached.GetResourceVersion() == listed.GetResourceVersion() {
+	if cached, ok := stored.(client.Object); ok && cached.GetUID() == listed.GetUID() &&
+		cached.GetResourceVersion() == listed.GetResourceVersion() {
 		return cached
 	}
 	listed.SetManagedFields(nil)

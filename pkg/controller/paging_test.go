@@ -36,7 +36,9 @@ func TestTheCacheListsInPages(t *testing.T) {
 	g, k := NewWithT(t), cluster.Get(t)
 	maps := make([]*corev1.ConfigMap, count)
 	for i := range maps {
-		maps[i] = &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: fmt.Sprint("map-", i)}, Data: map[string]string{"a": "old"}}
+		maps[i] = &corev1.ConfigMap{
+			ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: fmt.Sprint("map-", i)}, Data: map[string]string{"a": "old"},
+		}
 		g.Expect(k.Client.Create(t.Context(), maps[i])).To(Succeed())
 	}
 
@@ -47,7 +49,9 @@ func TestTheCacheListsInPages(t *testing.T) {
 	)
 	// The informer gets a watch that reports nothing, and that the test can end as the API server would.
 	watches := make(chan *watch.FakeWatcher, 2)
-	newInformer := func(lw toolscache.ListerWatcher, o runtime.Object, resync time.Duration, indexers toolscache.Indexers) toolscache.SharedIndexInformer {
+	newInformer := func(
+		lw toolscache.ListerWatcher, o runtime.Object, resync time.Duration, indexers toolscache.Indexers,
+	) toolscache.SharedIndexInformer {
 		source = toolscache.ToListerWatcherWithContext(lw)
 		informer := toolscache.NewSharedIndexInformer(&toolscache.ListWatch{
 			ListWithContextFunc: source.ListWithContext,

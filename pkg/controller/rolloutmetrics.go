@@ -25,7 +25,8 @@ var (
 
 	// moving are the reasons with which a rollout should make progress. A group that waits
 	// for a wave is left out, because the group that it waits for is what may be stuck.
-	moving  = []xpv2.ConditionReason{v1beta1.ReasonStarting, v1beta1.ReasonInProgress, v1beta1.ReasonWaitingForOtherRefresh, v1beta1.ReasonWaitingForVersion, v1beta1.ReasonWaitingForNodes}
+	moving = []xpv2.ConditionReason{v1beta1.ReasonStarting, v1beta1.ReasonInProgress, v1beta1.ReasonWaitingForOtherRefresh,
+		v1beta1.ReasonWaitingForVersion, v1beta1.ReasonWaitingForNodes}
 	reasons = slices.Concat(moving, []xpv2.ConditionReason{
 		v1beta1.ReasonUpToDate, v1beta1.ReasonWaitingForWave, v1beta1.ReasonPaused, v1beta1.ReasonOutdatedInstances,
 		v1beta1.ReasonFailed, v1beta1.ReasonAborted, v1beta1.ReasonRecordUnreadable,

@@ -37,7 +37,9 @@ func TestARolloutIsCountedOnce(t *testing.T) {
 		{"another change of the status is not", groupWith(failed), failed, 0, 0},
 		{"the release stored an end with no result", groupWith(&refresh{InstanceRefreshID: "a", EndTime: end}), failed, 0, 0},
 		{"a restored resource finds an old rollout", &v1beta1.AutoScalingGroup{}, failed, 0, 0},
-		{"one that never left Pending has no duration", groupWith(running), &refresh{InstanceRefreshID: "a", EndTime: end, Result: v1beta1.RolloutAborted}, 1, 0},
+		{"one that never left Pending has no duration", groupWith(running), &refresh{
+			InstanceRefreshID: "a", EndTime: end, Result: v1beta1.RolloutAborted,
+		}, 1, 0},
 	} {
 		t.Run(c.reason, func(t *testing.T) {
 			g, registry := NewWithT(t), prometheus.NewPedanticRegistry()
@@ -76,7 +78,9 @@ func TestOnlyARolloutThatShouldMoveCanBeStuck(t *testing.T) {
 	} {
 		g := groupWith(&refresh{Status: c.status})
 		g.SetConditions(xpv2.Condition{Type: xpv2.TypeSynced, Reason: c.synced},
-			xpv2.Condition{Type: v1beta1.TypeRolledOut, Reason: c.rolledOut, LastTransitionTime: metav1.NewTime(time.Now().Add(-time.Hour))})
+			xpv2.Condition{
+				Type: v1beta1.TypeRolledOut, Reason: c.rolledOut, LastTransitionTime: metav1.NewTime(time.Now().Add(-time.Hour)),
+			})
 		NewWithT(t).Expect(progressAge(g) >= time.Hour).To(Equal(c.stuck), c.reason)
 	}
 }

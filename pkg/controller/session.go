@@ -99,7 +99,8 @@ func orphaned(mg engine.Resource) bool { return meta.WasDeleted(mg) && !v1beta1.
 // orphan takes what is ours off an AWS resource that stays. The managed reconciler would let its resource go at once.
 func (s *session[R, S, W]) orphan(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
 	if credentials.Missing(s.connectErr) {
-		s.events.Event(s.store.stored, event.Warning("HooksLeftBehind", fmt.Errorf("the hooks of spec.forProvider.nodes stay on the group: %w", s.connectErr)))
+		s.events.Event(s.store.stored,
+			event.Warning("HooksLeftBehind", fmt.Errorf("the hooks of spec.forProvider.nodes stay on the group: %w", s.connectErr)))
 		return s.runManaged(ctx, req)
 	}
 	if s.outcome.Verdict == engine.Delete {
@@ -207,6 +208,8 @@ func (s *session[R, S, W]) tryLock(name string) bool {
 }
 
 // Resolve implements engine.Resolver.
-func (s *session[R, S, W]) Resolve(ctx context.Context, fields []reference.Field, previous []v1beta1.ResolvedReference) ([]v1beta1.ResolvedReference, error) {
+func (s *session[R, S, W]) Resolve(
+	ctx context.Context, fields []reference.Field, previous []v1beta1.ResolvedReference,
+) ([]v1beta1.ResolvedReference, error) {
 	return s.env.References.Resolve(ctx, s.target, s.store.stored, fields, previous)
 }

@@ -86,7 +86,9 @@ func stalledBy(mg engine.Resource, f failures) *xpv2.Condition {
 		return c.Status == corev1.ConditionFalse && c.ObservedGeneration == mg.GetGeneration() && !meta.WasDeleted(mg)
 	}
 	switch {
-	case current(rolledOut) && slices.Contains([]xpv2.ConditionReason{v1beta1.ReasonFailed, v1beta1.ReasonAborted, v1beta1.ReasonRecordUnreadable}, rolledOut.Reason):
+	case current(rolledOut) && slices.Contains([]xpv2.ConditionReason{
+		v1beta1.ReasonFailed, v1beta1.ReasonAborted, v1beta1.ReasonRecordUnreadable,
+	}, rolledOut.Reason):
 		return &rolledOut
 	case synced.Status == corev1.ConditionFalse && !plan.Passes(f.sync):
 		return &synced
@@ -129,7 +131,9 @@ func workUnderWay(mg engine.Resource) *xpv2.Condition {
 	case maxSize.Status == corev1.ConditionFalse:
 		return &maxSize
 	case len(drift) > 0 && !paused:
-		return &xpv2.Condition{Reason: "Updating", Message: "AWS does not show the declared " + v1beta1.BoundedList(plan.Paths(drift), ", ", 3) + " yet"}
+		return &xpv2.Condition{
+			Reason: "Updating", Message: "AWS does not show the declared " + v1beta1.BoundedList(plan.Paths(drift), ", ", 3) + " yet",
+		}
 	}
 	return nil
 }

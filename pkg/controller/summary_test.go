@@ -21,7 +21,8 @@ func groupWithConditions(conditions ...string) *v1beta1.AutoScalingGroup {
 	for _, text := range append([]string{"Ready True Available", "Synced True ReconcileSuccess"}, conditions...) {
 		f := append(strings.SplitN(text, " ", 4), "")
 		g.SetConditions(xpv2.Condition{
-			Type: xpv2.ConditionType(f[0]), Status: corev1.ConditionStatus(f[1]), Reason: xpv2.ConditionReason(f[2]), Message: f[3], ObservedGeneration: 2,
+			Type: xpv2.ConditionType(f[0]), Status: corev1.ConditionStatus(f[1]), Reason: xpv2.ConditionReason(f[2]), Message: f[3],
+			ObservedGeneration: 2,
 		})
 	}
 	return g
@@ -43,7 +44,8 @@ func TestSummarize(t *testing.T) {
 		{"scaling out is the autoscaler's work", []string{"AtCapacity False Launching"}, nil, ""},
 		{"a new group is work", []string{"Ready False Creating"}, nil, "Reconciling Creating"},
 		{"AWS keeps trying a launch", []string{"Ready False Creating", "AtCapacity False LaunchFailed"}, nil, "Reconciling Creating"},
-		{"nothing launches until a person resumes it", []string{"Ready False Creating", "AtCapacity False LaunchSuspended"}, nil, "Stalled LaunchSuspended"},
+		{"nothing launches until a person resumes it", []string{"Ready False Creating", "AtCapacity False LaunchSuspended"}, nil,
+			"Stalled LaunchSuspended"},
 		{"a refusal needs a person", []string{failed + "cannot update the group: ValidationError: no"}, nil, "Stalled ReconcileError"},
 		{"a throttle passes", []string{failed + "passes"}, nil, "Reconciling Retrying"},
 		{"a rollout is work", []string{"RolledOut False InProgress"}, nil, "Reconciling InProgress"},
@@ -59,7 +61,8 @@ func TestSummarize(t *testing.T) {
 			drifted(g)
 			g.Spec.ManagementPolicies = xpv2.ManagementPolicies{xpv2.ManagementActionObserve}
 		}, ""},
-		{"a pause does not hide an earlier refusal", []string{"Stalled True ReconcileError", "Synced False ReconcilePaused"}, nil, "Stalled ReconcileError"},
+		{"a pause does not hide an earlier refusal", []string{"Stalled True ReconcileError", "Synced False ReconcilePaused"}, nil,
+			"Stalled ReconcileError"},
 		{"a pause is not a failure", []string{"Synced False ReconcilePaused"}, nil, ""},
 		{"a deletion ends a failed rollout", []string{"RolledOut False Failed"}, deleted, "Reconciling Deleting"},
 		{"protection needs a person", []string{"DeletionBlocked True Blocked deletionProtection"}, deleted, "Stalled Blocked"},

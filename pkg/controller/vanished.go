@@ -73,7 +73,8 @@ func (r *reconciler[R, S, W]) cleanUp(ctx context.Context, t wake.Target, v vani
 		return reconcile.Result{}, nil
 	case out.Err != nil:
 		r.env.Options.Logger.Info("Cannot yet delete what was created for a resource that is gone",
-			"kind", r.kind.Name, "resource", client.ObjectKeyFromObject(v.resource).String(), "externalName", engine.AWSName(v.resource), "error", out.Err.Error())
+			"kind", r.kind.Name, "resource", client.ObjectKeyFromObject(v.resource).String(), "externalName", engine.AWSName(v.resource),
+			"error", out.Err.Error())
 	}
 	return reconcile.Result{RequeueAfter: r.env.Timing.Poll}, nil
 }
@@ -84,7 +85,8 @@ func (s *session[R, S, W]) replaced(ctx context.Context) bool {
 	all, _ := s.sameName(ctx, old.GetNamespace(), engine.AWSName(old)) // The engine reports the same error.
 	return slices.ContainsFunc(all, func(other engine.Resource) bool {
 		mg, _ := other.(R)
-		return mg.GetName() == old.GetName() && s.engineKind.Region(mg) == s.engineKind.Region(old) && !meta.WasDeleted(mg) && engine.OwnsSomething(mg)
+		return mg.GetName() == old.GetName() && s.engineKind.Region(mg) == s.engineKind.Region(old) && !meta.WasDeleted(mg) &&
+			engine.OwnsSomething(mg)
 	})
 }
 

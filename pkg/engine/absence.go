@@ -40,7 +40,8 @@ func (p *Planning[R, S, W]) remember() {
 // is lost, the status and Crossplane's metadata tell.
 func (p *Planning[R, S, W]) hadOne() bool {
 	mg := p.Resource
-	return p.Record.Owned || p.Record.ID != "" || !p.recorded && (p.AccountID != "" || meta.GetExternalName(mg) != "" && meta.FinalizerExists(mg, managed.FinalizerName))
+	return p.Record.Owned || p.Record.ID != "" ||
+		!p.recorded && (p.AccountID != "" || meta.GetExternalName(mg) != "" && meta.FinalizerExists(mg, managed.FinalizerName))
 }
 
 // absenceNeedsProof says whether a false absence would leak the AWS resource or create it again.
@@ -67,7 +68,8 @@ func (p *Planning[R, S, W]) doubtAbsence(ctx context.Context) *Outcome[S, W] {
 		unchanged.RequeueBy(until)
 		if p.Deleting {
 			unchanged.Verdict = Waiting
-			unchanged.SetCondition(xpv2.TypeReady, corev1.ConditionFalse, xpv2.ReasonDeleting, "AWS no longer lists it; the finalizer goes once a later read agrees")
+			unchanged.SetCondition(xpv2.TypeReady, corev1.ConditionFalse, xpv2.ReasonDeleting,
+				"AWS no longer lists it; the finalizer goes once a later read agrees")
 		}
 		return &unchanged.Outcome
 	}
@@ -79,7 +81,8 @@ func (p *Planning[R, S, W]) doubtAbsence(ctx context.Context) *Outcome[S, W] {
 	switch {
 	case exists:
 		p.Memory.presence.missingSince = time.Time{}
-		unchanged.Err = plan.Passing(fmt.Errorf("AWS does not list %q in %s, but another call still finds it: nothing is created or let go until they agree", p.Name, p.kind.Region(p.Resource)))
+		unchanged.Err = plan.Passing(fmt.Errorf("AWS does not list %q in %s, but another call still finds it: "+
+			"nothing is created or let go until they agree", p.Name, p.kind.Region(p.Resource)))
 	case err != nil:
 		unchanged.Err = fmt.Errorf("cannot confirm that %q is gone from AWS in %s: %w", p.Name, p.kind.Region(p.Resource), err)
 	default:

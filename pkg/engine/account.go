@@ -35,7 +35,8 @@ func (p *Planning[R, S, W]) NotFound(ctx context.Context) error {
 		account = known // A network without STS must not stop what needs no proof.
 	default:
 		if account = p.movingTo(); account == "" {
-			return fmt.Errorf("cannot ask STS whether the credentials are still for AWS account %s: %w; if they are, set the annotation %s to %q",
+			return fmt.Errorf(
+				"cannot ask STS whether the credentials are still for AWS account %s: %w; if they are, set the annotation %s to %q",
 				known, err, v1beta1.AnnotationMoveToAccount, known)
 		}
 	}
@@ -54,7 +55,8 @@ func (p *Planning[R, S, W]) checkAccount(account string) error {
 		p.AccountID, p.Record, p.recorded = "", plan.Record{Name: p.Name, Named: p.Record.Named}, true
 	default:
 		return Problem{"AccountChanged", fmt.Errorf(
-			"%q is in AWS account %s, but spec.providerConfigRef now gives account %s, so nothing is written; restore the credentials, or set the annotation %s to %q to move there and leave behind what is in %[2]s",
+			"%q is in AWS account %s, but spec.providerConfigRef now gives account %s, so nothing is written; restore the credentials, "+
+				"or set the annotation %s to %q to move there and leave behind what is in %[2]s",
 			p.Name, known, account, v1beta1.AnnotationMoveToAccount, account)}
 	}
 	p.Account = cmp.Or(account, p.KnownAccount())

@@ -184,7 +184,9 @@ func (a *applying[R, S, W]) scheduleRetry() error {
 	if len(errs) > 0 {
 		a.RequeueBy(last.retryAt)
 	} else if last.count > maxRepeats && len(a.done) > 0 {
-		errs = []error{errors.New("AWS accepts each repair, but the difference remains: another party may be undoing it" + inBrackets(a.done))}
+		errs = []error{
+			errors.New("AWS accepts each repair, but the difference remains: another party may be undoing it" + inBrackets(a.done)),
+		}
 	}
 	last.err = plan.Join(append(errs, a.Err)...)
 	return last.err

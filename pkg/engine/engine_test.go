@@ -43,13 +43,15 @@ func newFixture(t *testing.T) fixture {
 	cfg := awssim.ClientConfig(server.URL, region, "AKIAPROVIDER00000000")
 	f.aws = autoscaling.NewFromConfig(cfg)
 	f.Expect(ec2.NewFromConfig(cfg).CreateLaunchTemplate(t.Context(), &ec2.CreateLaunchTemplateInput{
-		LaunchTemplateName: new("base"), LaunchTemplateData: &ec2types.RequestLaunchTemplateData{ImageId: new("ami-00000001"), InstanceType: "m5.large"},
+		LaunchTemplateName: new("base"),
+		LaunchTemplateData: &ec2types.RequestLaunchTemplateData{ImageId: new("ami-00000001"), InstanceType: "m5.large"},
 	})).Error().NotTo(HaveOccurred())
 
 	g := &v1beta1.AutoScalingGroup{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: "g"}}
 	g.Spec.ManagementPolicies = xpv2.ManagementPolicies{xpv2.ManagementActionAll}
 	f.GroupDriver = enginetest.New(t.Context(), group.NewKind(nil, nil), g, cfg, f.sim, timing)
-	f.edit("region: " + region + ", minSize: 0, maxSize: 10, desiredCapacity: 3, launchTemplate: {launchTemplateName: base}, vpcZoneIdentifier: [subnet-0a]")
+	f.edit("region: " + region +
+		", minSize: 0, maxSize: 10, desiredCapacity: 3, launchTemplate: {launchTemplateName: base}, vpcZoneIdentifier: [subnet-0a]")
 	return f
 }
 
@@ -76,7 +78,8 @@ func TestPlanChangesNothing(t *testing.T) {
 	f.Expect(out.Verdict).To(Equal(engine.Update))
 	f.Expect(out.Drift).To(ConsistOf(change))
 	f.Expect(out.Steps).To(ConsistOf(And(
-		HaveField("Operation", "UpdateAutoScalingGroup"), HaveField("Changes", ConsistOf(change)), HaveField("Harm", plan.TerminatesInstances))))
+		HaveField("Operation", "UpdateAutoScalingGroup"), HaveField("Changes", ConsistOf(change)),
+		HaveField("Harm", plan.TerminatesInstances))))
 	f.Expect(out.Conditions).To(ContainElement(And(HaveField("Type", xpv2.TypeReady), HaveField("ObservedGeneration", before.Generation))))
 
 	f.Expect(f.Resource).To(Equal(before))

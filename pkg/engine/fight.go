@@ -83,5 +83,6 @@ func (p *Planning[R, S, W]) holdFights(result *plan.Plan[W]) {
 	}
 	result.Hold(func(c plan.Change) bool { return slices.Contains(fields, c.Path) })
 	p.Report("FightDetected", fmt.Errorf(
-		"%s: another party may be undoing it after each repair, so the provider backs off from the fight; stop that writer, or stop declaring the field", v1beta1.BoundedList(fields, ", ", 3)))
+		"%s: another party may be undoing it after each repair, so the provider backs off from the fight; stop that writer, "+
+			"or stop declaring the field", v1beta1.BoundedList(fields, ", ", 3)))
 }

@@ -79,7 +79,8 @@ func (m *Memory) SentCreate() bool { return m.sentCreate }
 // noticeUserAction ends any back-off and discards what was read, after an edit, a
 // request by annotation or a change of credentials.
 func (e *Engine[R, S, W]) noticeUserAction() {
-	before, now := e.Memory.inputs, inputs{generation: e.Resource.GetGeneration(), annotations: requests(e.Resource), account: e.Reader.Account, name: e.Name}
+	before, now := e.Memory.inputs,
+		inputs{generation: e.Resource.GetGeneration(), annotations: requests(e.Resource), account: e.Reader.Account, name: e.Name}
 	if now == before {
 		return
 	}

@@ -120,7 +120,9 @@ func (k Kind[R, S, W]) Write(out Outcome[S, W], mg R) {
 	*k.Status(mg) = out.Status
 	*status = kept
 	status.Conditions, status.ObservedGeneration = slices.Clone(out.Conditions), mg.GetGeneration()
-	*mg.GetResourceStatus() = v1beta1.ResourceStatus{AccountID: out.AccountID, Creating: out.Creating, Drift: out.Drift, References: out.References}
+	*mg.GetResourceStatus() = v1beta1.ResourceStatus{
+		AccountID: out.AccountID, Creating: out.Creating, Drift: out.Drift, References: out.References,
+	}
 	if out.ExternalName != "" && meta.GetExternalName(mg) == "" {
 		meta.SetExternalName(mg, out.ExternalName)
 	}

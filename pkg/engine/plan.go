@@ -126,7 +126,8 @@ func (p *Planning[R, S, W]) accept(result plan.Plan[W]) {
 		p.Verdict = Gone
 	case !p.Exists && !p.MayCreate:
 		p.block("CannotObserveExternalResource", fmt.Errorf(
-			"external resource does not exist: AWS has none named %q in %s, and spec.managementPolicies does not allow Create", p.Name, p.kind.Region(p.Resource)))
+			"external resource does not exist: AWS has none named %q in %s, and spec.managementPolicies does not allow Create", p.Name,
+			p.kind.Region(p.Resource)))
 		return
 	case idle && p.Err != nil:
 		p.Verdict = Failed

@@ -30,7 +30,8 @@ func (p *Planning[R, S, W]) readRecord() {
 		return
 	}
 	p.SetCondition(v1beta1.TypeRecordReadable, corev1.ConditionFalse, "Unreadable", fmt.Sprintf(
-		"cannot read the annotation %s: %v; until it is restored or removed, nothing is removed from AWS or reset", plan.RecordAnnotation, err))
+		"cannot read the annotation %s: %v; until it is restored or removed, nothing is removed from AWS or reset",
+		plan.RecordAnnotation, err))
 }
 
 // correctRecord drops from the record what AWS or the status contradicts.
@@ -94,7 +95,8 @@ func (p *Planning[R, S, W]) takeCreateRecord() {
 	if p.hadOne() && !p.Memory.presence.ending {
 		created := record
 		record = p.Record.Clone()
-		record.ID, record.Owned, record.Account, record.Recreated = cmp.Or(record.ID, p.ShownID), record.Owned || !p.recorded, p.Account, &created
+		record.ID, record.Owned, record.Account, record.Recreated = cmp.Or(record.ID, p.ShownID), record.Owned ||
+			!p.recorded, p.Account, &created
 	} else {
 		p.RecordUnreadable = false // What it was about is gone.
 	}

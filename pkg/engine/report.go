@@ -27,8 +27,10 @@ func (a *applying[R, S, W]) logWrite(s plan.Step[W], err error) {
 		return // Nothing was sent.
 	}
 	LogWrite(a.Log.WithValues(
-		"kind", a.kind.Name, "resource", a.Resource.GetNamespace()+"/"+a.Resource.GetName(), "externalName", a.Name, "region", a.kind.Region(a.Resource),
-		"generation", a.Resource.GetGeneration(), "cause", string(a.cause), "operation", s.Operation, "paths", plan.Paths(s.Changes), "requestID", s.RequestID()), err)
+		"kind", a.kind.Name, "resource", a.Resource.GetNamespace()+"/"+a.Resource.GetName(), "externalName", a.Name, "region",
+		a.kind.Region(a.Resource),
+		"generation", a.Resource.GetGeneration(), "cause", string(a.cause), "operation", s.Operation, "paths", plan.Paths(s.Changes),
+		"requestID", s.RequestID()), err)
 }
 
 // LogWrite logs the line that each write to AWS gets. log has the values that say what was written.

@@ -43,7 +43,8 @@ func fetchLaunchFailures(a *clients.Account) clients.Fetch[string] {
 		}
 		visit := func(activities []types.Activity) {
 			for _, a := range activities {
-				if name := aws.ToString(a.AutoScalingGroupName); missing[name] && strings.HasPrefix(aws.ToString(a.Description), "Launching") {
+				if name := aws.ToString(a.AutoScalingGroupName); missing[name] &&
+					strings.HasPrefix(aws.ToString(a.Description), "Launching") {
 					delete(missing, name)
 					reasons[name] = new("")
 					if a.StatusCode == types.ScalingActivityStatusCodeFailed || a.StatusCode == types.ScalingActivityStatusCodeCancelled {
@@ -63,7 +64,8 @@ func fetchLaunchFailures(a *clients.Account) clients.Fetch[string] {
 			}
 		}
 		for name := range missing {
-			page, err := a.AutoScaling.DescribeScalingActivities(ctx, &autoscaling.DescribeScalingActivitiesInput{AutoScalingGroupName: &name, MaxRecords: aws.Int32(recentActivities)})
+			page, err := a.AutoScaling.DescribeScalingActivities(ctx,
+				&autoscaling.DescribeScalingActivitiesInput{AutoScalingGroupName: &name, MaxRecords: aws.Int32(recentActivities)})
 			if clients.GroupMissing(err) {
 				continue
 			}
@@ -81,8 +83,10 @@ func fetchLaunchFailures(a *clients.Account) clients.Fetch[string] {
 func searchRegion(ctx context.Context, a *clients.Account, missing map[string]bool, visit func([]types.Activity)) error {
 	ctx, cancel := context.WithTimeout(ctx, regionTimeout)
 	defer cancel()
-	region := autoscaling.NewDescribeScalingActivitiesPaginator(a.AutoScaling, &autoscaling.DescribeScalingActivitiesInput{MaxRecords: aws.Int32(clients.PageSize)})
-	for before := len(missing) + groupsPerRegionPage; region.HasMorePages() && len(missing) >= groupsPerRegionPage && len(missing) < before; {
+	region := autoscaling.NewDescribeScalingActivitiesPaginator(a.AutoScaling,
+		&autoscaling.DescribeScalingActivitiesInput{MaxRecords: aws.Int32(clients.PageSize)})
+	for before := len(missing) + groupsPerRegionPage; region.HasMorePages() && len(missing) >= groupsPerRegionPage &&
+		len(missing) < before; {
 		before = len(missing)
 		page, err := region.NextPage(ctx, func(o *autoscaling.Options) { o.RetryMaxAttempts = 1 })
 		if err != nil {

@@ -80,7 +80,8 @@ func (l *attachmentLimits) attachable(put []plan.Edit[string]) (now []plan.Edit[
 			}
 		}
 		for _, q := range []quota{targetGroupQuota, classicQuota, latticeQuota} {
-			l.p.wait(fmt.Sprintf("for room: AWS allows a group %d %s, and counts those that it is still detaching", q.most, q.noun), full[q]...)
+			l.p.wait(fmt.Sprintf("for room: AWS allows a group %d %s, and counts those that it is still detaching", q.most,
+				q.noun), full[q]...)
 		}
 	}
 	if len(now) < len(put) {

@@ -88,10 +88,12 @@ func (p *planner) attachmentLists() []*attachmentList {
 	}, {
 		entries: names("loadBalancerNames", w.LoadBalancerNames, i.LoadBalancerNames, h.LoadBalancerNames), older: true,
 		attach: func(balancers []string) step {
-			return plan.NewStep(actionAttach, Writer.AttachLoadBalancers, &autoscaling.AttachLoadBalancersInput{AutoScalingGroupName: &p.Name, LoadBalancerNames: balancers})
+			return plan.NewStep(actionAttach, Writer.AttachLoadBalancers,
+				&autoscaling.AttachLoadBalancersInput{AutoScalingGroupName: &p.Name, LoadBalancerNames: balancers})
 		},
 		detach: func(balancers []string) step {
-			return plan.NewStep(actionDetach, Writer.DetachLoadBalancers, &autoscaling.DetachLoadBalancersInput{AutoScalingGroupName: &p.Name, LoadBalancerNames: balancers})
+			return plan.NewStep(actionDetach, Writer.DetachLoadBalancers,
+				&autoscaling.DetachLoadBalancersInput{AutoScalingGroupName: &p.Name, LoadBalancerNames: balancers})
 		},
 	}, {
 		entries: names("trafficSources", mapped(w.TrafficSources, sourceKey), mapped(i.TrafficSources, sourceKey), h.TrafficSources),
@@ -123,7 +125,8 @@ func (p *planner) detachSteps(l *attachmentList, batch []plan.Edit[string]) []st
 }
 
 func (p *planner) detachSources(ids []string) step {
-	return plan.NewStep(actionDetach, Writer.DetachTrafficSources, &autoscaling.DetachTrafficSourcesInput{AutoScalingGroupName: &p.Name, TrafficSources: p.sdkSources(ids)})
+	return plan.NewStep(actionDetach, Writer.DetachTrafficSources,
+		&autoscaling.DetachTrafficSourcesInput{AutoScalingGroupName: &p.Name, TrafficSources: p.sdkSources(ids)})
 }
 
 func unresolvedAttachments(s *v1beta1.GroupSettings) bool {
@@ -151,14 +154,16 @@ func sourceKey(s v1beta1.TrafficSource) string { return plan.OrZero(s.Identifier
 func attachmentReferences(b block) []reference.Field {
 	all := []reference.Field{
 		reference.Many(b.Path+"targetGroupARNs", reference.TargetGroup, &b.TargetGroupARNs, b.TargetGroupARNRefs, b.TargetGroupARNSelector),
-		reference.Many(b.Path+"loadBalancerNames", reference.ClassicLoadBalancer, &b.LoadBalancerNames, b.LoadBalancerNameRefs, b.LoadBalancerNameSelector),
+		reference.Many(b.Path+"loadBalancerNames", reference.ClassicLoadBalancer, &b.LoadBalancerNames, b.LoadBalancerNameRefs,
+			b.LoadBalancerNameSelector),
 	}
 	for i := range b.TrafficSources {
 		t, target := &b.TrafficSources[i], reference.TargetGroup
 		if plan.OrZero(t.Type) == "elb" {
 			target = reference.ClassicLoadBalancer
 		}
-		all = append(all, reference.One(fmt.Sprintf("%strafficSources[%d].identifier", b.Path, i), target, &t.Identifier, t.IdentifierRef, t.IdentifierSelector))
+		all = append(all, reference.One(fmt.Sprintf("%strafficSources[%d].identifier", b.Path, i), target, &t.Identifier, t.IdentifierRef,
+			t.IdentifierSelector))
 	}
 	return all
 }

@@ -20,7 +20,8 @@ func (p *planner) specTags() (declared, initial []v1beta1.Tag, paths map[string]
 	switch {
 	case tag == nil || slices.ContainsFunc(all, func(t v1beta1.Tag) bool { return t.Key == memoryTag }):
 	case len(all)+1 >= maxTags: // The owner tag takes one place.
-		p.warn(plan.Path("clusterAutoscaler") + ": the group has no room for the tag " + memoryTag + ", without which cluster-autoscaler computes a wrong memory size: remove a tag")
+		p.warn(plan.Path("clusterAutoscaler") + ": the group has no room for the tag " + memoryTag +
+			", without which cluster-autoscaler computes a wrong memory size: remove a tag")
 	case p.want.ClusterAutoscaler != nil:
 		declared, paths[memoryTag] = append(declared, *tag), "clusterAutoscaler.resources[memory]"
 	default:
@@ -36,7 +37,8 @@ func (p *planner) derivedMemory() *v1beta1.Tag {
 	all, known := p.autoscalerRequirements()
 	tag := v1beta1.Tag{Key: memoryTag, PropagateAtLaunch: new(false)}
 	if len(all) > 0 {
-		if least := slices.Min(mapped(all, func(r v1beta1.InstanceRequirements) int32 { return plan.OrZero(r.MemoryMiB.Min) })); least >= overflowsFromMiB {
+		if least := slices.Min(
+			mapped(all, func(r v1beta1.InstanceRequirements) int32 { return plan.OrZero(r.MemoryMiB.Min) })); least >= overflowsFromMiB {
 			tag.Value = fmt.Sprintf("%dMi", least)
 		}
 	}
@@ -57,9 +59,11 @@ func (p *planner) derivedMemory() *v1beta1.Tag {
 func (p *planner) warnOfUncountedGPUs() {
 	all, _ := p.autoscalerRequirements()
 	if slices.ContainsFunc(all, func(r v1beta1.InstanceRequirements) bool {
-		return slices.Contains(r.AcceleratorManufacturers, "nvidia") && slices.Contains(r.AcceleratorTypes, "gpu") && plan.OrZero(r.AcceleratorCount).Min == nil
+		return slices.Contains(r.AcceleratorManufacturers, "nvidia") && slices.Contains(r.AcceleratorTypes, "gpu") &&
+			plan.OrZero(r.AcceleratorCount).Min == nil
 	}) {
-		p.warn(plan.Path("mixedInstancesPolicy") + ": instanceRequirements ask for NVIDIA GPUs and give no acceleratorCount.min, on which some releases of cluster-autoscaler panic: set it")
+		p.warn(plan.Path("mixedInstancesPolicy") + ": instanceRequirements ask for NVIDIA GPUs and give no acceleratorCount.min, " +
+			"on which some releases of cluster-autoscaler panic: set it")
 	}
 }
 

@@ -13,7 +13,9 @@ import (
 )
 
 // The sizes are planned with the launch source, which can change what they count.
-var capacityFacet = facet{name: "maxSize", status: (*planning).showMaxSize, actions: actions("UpdateAutoScalingGroup", "DescribeScalingActivities")}
+var capacityFacet = facet{
+	name: "maxSize", status: (*planning).showMaxSize, actions: actions("UpdateAutoScalingGroup", "DescribeScalingActivities"),
+}
 
 // enforcedSize is the only way for a desired capacity to reach an update. AWS
 // has no compare-and-set, so even the observed size could undo a resize.
@@ -50,7 +52,8 @@ func (p *planner) capacity() part {
 			p.hold(plan.Change{Path: plan.Path("maxSize"), Desired: plan.Show(maxSize), Observed: plan.Show(p.have.MaxSize)})
 			maxSize = &live
 		} else {
-			c.warning = fmt.Sprintf("%s: %d is under the live size of %d, so AWS terminates instances %s; maxSizeReduction: Gradual avoids that",
+			c.warning = fmt.Sprintf(
+				"%s: %d is under the live size of %d, so AWS terminates instances %s; maxSizeReduction: Gradual avoids that",
 				plan.Path("maxSize"), *maxSize, live, plan.Manner(p.drains(plan.TerminatesInstances)))
 		}
 	}
@@ -94,7 +97,8 @@ func (p *planning) showMaxSize(in Input, result Result) {
 	switch spec := &in.Spec.ForProvider; {
 	case result.MaxSizeHeld:
 		p.SetCondition(v1beta1.TypeMaxSizeApplied, corev1.ConditionFalse, "WaitingForScaleIn", fmt.Sprintf(
-			"%s is %d, but the live size is %d: the maximum follows that size down", plan.Path("maxSize"), *spec.MaxSize, plan.OrZero(in.Group.DesiredCapacity)))
+			"%s is %d, but the live size is %d: the maximum follows that size down", plan.Path("maxSize"), *spec.MaxSize,
+			plan.OrZero(in.Group.DesiredCapacity)))
 		p.HurryIf(clients.Own, true)
 	case spec.MaxSizeReduction == v1beta1.MaxSizeReductionGradual:
 		p.SetCondition(v1beta1.TypeMaxSizeApplied, corev1.ConditionTrue, "Applied", "")

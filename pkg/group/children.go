@@ -45,7 +45,9 @@ func (c children[T]) sorted() map[string]*[]T {
 }
 
 // regionOrEach lists the whole region, or each group, whichever took fewer calls last time.
-func regionOrEach[T any](keys func(T) (*string, string), list func(ctx context.Context, group *string, add func([]T)) (pages int, err error)) clients.Fetch[[]T] {
+func regionOrEach[T any](
+	keys func(T) (*string, string), list func(ctx context.Context, group *string, add func([]T)) (pages int, err error),
+) clients.Fetch[[]T] {
 	regionPages := 1 // Only the cache's one sweeper touches this.
 	return func(ctx context.Context, names []string) (map[string]*[]T, error) {
 		c := newChildren(names, keys)

@@ -37,7 +37,8 @@ func TestHooks(t *testing.T) {
 				read:        "hooks: [{" + drainHook + hookDefaults + ", notificationTargetARN: queue, roleARN: role}]",
 			},
 			want: want{recorded: []string{"lifecycleHooks[drain]"}, calls: []call{{
-				operation: "PutLifecycleHook", params: "DefaultResult=ABANDON HeartbeatTimeout=60 " + drainHookSent + " NotificationTargetARN=queue RoleARN=role",
+				operation: "PutLifecycleHook",
+				params:    "DefaultResult=ABANDON HeartbeatTimeout=60 " + drainHookSent + " NotificationTargetARN=queue RoleARN=role",
 			}}},
 		},
 		"LaunchHookRemovedWhileInUse": {
@@ -56,18 +57,24 @@ func TestWarmPool(t *testing.T) {
 		"Added": {
 			reason: "A new pool gets only what is declared.",
 			args:   args{forProvider: "warmPool: {minSize: 1}"},
-			want:   want{calls: []call{{operation: "PutWarmPool", params: "MinSize=1"}}, recorded: []string{"warmPool", "warmPool.minSize"}},
+			want: want{
+				calls: []call{{operation: "PutWarmPool", params: "MinSize=1"}}, recorded: []string{"warmPool", "warmPool.minSize"},
+			},
 		},
 		"SentWhole": {
 			reason: "A put may reset the members that it leaves out.",
 			args:   args{forProvider: "warmPool: {minSize: 2}", group: "warmPool: {minSize: 1, poolState: Running}, warmPoolSize: 6"},
-			want:   want{calls: []call{{operation: "PutWarmPool", params: "MinSize=2 PoolState=Running"}}, recorded: []string{"warmPool", "warmPool.minSize"}},
+			want: want{calls: []call{{operation: "PutWarmPool", params: "MinSize=2 PoolState=Running"}}, recorded: []string{
+				"warmPool", "warmPool.minSize",
+			}},
 		},
 		"RemovedWhileFull": {
 			reason: "The pool is emptied first, because a forced delete would skip its hooks.",
 			args:   args{group: "warmPool: {minSize: 1}, warmPoolSize: 6", record: "fields: [warmPool]"},
 			want: want{
-				calls:    []call{{operation: "PutWarmPool", params: "MaxGroupPreparedCapacity=0 MinSize=0", harm: plan.TerminatesInstances}},
+				calls: []call{
+					{operation: "PutWarmPool", params: "MaxGroupPreparedCapacity=0 MinSize=0", harm: plan.TerminatesInstances},
+				},
 				recorded: []string{"warmPool", preparedField},
 			},
 		},
@@ -87,28 +94,34 @@ func TestWarmPool(t *testing.T) {
 func TestPolicies(t *testing.T) {
 	const (
 		simple   = "adjustmentType: ChangeInCapacity, scalingAdjustment: 1"
-		tracking = "policyType: TargetTrackingScaling, targetTrackingConfiguration: {targetValue: 50, predefinedMetricSpecification: {predefinedMetricType: ASGAverageCPUUtilization}}"
+		tracking = "policyType: TargetTrackingScaling, targetTrackingConfiguration: {targetValue: 50, predefinedMetricSpecification: " +
+			"{predefinedMetricType: ASGAverageCPUUtilization}}"
 	)
 	run(t, Update, map[string]testCase{
 		"DefaultsEchoed": {
 			reason: "AWS fills in the type and enables the policy.",
-			args:   args{forProvider: "scalingPolicies: [{policyName: p, " + simple + "}]", read: "policies: [{policyName: p, policyType: SimpleScaling, enabled: true, " + simple + "}]"},
-			want:   want{recorded: []string{"scalingPolicies[p]"}},
+			args: args{forProvider: "scalingPolicies: [{policyName: p, " + simple + "}]",
+				read: "policies: [{policyName: p, policyType: SimpleScaling, enabled: true, " + simple + "}]"},
+			want: want{recorded: []string{"scalingPolicies[p]"}},
 		},
 		"Renamed": {
 			reason: "AWS allows one policy for each metric, so the old one goes first.",
-			args:   args{forProvider: "scalingPolicies: [{policyName: new, " + tracking + "}]", read: "policies: [{policyName: old, " + tracking + "}]", record: "keys: {scalingPolicies: [old]}"},
+			args: args{forProvider: "scalingPolicies: [{policyName: new, " + tracking + "}]", read: "policies: [{policyName: old, " +
+				tracking + "}]", record: "keys: {scalingPolicies: [old]}"},
 			want: want{recorded: []string{"scalingPolicies[new]"}, calls: []call{
 				{operation: "DeletePolicy", params: "PolicyName=old"},
 				{operation: "PutScalingPolicy", params: "Enabled=true PolicyName=new PolicyType=TargetTrackingScaling " +
-					"TargetTrackingConfiguration.PredefinedMetricSpecification.PredefinedMetricType=ASGAverageCPUUtilization TargetTrackingConfiguration.TargetValue=50",
+					"TargetTrackingConfiguration.PredefinedMetricSpecification.PredefinedMetricType=ASGAverageCPUUtilization " +
+					"TargetTrackingConfiguration.TargetValue=50",
 					harm: plan.MayEndInstances},
 			}},
 		},
 		"InitialWhileCreating": {
 			reason: "The create call cannot carry a policy, so initProvider's follows it.",
 			args:   args{initProvider: "scalingPolicies: [{policyName: p, " + simple + "}]", record: "creating: true"},
-			want:   want{calls: []call{{operation: "PutScalingPolicy", params: "AdjustmentType=ChangeInCapacity Enabled=true PolicyName=p ScalingAdjustment=1"}}},
+			want: want{calls: []call{
+				{operation: "PutScalingPolicy", params: "AdjustmentType=ChangeInCapacity Enabled=true PolicyName=p ScalingAdjustment=1"},
+			}},
 		},
 	})
 }
@@ -119,8 +132,10 @@ func TestSchedules(t *testing.T) {
 	run(t, Update, map[string]testCase{
 		"NextRunEchoed": {
 			reason: "AWS reports a recurring action's next run as its start.",
-			args:   args{forProvider: "scheduledActions: [{" + daily + "}]", read: "schedules: [{" + daily + `, startTime: "2030-01-02T07:00:00Z"}]`},
-			want:   want{recorded: recorded},
+			args: args{
+				forProvider: "scheduledActions: [{" + daily + "}]", read: "schedules: [{" + daily + `, startTime: "2030-01-02T07:00:00Z"}]`,
+			},
+			want: want{recorded: recorded},
 		},
 		"Finished": {
 			reason: "AWS stops listing an action that has run, and refuses one in the past.",
@@ -129,7 +144,8 @@ func TestSchedules(t *testing.T) {
 		},
 		"MemberDropped": {
 			reason: "A put may keep the members that it leaves out, so the action is made anew.",
-			args:   args{forProvider: "scheduledActions: [{" + daily + "}]", read: "schedules: [{" + daily + `, maxSize: 5, startTime: "2030-01-02T07:00:00Z"}]`},
+			args: args{forProvider: "scheduledActions: [{" + daily + "}]", read: "schedules: [{" + daily +
+				`, maxSize: 5, startTime: "2030-01-02T07:00:00Z"}]`},
 			want: want{recorded: recorded, calls: []call{
 				{operation: "DeleteScheduledAction", params: "ScheduledActionName=s"},
 				{operation: "PutScheduledUpdateGroupAction", params: "MinSize=1 Recurrence=0 7 * * * ScheduledActionName=s"},

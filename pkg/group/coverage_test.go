@@ -40,11 +40,15 @@ func TestEverySDKFieldIsMapped(t *testing.T) {
 		created, err := Create(in)
 		g.Expect(err).NotTo(HaveOccurred())
 
-		in.Have = map[string]bool{SourceHooks: true, SourcePolicies: true, SourceSchedules: true, SourceNotifications: true, rollout.SourceRefreshes: true}
+		in.Have = map[string]bool{
+			SourceHooks: true, SourcePolicies: true, SourceSchedules: true, SourceNotifications: true, rollout.SourceRefreshes: true,
+		}
 		// Weights are already in place, so that a refresh can carry the policy.
 		in.Group.DesiredCapacityType = spec.ForProvider.DesiredCapacityType
 		if spec.ForProvider.MixedInstancesPolicy != nil {
-			in.Group.MixedInstancesPolicy = &v1beta1.MixedInstancesPolicy{LaunchTemplate: &v1beta1.MixedLaunchTemplate{Overrides: []override{{WeightedCapacity: new("1")}}}}
+			in.Group.MixedInstancesPolicy = &v1beta1.MixedInstancesPolicy{
+				LaunchTemplate: &v1beta1.MixedLaunchTemplate{Overrides: []override{{WeightedCapacity: new("1")}}},
+			}
 		}
 		listVersions(&in)
 		refreshed := Update(in)
@@ -64,7 +68,8 @@ func TestEverySDKFieldIsMapped(t *testing.T) {
 	for _, path := range slices.Sorted(maps.Keys(sent)) {
 		_, listed := unmapped[path]
 		// AWS refuses a desired configuration that has instance requirements.
-		listed = listed || strings.Contains(path, "DesiredConfiguration.MixedInstancesPolicy.LaunchTemplate.Overrides.InstanceRequirements.")
+		listed = listed ||
+			strings.Contains(path, "DesiredConfiguration.MixedInstancesPolicy.LaunchTemplate.Overrides.InstanceRequirements.")
 		if sent[path] == listed {
 			t.Errorf("%s: mapped is %t and listed with a reason is %t; exactly one must hold", path, sent[path], listed)
 		}
@@ -86,7 +91,8 @@ func fullSpecs() []v1beta1.AutoScalingGroupSpec {
 		p.TrafficSources[0].Identifier = new("source")
 		mixed := p.MixedInstancesPolicy
 		mixed.InstancesDistribution.SpotAllocationStrategy = new(lowestPrice)
-		for _, t := range []*v1beta1.LaunchTemplateSpecification{p.LaunchTemplate, mixed.LaunchTemplate.LaunchTemplateSpecification, mixed.LaunchTemplate.Overrides[0].LaunchTemplateSpecification} {
+		for _, t := range []*v1beta1.LaunchTemplateSpecification{p.LaunchTemplate, mixed.LaunchTemplate.LaunchTemplateSpecification,
+			mixed.LaunchTemplate.Overrides[0].LaunchTemplateSpecification} {
 			if variant%2 == 0 {
 				t.LaunchTemplateID = nil
 			} else {
@@ -167,10 +173,13 @@ func leaves(path string, v reflect.Value, visit func(path string, set bool)) {
 // requests returns the inputs that steps give to the SDK. Nothing is sent.
 func requests(g *WithT, steps []plan.Step[Writer]) []reflect.Value {
 	var inputs []reflect.Value
-	capture := middleware.InitializeMiddlewareFunc("Capture", func(_ context.Context, in middleware.InitializeInput, _ middleware.InitializeHandler) (middleware.InitializeOutput, middleware.Metadata, error) {
-		inputs = append(inputs, reflect.ValueOf(in.Parameters))
-		return middleware.InitializeOutput{}, middleware.Metadata{}, context.Canceled
-	})
+	capture := middleware.InitializeMiddlewareFunc("Capture",
+		func(
+			_ context.Context, in middleware.InitializeInput, _ middleware.InitializeHandler,
+		) (middleware.InitializeOutput, middleware.Metadata, error) {
+			inputs = append(inputs, reflect.ValueOf(in.Parameters))
+			return middleware.InitializeOutput{}, middleware.Metadata{}, context.Canceled
+		})
 	client := autoscaling.New(autoscaling.Options{BaseEndpoint: new("http://127.0.0.1:1")},
 		autoscaling.WithAPIOptions(func(s *middleware.Stack) error { return s.Initialize.Add(capture, middleware.Before) }))
 	for _, s := range steps {

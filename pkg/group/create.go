@@ -69,7 +69,8 @@ func (p *planner) createInput() (*autoscaling.CreateAutoScalingGroupInput, error
 	firstBatch := func(all []string) []string { return all[:min(len(all), attachmentsPerCall)] }
 	s.TargetGroupARNs = firstBatch(union(w.TargetGroupARNs, i.TargetGroupARNs, itself))
 	s.LoadBalancerNames = firstBatch(union(w.LoadBalancerNames, i.LoadBalancerNames, itself))
-	sources := firstBatch(slices.DeleteFunc(mapped(union(w.TrafficSources, i.TrafficSources, sourceKey), sourceKey), func(id string) bool { return id == "" }))
+	sources := firstBatch(slices.DeleteFunc(mapped(union(w.TrafficSources, i.TrafficSources, sourceKey), sourceKey),
+		func(id string) bool { return id == "" }))
 	subnets := plan.Set(s.VPCZoneIdentifier)
 	s.VPCZoneIdentifier, s.TrafficSources, s.HealthCheckType = nil, nil, healthChecks(s.HealthCheckType)
 
@@ -101,8 +102,10 @@ func (p *planner) createInput() (*autoscaling.CreateAutoScalingGroupInput, error
 	carried, late := hooksInCreate(union(w.LifecycleHooks, i.LifecycleHooks, hookKey))
 	in.LifecycleHookSpecificationList, in.InstanceLifecyclePolicy = carried, p.retentionInCreate(carried)
 	for _, h := range slices.DeleteFunc(late, terminates) {
-		p.warn(fmt.Sprintf("the launch hook %s may miss the group's first instances: AWS creates a group with at most %d hooks, which share one target and role",
-			hookKey(h), maxHooksInCreate))
+		p.warn(
+			fmt.Sprintf("the launch hook %s may miss the group's first instances: AWS creates a group with at most %d hooks, "+
+				"which share one target and role",
+				hookKey(h), maxHooksInCreate))
 	}
 	return in, nil
 }
@@ -126,7 +129,8 @@ func withoutConflicts(i v1beta1.GroupSettings, w *v1beta1.GroupSettings) v1beta1
 	case w.LaunchConfigurationName != nil:
 		i.LaunchTemplate, i.MixedInstancesPolicy = nil, nil
 	}
-	if initial, declared := mainTemplate(&i), plan.OrZero(mainTemplate(w)); initial != nil && cmp.Or(declared.LaunchTemplateID, declared.LaunchTemplateName) != nil {
+	if initial, declared := mainTemplate(&i),
+		plan.OrZero(mainTemplate(w)); initial != nil && cmp.Or(declared.LaunchTemplateID, declared.LaunchTemplateName) != nil {
 		initial.LaunchTemplateID, initial.LaunchTemplateName = nil, nil
 	}
 	if len(w.VPCZoneIdentifier)+len(w.AvailabilityZones)+len(w.AvailabilityZoneIDs) > 0 {
@@ -165,9 +169,11 @@ func (p *planner) checkCreate(s *v1beta1.GroupSettings, tags int) error {
 	case low > high:
 		return fmt.Errorf("%s: %d is greater than %s, %d", path("minSize", p.want.MinSize), low, path("maxSize", p.want.MaxSize), high)
 	case s.DesiredCapacity != nil && (*s.DesiredCapacity < low || *s.DesiredCapacity > high):
-		return fmt.Errorf("%s: the group cannot start at %d, outside its bounds of %d to %d", path("desiredCapacity", p.want.DesiredCapacity), *s.DesiredCapacity, low, high)
+		return fmt.Errorf("%s: the group cannot start at %d, outside its bounds of %d to %d",
+			path("desiredCapacity", p.want.DesiredCapacity), *s.DesiredCapacity, low, high)
 	case tags > maxTags:
-		return fmt.Errorf("spec.initProvider.tags: with those of forProvider and the owner tag there are %d tags, and AWS allows %d", tags, maxTags)
+		return fmt.Errorf("spec.initProvider.tags: with those of forProvider and the owner tag there are %d tags, and AWS allows %d",
+			tags, maxTags)
 	}
 	return nil
 }

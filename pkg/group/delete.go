@@ -36,7 +36,8 @@ func Delete(in Input, mayUpdate bool) Result {
 func (p *planner) delete(mayUpdate bool) {
 	// Editing the spec must be enough to clear a blocker that the spec made.
 	if mayUpdate {
-		if protection := p.deletionProtection(); protection.Changed() && !p.protects(plan.OrZero(p.want.DeletionProtection)) && p.protects(p.have.DeletionProtection) {
+		if protection := p.deletionProtection(); protection.Changed() && !p.protects(plan.OrZero(p.want.DeletionProtection)) &&
+			p.protects(p.have.DeletionProtection) {
 			p.add(p.updateStep(protection))
 			return
 		}

@@ -42,11 +42,13 @@ func disruptions(s step) []string {
 	}
 	for _, c := range s.Changes {
 		if effect := effectOf(c); effect != "" {
-			messages = append(messages, fmt.Sprintf("%s: changing from %s to %s, so AWS %s %s", c.Path, c.Observed, c.Desired, effect, plan.Manner(s.Drained)))
+			messages = append(messages,
+				fmt.Sprintf("%s: changing from %s to %s, so AWS %s %s", c.Path, c.Observed, c.Desired, effect, plan.Manner(s.Drained)))
 		}
 	}
 	if len(messages) == 0 {
-		messages = append(messages, fmt.Sprintf("%s: after this change AWS %s %s", v1beta1.BoundedList(plan.Paths(s.Changes), ", ", 3), s.Harm, plan.Manner(s.Drained)))
+		messages = append(messages, fmt.Sprintf("%s: after this change AWS %s %s", v1beta1.BoundedList(plan.Paths(s.Changes), ", ", 3),
+			s.Harm, plan.Manner(s.Drained)))
 	}
 	return messages
 }

@@ -11,10 +11,11 @@ import (
 
 func TestDisruptionsNameTheFieldThatDoesTheHarm(t *testing.T) {
 	for spec, want := range map[string]string{
-		"desiredCapacity: 2, defaultCooldown: 5":                      "desiredCapacity: changing from 4 to 2, so AWS terminates the instances above the new size without",
-		"desiredCapacity: 2, nodes: {}":                               "above the new size once their nodes are drained",
-		"maxSize: 2":                                                  "maxSizeReduction: Gradual avoids that",
-		"vpcZoneIdentifier: [subnet-a]":                               "replaces the instances in subnet-b without",
+		"desiredCapacity: 2, defaultCooldown: 5": "desiredCapacity: changing from 4 to 2, " +
+			"so AWS terminates the instances above the new size without",
+		"desiredCapacity: 2, nodes: {}": "above the new size once their nodes are drained",
+		"maxSize: 2":                    "maxSizeReduction: Gradual avoids that",
+		"vpcZoneIdentifier: [subnet-a]": "replaces the instances in subnet-b without",
 		"desiredCapacity: 5, vpcZoneIdentifier: [subnet-a, subnet-b]": "",
 	} {
 		in := args{forProvider: spec, group: "vpcZoneIdentifier: [subnet-a, subnet-b]"}.input(t)

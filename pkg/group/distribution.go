@@ -25,18 +25,22 @@ const (
 	prioritized = "prioritized"
 )
 
-func (p *planner) distribution(d *plan.Delta, main *types.LaunchTemplateSpecification, overrides, observedOverrides []override) *types.InstancesDistribution {
+func (p *planner) distribution(
+	d *plan.Delta, main *types.LaunchTemplateSpecification, overrides, observedOverrides []override,
+) *types.InstancesDistribution {
 	w, i, h := p.declaredDistribution(), distributionOf(p.init.MixedInstancesPolicy), distributionOf(p.have.MixedInstancesPolicy)
 	if samePrice(w.SpotMaxPrice, h.SpotMaxPrice) {
 		h.SpotMaxPrice = w.SpotMaxPrice
 	}
 	out := &types.InstancesDistribution{
-		OnDemandAllocationStrategy: member(p, d, "onDemandAllocationStrategy", w.OnDemandAllocationStrategy, i.OnDemandAllocationStrategy, h.OnDemandAllocationStrategy, onDemandDefault(overrides)),
-		OnDemandBaseCapacity:       member(p, d, baseMember, w.OnDemandBaseCapacity, i.OnDemandBaseCapacity, h.OnDemandBaseCapacity, 0),
+		OnDemandAllocationStrategy: member(p, d, "onDemandAllocationStrategy", w.OnDemandAllocationStrategy, i.OnDemandAllocationStrategy,
+			h.OnDemandAllocationStrategy, onDemandDefault(overrides)),
+		OnDemandBaseCapacity: member(p, d, baseMember, w.OnDemandBaseCapacity, i.OnDemandBaseCapacity, h.OnDemandBaseCapacity, 0),
 		OnDemandPercentageAboveBaseCapacity: member(p, d, percentageMember,
 			w.OnDemandPercentageAboveBaseCapacity, i.OnDemandPercentageAboveBaseCapacity, h.OnDemandPercentageAboveBaseCapacity, 100),
-		SpotMaxPrice:           member(p, d, "spotMaxPrice", w.SpotMaxPrice, i.SpotMaxPrice, h.SpotMaxPrice, ""),
-		SpotAllocationStrategy: member(p, d, "spotAllocationStrategy", w.SpotAllocationStrategy, i.SpotAllocationStrategy, h.SpotAllocationStrategy, lowestPrice),
+		SpotMaxPrice: member(p, d, "spotMaxPrice", w.SpotMaxPrice, i.SpotMaxPrice, h.SpotMaxPrice, ""),
+		SpotAllocationStrategy: member(p, d, "spotAllocationStrategy", w.SpotAllocationStrategy, i.SpotAllocationStrategy,
+			h.SpotAllocationStrategy, lowestPrice),
 	}
 	if w.OnDemandAllocationStrategy == nil && byRequirements(overrides) != byRequirements(observedOverrides) {
 		out.OnDemandAllocationStrategy = new(onDemandDefault(overrides)) // The old default may not be allowed.
@@ -45,7 +49,8 @@ func (p *planner) distribution(d *plan.Delta, main *types.LaunchTemplateSpecific
 	if hasPools(out) || w.SpotInstancePools != nil {
 		out.SpotInstancePools = member(p, d, "spotInstancePools", w.SpotInstancePools, i.SpotInstancePools, h.SpotInstancePools, 2)
 	}
-	segments := member(p, d, segmentsMember, plan.Ordered(w.DistributionSegments), plan.Ordered(i.DistributionSegments), plan.Ordered(h.DistributionSegments), []v1beta1.DistributionSegment{})
+	segments := member(p, d, segmentsMember, plan.Ordered(w.DistributionSegments), plan.Ordered(i.DistributionSegments),
+		plan.Ordered(h.DistributionSegments), []v1beta1.DistributionSegment{})
 	out.DistributionSegments = sdk.To[[]types.DistributionSegment](segments)
 
 	fitDistribution(out, w, byRequirements(overrides) || d.Changed() && p.templatesHaveRequirements(main, overrides))
@@ -112,8 +117,11 @@ func (p *planner) declaredDistribution() v1beta1.InstancesDistribution {
 // checkSegments reports declared segments that declaredDistribution had to leave out.
 func (p *planner) checkSegments() {
 	if w := distributionOf(p.want.MixedInstancesPolicy); splits(w) && len(w.DistributionSegments) > 0 {
-		p.refuse("set distribution segments", "AWS takes them only in place of "+baseMember+" and "+percentageMember+": remove one or the other",
-			plan.Change{Path: plan.Path(distributionField + segmentsMember), Desired: plan.Show(&w.DistributionSegments), Observed: plan.Unset})
+		p.refuse("set distribution segments",
+			"AWS takes them only in place of "+baseMember+" and "+percentageMember+": remove one or the other",
+			plan.Change{
+				Path: plan.Path(distributionField + segmentsMember), Desired: plan.Show(&w.DistributionSegments), Observed: plan.Unset,
+			})
 	}
 }
 
@@ -138,7 +146,9 @@ func samePrice(a, b *string) bool {
 }
 
 func member[T any](p *planner, d *plan.Delta, name string, declared, initial, observed *T, reset T) *T {
-	v, _ := plan.Field[T]{Name: distributionField + name, Declared: declared, Initial: initial, Observed: observed, Default: &reset}.Plan(p.ledger, d)
+	v, _ := plan.Field[T]{
+		Name: distributionField + name, Declared: declared, Initial: initial, Observed: observed, Default: &reset,
+	}.Plan(p.ledger, d)
 	return v
 }
 

@@ -132,7 +132,8 @@ type planner struct {
 func newPlanner(in Input) *planner {
 	p := &planner{Input: in, ledger: plan.NewLedger(in.Record)}
 	p.want, p.init, p.have = &p.Spec.ForProvider, &p.Spec.InitProvider, &p.Group
-	p.want.ScheduledActions, p.init.ScheduledActions = withSendableTimes(p.want.ScheduledActions), withSendableTimes(p.init.ScheduledActions)
+	p.want.ScheduledActions, p.init.ScheduledActions = withSendableTimes(p.want.ScheduledActions),
+		withSendableTimes(p.init.ScheduledActions)
 	p.declareNodeHooks()
 	return p
 }

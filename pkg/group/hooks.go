@@ -90,7 +90,8 @@ func (p *planner) deleteHook(e plan.Edit[hook]) step {
 func (p *planner) warnOfIdleRoles(declared []hook) {
 	for _, h := range declared {
 		if h.RoleARN != nil && !needsRole(h.NotificationTargetARN) {
-			p.warn(plan.Path(SourceHooks+"["+hookKey(h)+"].roleARN") + ": it is not sent, because AWS takes a role only beside an SNS or SQS target")
+			p.warn(plan.Path(SourceHooks+"["+hookKey(h)+"].roleARN") +
+				": it is not sent, because AWS takes a role only beside an SNS or SQS target")
 		}
 	}
 }
@@ -198,7 +199,8 @@ func hookReferences(b block) (all []reference.Field) {
 	for i := range b.LifecycleHooks {
 		h, path := &b.LifecycleHooks[i], fmt.Sprintf("%slifecycleHooks[%d].", b.Path, i)
 		all = append(all,
-			reference.One(path+"notificationTargetARN", reference.Topic, &h.NotificationTargetARN, h.NotificationTargetARNRef, h.NotificationTargetARNSelector),
+			reference.One(path+"notificationTargetARN", reference.Topic, &h.NotificationTargetARN, h.NotificationTargetARNRef,
+				h.NotificationTargetARNSelector),
 			reference.One(path+"roleARN", reference.Role, &h.RoleARN, h.RoleARNRef, h.RoleARNSelector))
 	}
 	return all

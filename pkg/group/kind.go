@@ -26,6 +26,8 @@ type (
 	callPlan = plan.Plan[Writer]
 )
 
+type enginePlanning = engine.Planning[*v1beta1.AutoScalingGroup, v1beta1.AutoScalingGroupStatus, Writer]
+
 // A planning is the planning of one group.
 type planning struct {
 	*engine.Planning[*v1beta1.AutoScalingGroup, v1beta1.AutoScalingGroupStatus, Writer]
@@ -47,7 +49,7 @@ func NewKind(peers Peers, link nodes.Link) Kind {
 		Writer:        func(a *clients.Account) Writer { return a.AutoScaling },
 		SecondOpinion: hasTags,
 		BeforeHarm:    []string{SourceHooks, rollout.SourceVersions},
-		Plan: func(ctx context.Context, base *engine.Planning[*v1beta1.AutoScalingGroup, v1beta1.AutoScalingGroupStatus, Writer]) (callPlan, error) {
+		Plan: func(ctx context.Context, base *enginePlanning) (callPlan, error) {
 			p := &planning{Planning: base, peers: peers}
 			if link == nil {
 				return p.planGroup(ctx)
@@ -65,7 +67,9 @@ func validGroupName(name string) bool {
 
 func (p *planning) planGroup(ctx context.Context) (callPlan, error) {
 	if !validGroupName(p.Name) {
-		return callPlan{}, fmt.Errorf("%w: metadata.annotations[crossplane.io/external-name]: a group's name has 1 to 255 printable ASCII characters, and no colon", engine.ErrNotOurs)
+		return callPlan{},
+			fmt.Errorf("%w: metadata.annotations[crossplane.io/external-name]: a group's name has 1 to 255 printable ASCII characters, "+
+				"and no colon", engine.ErrNotOurs)
 	}
 	g, err := clients.Read(ctx, p.Reader, clients.Own, clients.Groups, p.Name)
 	if err != nil {
@@ -90,7 +94,8 @@ func (p *planning) planGroup(ctx context.Context) (callPlan, error) {
 	if p.Ending = g.Status != ""; p.Ending && !p.Deleting && (p.MayCreate || p.MayUpdate) {
 		p.showNoGroup()
 		p.HurryIf(clients.Own, true)
-		return callPlan{}, engine.Problem{Reason: "NameInUse", Err: plan.Passing(fmt.Errorf("AWS is deleting group %q; it cannot be updated, and its name is taken until it is gone", p.Name))}
+		return callPlan{}, engine.Problem{Reason: "NameInUse",
+			Err: plan.Passing(fmt.Errorf("AWS is deleting group %q; it cannot be updated, and its name is taken until it is gone", p.Name))}
 	}
 	if err := p.Claim(ctx, engine.Found{Noun: "group", ID: plan.Digest(g.ARN), Tag: OwnerOf(g.Tags)}); err != nil {
 		p.showNoGroup()

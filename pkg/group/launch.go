@@ -37,7 +37,8 @@ type launch struct {
 }
 
 var launchFacet = facet{
-	name: rollout.SourceVersions, read: readVersions, references: templateReferences, before: (*planner).planLaunch, after: (*planner).checkSegments,
+	name: rollout.SourceVersions, read: readVersions, references: templateReferences, before: (*planner).planLaunch,
+	after:   (*planner).checkSegments,
 	actions: append(actions("UpdateAutoScalingGroup"), "ec2:DescribeLaunchTemplateVersions"),
 }
 
@@ -56,7 +57,9 @@ func catalogOf(in Input) rollout.Catalog {
 }
 
 func (p *planner) catalog(declared rollout.Source) rollout.Catalog {
-	return rollout.Catalog{Group: p.have, Declared: declared, Versions: p.Versions, Known: p.KnownTemplates, ReconcileRequest: p.ReconcileRequest}
+	return rollout.Catalog{
+		Group: p.have, Declared: declared, Versions: p.Versions, Known: p.KnownTemplates, ReconcileRequest: p.ReconcileRequest,
+	}
 }
 
 // versionData returns what a version of the spec or the group holds, and asks for it if it
@@ -80,7 +83,8 @@ func (p *planner) planLaunch() {
 	p.planRollout(catalog)
 	p.awaitWarmPool(catalog.Declared)
 	// Refreshes are read first, because the last one's versions are read with the others.
-	if !p.launchUnresolved() && !slices.Contains(p.Wants, rollout.SourceRefreshes) && (catalog.DoubtsNames() || catalog.OtherVersionsRun()) {
+	if !p.launchUnresolved() && !slices.Contains(p.Wants, rollout.SourceRefreshes) &&
+		(catalog.DoubtsNames() || catalog.OtherVersionsRun()) {
 		p.read(rollout.SourceVersions)
 	}
 }
@@ -120,19 +124,29 @@ func (p *planner) sourceHarm(l launch, next types.InstancesDistribution) plan.Ha
 		segments         int
 	}
 	now := plan.OrZero(plan.OrZero(p.have.MixedInstancesPolicy).InstancesDistribution)
-	before := split{plan.OrZero(now.OnDemandBaseCapacity), ptr.Deref(now.OnDemandPercentageAboveBaseCapacity, 100), len(now.DistributionSegments)}
-	after := split{plan.OrZero(next.OnDemandBaseCapacity), ptr.Deref(next.OnDemandPercentageAboveBaseCapacity, 100), len(next.DistributionSegments)}
+	before := split{
+		plan.OrZero(now.OnDemandBaseCapacity), ptr.Deref(now.OnDemandPercentageAboveBaseCapacity, 100), len(now.DistributionSegments),
+	}
+	after := split{
+		plan.OrZero(next.OnDemandBaseCapacity), ptr.Deref(next.OnDemandPercentageAboveBaseCapacity, 100), len(next.DistributionSegments),
+	}
 	allOnDemand := before.percentage == 100 && after.percentage == 100 && before.segments+after.segments == 0
 	return max(plan.ReplacesInstances.If(before != after && !allOnDemand), plan.TerminatesInstances.If(l.changesUnits))
 }
 
 // template plans the group's main template, wherever the group has it now.
-func (p *planner) template(d *plan.Delta, path string, declared, initial *v1beta1.LaunchTemplateSpecification) *types.LaunchTemplateSpecification {
+func (p *planner) template(
+	d *plan.Delta, path string, declared, initial *v1beta1.LaunchTemplateSpecification,
+) *types.LaunchTemplateSpecification {
 	want := plan.OrZero(declared)
 	have := plan.OrZero(cmp.Or(p.have.LaunchTemplate, mixedTemplate(p.have.MixedInstancesPolicy).LaunchTemplateSpecification))
 
-	id, idChanged := plan.Field[string]{Name: path + ".launchTemplateID", Declared: want.LaunchTemplateID, Observed: have.LaunchTemplateID}.Plan(p.ledger, d)
-	name, nameChanged := plan.Field[string]{Name: path + ".launchTemplateName", Declared: want.LaunchTemplateName, Observed: have.LaunchTemplateName}.Plan(p.ledger, d)
+	id, idChanged := plan.Field[string]{
+		Name: path + ".launchTemplateID", Declared: want.LaunchTemplateID, Observed: have.LaunchTemplateID,
+	}.Plan(p.ledger, d)
+	name, nameChanged := plan.Field[string]{
+		Name: path + ".launchTemplateName", Declared: want.LaunchTemplateName, Observed: have.LaunchTemplateName,
+	}.Plan(p.ledger, d)
 	version := plan.Field[string]{Name: path + ".version", Declared: want.Version, Observed: have.Version, Default: new(defaultVersion)}
 	if initial != nil {
 		version.Initial = mentioned(initial.Version, initial.LaunchTemplateIDRef, initial.LaunchTemplateIDSelector)
@@ -178,7 +192,8 @@ func (l launch) request() (in updateInput) {
 // launchDigest fingerprints the declared launch source, however it was referred to.
 func (p *planner) launchDigest() string {
 	return digest.LaunchSource(sdk.To[updateInput](v1beta1.GroupSettings{
-		LaunchTemplate: p.want.LaunchTemplate, MixedInstancesPolicy: p.want.MixedInstancesPolicy, LaunchConfigurationName: p.want.LaunchConfigurationName,
+		LaunchTemplate: p.want.LaunchTemplate, MixedInstancesPolicy: p.want.MixedInstancesPolicy,
+		LaunchConfigurationName: p.want.LaunchConfigurationName,
 	}))
 }
 
@@ -187,7 +202,8 @@ func templateReferences(b block) (all []reference.Field) {
 		if t == nil {
 			return
 		}
-		f := reference.One(b.Path+path+".launchTemplateID", reference.LaunchTemplate, &t.LaunchTemplateID, t.LaunchTemplateIDRef, t.LaunchTemplateIDSelector)
+		f := reference.One(b.Path+path+".launchTemplateID", reference.LaunchTemplate, &t.LaunchTemplateID, t.LaunchTemplateIDRef,
+			t.LaunchTemplateIDSelector)
 		if live != nil {
 			f = f.WithLive(live.LaunchTemplateID, live.Version)
 		}
@@ -198,7 +214,8 @@ func templateReferences(b block) (all []reference.Field) {
 	}
 	mixed, liveMixed := mixedTemplate(b.MixedInstancesPolicy), mixedTemplate(b.Live.MixedInstancesPolicy)
 	add("launchTemplate", b.LaunchTemplate, b.Live.LaunchTemplate, b.FollowVersion)
-	add("mixedInstancesPolicy.launchTemplate.launchTemplateSpecification", mixed.LaunchTemplateSpecification, liveMixed.LaunchTemplateSpecification, b.FollowVersion)
+	add("mixedInstancesPolicy.launchTemplate.launchTemplateSpecification", mixed.LaunchTemplateSpecification,
+		liveMixed.LaunchTemplateSpecification, b.FollowVersion)
 	for i, o := range mixed.Overrides {
 		var live *v1beta1.LaunchTemplateSpecification
 		if i < len(liveMixed.Overrides) {

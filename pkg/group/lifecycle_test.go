@@ -9,7 +9,8 @@ import (
 func TestCreate(t *testing.T) {
 	const (
 		minimal = "minSize: 0, maxSize: 10, launchTemplate: {launchTemplateID: lt-1}"
-		sent    = "LaunchTemplate.LaunchTemplateId=lt-1 MaxSize=10 MinSize=0 Tags.1.Key=" + plan.OwnerTag + " Tags.1.PropagateAtLaunch=false Tags.1.Value=ns/g"
+		sent    = "LaunchTemplate.LaunchTemplateId=lt-1 MaxSize=10 MinSize=0 Tags.1.Key=" + plan.OwnerTag +
+			" Tags.1.PropagateAtLaunch=false Tags.1.Value=ns/g"
 	)
 	create := func(in Input) Result {
 		result, err := Create(in)
@@ -30,7 +31,9 @@ func TestCreate(t *testing.T) {
 		"ImpossibleStart": {
 			reason: "The API server cannot judge the two blocks together, so the planner names the path.",
 			args:   args{forProvider: minimal, initProvider: "desiredCapacity: 11"},
-			want:   want{blockers: []string{"spec.initProvider.desiredCapacity: the group cannot start at 11, outside its bounds of 0 to 10"}},
+			want: want{
+				blockers: []string{"spec.initProvider.desiredCapacity: the group cannot start at 11, outside its bounds of 0 to 10"},
+			},
 		},
 	})
 }
@@ -60,7 +63,9 @@ func TestDelete(t *testing.T) {
 		"Protected": {
 			reason: "A group that cannot be deleted keeps its instances.",
 			args:   args{forProvider: "deletionProtection: prevent-all-deletion", group: "instances: {total: 4}"},
-			want:   want{blockers: []string{"deletion protection is prevent-all-deletion: set spec.forProvider.deletionProtection to none"}},
+			want: want{
+				blockers: []string{"deletion protection is prevent-all-deletion: set spec.forProvider.deletionProtection to none"},
+			},
 		},
 		"AlreadyDeleting": {
 			reason: "AWS refuses every write to a group that it is deleting.",

@@ -8,7 +8,9 @@ import (
 
 func TestOwnerTag(t *testing.T) {
 	untagged := func(in *Input) { in.Group.Tags = nil }
-	stamp := call{operation: "CreateOrUpdateTags", params: "Tags.1.Key=" + plan.OwnerTag + " Tags.1.PropagateAtLaunch=false Tags.1.Value=ns/g"}
+	stamp := call{
+		operation: "CreateOrUpdateTags", params: "Tags.1.Key=" + plan.OwnerTag + " Tags.1.PropagateAtLaunch=false Tags.1.Value=ns/g",
+	}
 	run(t, Update, map[string]testCase{
 		"Removed": {
 			reason: "A lost owner tag is drift like any other.",
@@ -40,17 +42,23 @@ func TestTags(t *testing.T) {
 		"PropagationIsKept": {
 			reason: "Declaring only a tag's value does not stop its propagation.",
 			args:   args{forProvider: "tags: [{key: a, value: new}]", group: "tags: [{key: a, value: old, propagateAtLaunch: true}]"},
-			want:   want{calls: []call{{operation: "CreateOrUpdateTags", params: "Tags.1.Key=a Tags.1.PropagateAtLaunch=true Tags.1.Value=new"}}, recorded: []string{"tags[a]"}},
+			want: want{calls: []call{
+				{operation: "CreateOrUpdateTags", params: "Tags.1.Key=a Tags.1.PropagateAtLaunch=true Tags.1.Value=new"},
+			}, recorded: []string{"tags[a]"}},
 		},
 		"ClusterAutoscaler": {
 			reason: "The block stands for the discovery tags, and for suspending AZRebalance.",
-			args:   args{forProvider: "clusterAutoscaler: {clusterName: prod}", group: "tags: [{key: k8s.io/cluster-autoscaler/enabled, value: 'true'}]"},
+			args: args{forProvider: "clusterAutoscaler: {clusterName: prod}",
+				group: "tags: [{key: k8s.io/cluster-autoscaler/enabled, value: 'true'}]"},
 			want: want{
 				calls: []call{
 					{operation: "SuspendProcesses", params: "ScalingProcesses.1=AZRebalance"},
-					{operation: "CreateOrUpdateTags", params: "Tags.1.Key=k8s.io/cluster-autoscaler/prod Tags.1.PropagateAtLaunch=false Tags.1.Value=owned"},
+					{operation: "CreateOrUpdateTags",
+						params: "Tags.1.Key=k8s.io/cluster-autoscaler/prod Tags.1.PropagateAtLaunch=false Tags.1.Value=owned"},
 				},
-				recorded: []string{"suspendedProcesses[AZRebalance]", "tags[k8s.io/cluster-autoscaler/enabled]", "tags[k8s.io/cluster-autoscaler/prod]"},
+				recorded: []string{
+					"suspendedProcesses[AZRebalance]", "tags[k8s.io/cluster-autoscaler/enabled]", "tags[k8s.io/cluster-autoscaler/prod]",
+				},
 			},
 		},
 	})
@@ -66,11 +74,15 @@ func TestProcessesAndMetrics(t *testing.T) {
 		"ResumeReleasesAScaleIn": {
 			reason: "The group is over its size only because Terminate was suspended.",
 			args:   args{group: "suspendedProcesses: [Terminate], healthyCapacity: 6", record: "keys: {suspendedProcesses: [Terminate]}"},
-			want:   want{calls: []call{{operation: "ResumeProcesses", params: "ScalingProcesses.1=Terminate", harm: plan.TerminatesInstances}}},
+			want: want{
+				calls: []call{{operation: "ResumeProcesses", params: "ScalingProcesses.1=Terminate", harm: plan.TerminatesInstances}},
+			},
 		},
 		"Metrics": {
 			reason: "Only the metrics that differ are named, and another party's stay.",
-			args:   args{forProvider: "enabledMetrics: [New]", group: "enabledMetrics: [Old, Theirs]", record: "keys: {enabledMetrics: [Old]}"},
+			args: args{
+				forProvider: "enabledMetrics: [New]", group: "enabledMetrics: [Old, Theirs]", record: "keys: {enabledMetrics: [Old]}",
+			},
 			want: want{recorded: []string{"enabledMetrics[New]"}, calls: []call{
 				{operation: "EnableMetricsCollection", params: "Granularity=1Minute Metrics.1=New"},
 				{operation: "DisableMetricsCollection", params: "Metrics.1=Old"},
@@ -83,7 +95,9 @@ func TestAttachments(t *testing.T) {
 	run(t, Update, map[string]testCase{
 		"Replace": {
 			reason: "The old target group stays unless the new one is attached, so that traffic always has a way in.",
-			args:   args{forProvider: "targetGroupARNs: [new]", group: "targetGroupARNs: [old, theirs]", record: "keys: {targetGroupARNs: [old]}"},
+			args: args{
+				forProvider: "targetGroupARNs: [new]", group: "targetGroupARNs: [old, theirs]", record: "keys: {targetGroupARNs: [old]}",
+			},
 			want: want{recorded: []string{"targetGroupARNs[new]"}, calls: []call{
 				{operation: "AttachLoadBalancerTargetGroups", params: "TargetGroupARNs.1=new"},
 				{operation: "DetachLoadBalancerTargetGroups", params: "TargetGroupARNs.1=old", needs: []string{actionAttach}},
@@ -91,13 +105,15 @@ func TestAttachments(t *testing.T) {
 		},
 		"MovedBetweenLists": {
 			reason: "AWS lists a target group as a traffic source too, so moving it in the spec changes nothing.",
-			args:   args{forProvider: "trafficSources: [{identifier: tg}]", group: "targetGroupARNs: [tg], trafficSources: [tg]", record: "keys: {targetGroupARNs: [tg]}"},
-			want:   want{recorded: []string{"trafficSources[tg]"}},
+			args: args{forProvider: "trafficSources: [{identifier: tg}]", group: "targetGroupARNs: [tg], trafficSources: [tg]",
+				record: "keys: {targetGroupARNs: [tg]}"},
+			want: want{recorded: []string{"trafficSources[tg]"}},
 		},
 		"UnresolvedReference": {
 			reason: "The reference that gave no value may stand for the balancer.",
-			args:   args{forProvider: "loadBalancerNameRefs: [{name: lb}]", group: "loadBalancerNames: [lb]", record: "keys: {loadBalancerNames: [lb]}"},
-			want:   want{held: []string{"loadBalancerNames[lb]"}, recorded: []string{"loadBalancerNames[lb]"}},
+			args: args{forProvider: "loadBalancerNameRefs: [{name: lb}]", group: "loadBalancerNames: [lb]",
+				record: "keys: {loadBalancerNames: [lb]}"},
+			want: want{held: []string{"loadBalancerNames[lb]"}, recorded: []string{"loadBalancerNames[lb]"}},
 		},
 	})
 }
@@ -113,7 +129,8 @@ func TestNotifications(t *testing.T) {
 		"TypeRemoved": {
 			reason: "A put replaces all of a topic's types.",
 			args:   args{forProvider: "notificationConfigurations: [{topicARN: t, notificationTypes: [a]}]", read: listed},
-			want:   want{calls: []call{{operation: "PutNotificationConfiguration", params: "NotificationTypes.1=a TopicARN=t"}}, recorded: []string{"notificationConfigurations[t]"}},
+			want: want{calls: []call{{operation: "PutNotificationConfiguration", params: "NotificationTypes.1=a TopicARN=t"}},
+				recorded: []string{"notificationConfigurations[t]"}},
 		},
 		"Removed": {
 			reason: "A topic that we applied is deleted.",

@@ -21,8 +21,10 @@ type override = v1beta1.LaunchTemplateOverride
 // not promise to keep members that are left out.
 func (p *planner) mixedPolicy() launch {
 	var l launch
-	want, init, have := mixedTemplate(p.want.MixedInstancesPolicy), mixedTemplate(p.init.MixedInstancesPolicy), mixedTemplate(p.have.MixedInstancesPolicy)
-	template := p.template(&l.Delta, "mixedInstancesPolicy.launchTemplate.launchTemplateSpecification", want.LaunchTemplateSpecification, init.LaunchTemplateSpecification)
+	want, init, have := mixedTemplate(p.want.MixedInstancesPolicy), mixedTemplate(p.init.MixedInstancesPolicy),
+		mixedTemplate(p.have.MixedInstancesPolicy)
+	template := p.template(&l.Delta, "mixedInstancesPolicy.launchTemplate.launchTemplateSpecification", want.LaunchTemplateSpecification,
+		init.LaunchTemplateSpecification)
 	overrides := p.overrides(&l.Delta, resolvedOverrides(want.Overrides, have.Overrides), init.Overrides, have.Overrides)
 	distribution := p.distribution(&l.Delta, template, overrides, have.Overrides)
 	if p.have.MixedInstancesPolicy == nil && !l.Changed() {
@@ -69,7 +71,9 @@ func resolvedOverrides(want, have []override) (resolved []override) {
 // overrides plans the list as a whole, since its order is its priority.
 func (p *planner) overrides(d *plan.Delta, want, init, have []override) []override {
 	if len(want) == 0 {
-		v, _ := plan.Field[[]override]{Name: overridesField, Initial: plan.Ordered(init), Observed: plan.Ordered(have), Default: &[]override{}}.Plan(p.ledger, d)
+		v, _ := plan.Field[[]override]{
+			Name: overridesField, Initial: plan.Ordered(init), Observed: plan.Ordered(have), Default: &[]override{},
+		}.Plan(p.ledger, d)
 		return plan.OrZero(v)
 	}
 	before := len(d.Changes)
@@ -105,7 +109,8 @@ func weighted(overrides []override) bool {
 func reweighted(want, have []override) bool {
 	return weighted(want) != weighted(have) || slices.ContainsFunc(want, func(w override) bool {
 		return slices.ContainsFunc(have, func(h override) bool {
-			return w.InstanceType != nil && *w.InstanceType == plan.OrZero(h.InstanceType) && plan.OrZero(w.WeightedCapacity) != plan.OrZero(h.WeightedCapacity)
+			return w.InstanceType != nil && *w.InstanceType == plan.OrZero(h.InstanceType) &&
+				plan.OrZero(w.WeightedCapacity) != plan.OrZero(h.WeightedCapacity)
 		})
 	})
 }

@@ -16,7 +16,8 @@ func (p *planner) declareNodeHooks() {
 		return
 	}
 	own := func(name, transition string) hook {
-		return hook{LifecycleHookName: name, LifecycleTransition: transition, DefaultResult: new("CONTINUE"), HeartbeatTimeout: new(int32(nodeHookTimeout))}
+		return hook{LifecycleHookName: name, LifecycleTransition: transition, DefaultResult: new("CONTINUE"),
+			HeartbeatTimeout: new(int32(nodeHookTimeout))}
 	}
 	ours := []hook{own(v1beta1.JoinHook, transitionLaunching), own(v1beta1.DrainHook, "autoscaling:EC2_INSTANCE_TERMINATING")}
 	p.want.LifecycleHooks = union(p.want.LifecycleHooks, ours, hookKey)

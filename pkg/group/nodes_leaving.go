@@ -22,7 +22,8 @@ func isNodeHook(name string) bool { return slices.Contains(nodeHooks, name) }
 
 // HasNodeHooks says whether a record lists a hook that nodes has put on the group.
 func HasNodeHooks(r plan.Record, spec *v1beta1.AutoScalingGroupParameters) bool {
-	return slices.ContainsFunc(r.Keys[SourceHooks], func(name string) bool { return isNodeHook(name) && findHook(spec.LifecycleHooks, name) == nil })
+	return slices.ContainsFunc(r.Keys[SourceHooks],
+		func(name string) bool { return isNodeHook(name) && findHook(spec.LifecycleHooks, name) == nil })
 }
 
 // claimNodeHooks lists our hooks in a record that may have lost them. They are known by name.
@@ -52,7 +53,8 @@ func (p *planner) hadNodeHooks() bool {
 // drains says whether the provider drains the nodes that a step of the given harm ends. Once
 // nodes is removed, the hook stays only for the instances that the group has too many.
 func (p *planner) drains(level plan.Harm) bool {
-	return p.want.Nodes != nil || level == plan.TerminatesInstances && p.hadNodeHooks() && showsHook(p.Hooks, v1beta1.DrainHook) && p.Nodes.KnowsCluster
+	return p.want.Nodes != nil ||
+		level == plan.TerminatesInstances && p.hadNodeHooks() && showsHook(p.Hooks, v1beta1.DrainHook) && p.Nodes.KnowsCluster
 }
 
 // releaseNodeHooks keeps each hook of a removed nodes block for as long as instances depend on it.

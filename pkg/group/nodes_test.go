@@ -9,7 +9,9 @@ import (
 )
 
 func TestABrokenReferenceHoldsItsOwnHookBesideOurs(t *testing.T) {
-	in := Input{Name: "g", Have: map[string]bool{SourceHooks: true}, Unresolved: []string{plan.Path("lifecycleHooks[0].notificationTargetARN")}}
+	in := Input{
+		Name: "g", Have: map[string]bool{SourceHooks: true}, Unresolved: []string{plan.Path("lifecycleHooks[0].notificationTargetARN")},
+	}
 	in.Spec.ForProvider.Nodes = &v1beta1.Nodes{}
 	in.Spec.ForProvider.LifecycleHooks = []hook{{LifecycleHookName: "backup", LifecycleTransition: "autoscaling:EC2_INSTANCE_TERMINATING"}}
 	var put []string
@@ -19,7 +21,9 @@ func TestABrokenReferenceHoldsItsOwnHookBesideOurs(t *testing.T) {
 		}
 	}
 	slices.Sort(put)
-	if want := []string{plan.Path("lifecycleHooks[" + v1beta1.JoinHook + "]"), plan.Path("lifecycleHooks[" + v1beta1.DrainHook + "]")}; !slices.Equal(put, want) {
+	if want := []string{
+		plan.Path("lifecycleHooks[" + v1beta1.JoinHook + "]"), plan.Path("lifecycleHooks[" + v1beta1.DrainHook + "]"),
+	}; !slices.Equal(put, want) {
 		t.Errorf("put %v, want %v", put, want)
 	}
 }

@@ -63,7 +63,8 @@ func (p *planning) storedNodes() *v1beta1.NodesStatus {
 func (p *planning) hooksUnrecorded() bool {
 	firstSight := p.Adopting || p.ShownID != plan.Digest(p.Status.AtProvider.ARN) && !p.Memory.SentCreate()
 	// A preview of an import would pay a call for each group, so it asks only where there is an owner tag.
-	firstSight = firstSight && (p.nodes.tended || slices.ContainsFunc(p.Status.AtProvider.Tags, func(t v1beta1.ObservedTag) bool { return t.Key == plan.OwnerTag }))
+	firstSight = firstSight && (p.nodes.tended ||
+		slices.ContainsFunc(p.Status.AtProvider.Tags, func(t v1beta1.ObservedTag) bool { return t.Key == plan.OwnerTag }))
 	return p.Exists && p.MayUpdate && (p.storedNodes() != nil || firstSight)
 }
 
@@ -91,7 +92,8 @@ func (p *planning) tendNodes(link nodes.Link, report *nodes.Report, err error) {
 	spec, stored := &p.Resource.Spec.ForProvider, p.storedNodes()
 	current := report != nil && report.Generation == p.Resource.Generation
 	hooksLeft := p.MayUpdate && (HasNodeHooks(p.Record, spec) || HasNodeHooks(p.nodes.result.Record, spec))
-	missing, disowned := err == nil && !p.Exists, errors.Is(err, engine.ErrNotOurs) || p.Listed && !p.Exists && !p.Ending && !errors.Is(err, clients.ErrPending)
+	missing, disowned := err == nil && !p.Exists, errors.Is(err, engine.ErrNotOurs) ||
+		p.Listed && !p.Exists && !p.Ending && !errors.Is(err, clients.ErrPending)
 	// Once nodes is removed, the work goes on until our hooks and marks are gone.
 	done := spec.Nodes == nil && (missing || !hooksLeft && (stored == nil || err == nil && current && report.Released))
 	if done || disowned || engine.ObservesOnly(p.Resource) {
@@ -108,7 +110,9 @@ func (p *planning) tendNodes(link nodes.Link, report *nodes.Report, err error) {
 		if p.Orphaning() {
 			assigned.Spec.ForProvider.Nodes = nil
 		}
-		link.Assign(&nodes.Work{Resource: assigned, Account: p.Reader.Account, Name: p.Name, ARN: p.Status.AtProvider.ARN, Rollout: p.nodeRollout(err)})
+		link.Assign(&nodes.Work{
+			Resource: assigned, Account: p.Reader.Account, Name: p.Name, ARN: p.Status.AtProvider.ARN, Rollout: p.nodeRollout(err),
+		})
 	}
 
 	if spec.Nodes == nil && stored == nil {
@@ -148,7 +152,8 @@ func (p *planning) nodeRollout(err error) nodes.Rollout {
 		return nodes.Rollout{Stage: nodes.RolloutNone}
 	}
 	// The record rounds the start up.
-	r := nodes.Rollout{Stage: nodes.RolloutRunning, RefreshID: record.ID, Started: time.Unix(record.At-1, 0), Paused: phase == v1beta1.ReasonPaused, ByAge: true}
+	r := nodes.Rollout{Stage: nodes.RolloutRunning, RefreshID: record.ID, Started: time.Unix(record.At-1, 0),
+		Paused: phase == v1beta1.ReasonPaused, ByAge: true}
 	if shown := plan.OrZero(p.Status.AtProvider.InstanceRefresh); shown.InstanceRefreshID == record.ID {
 		switch types.InstanceRefreshStatus(shown.Status) {
 		case types.InstanceRefreshStatusCancelling:

@@ -92,7 +92,8 @@ func fetchNotifications(a *clients.Account) clients.Fetch[[]types.NotificationCo
 func notificationReferences(b block) (all []reference.Field) {
 	for i := range b.NotificationConfigurations {
 		n := &b.NotificationConfigurations[i]
-		all = append(all, reference.One(fmt.Sprintf("%snotificationConfigurations[%d].topicARN", b.Path, i), reference.Topic, &n.TopicARN, n.TopicARNRef, n.TopicARNSelector))
+		all = append(all, reference.One(fmt.Sprintf("%snotificationConfigurations[%d].topicARN", b.Path, i), reference.Topic, &n.TopicARN,
+			n.TopicARNRef, n.TopicARNSelector))
 	}
 	return all
 }

@@ -40,7 +40,8 @@ func (p *planning) addRolloutInput(ctx context.Context, in *Input) error {
 		return nil
 	}
 	var err error
-	if in.KnownTemplates, err = p.peers.Templates(ctx, in.Spec.ForProvider.Region, rollout.MovableTemplates(&in.Spec.ForProvider.GroupSettings, &in.Group)); err != nil {
+	if in.KnownTemplates, err = p.peers.Templates(ctx, in.Spec.ForProvider.Region,
+		rollout.MovableTemplates(&in.Spec.ForProvider.GroupSettings, &in.Group)); err != nil {
 		return err
 	}
 	in.Wave = p.readWave(ctx, *in)

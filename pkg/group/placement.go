@@ -35,13 +35,17 @@ func (p *planner) placement() []part {
 			func(in *updateInput, v *[]string) { in.AvailabilityZoneIds = *v }).
 			doing(p.placementHarm(w.AvailabilityZoneIDs, h.AvailabilityZoneIDs)),
 		setting(p, "placementGroup", w.PlacementGroup,
-			mentioned(i.PlacementGroup, cmp.Or(i.PlacementGroupRef, w.PlacementGroupRef), cmp.Or(i.PlacementGroupSelector, w.PlacementGroupSelector)),
+			mentioned(i.PlacementGroup, cmp.Or(i.PlacementGroupRef, w.PlacementGroupRef),
+				cmp.Or(i.PlacementGroupSelector, w.PlacementGroupSelector)),
 			h.PlacementGroup, new(""),
 			func(in *updateInput, v *string) { in.PlacementGroup = v }),
 		setting(p, "availabilityZoneDistribution.capacityDistributionStrategy",
-			strategy(w.AvailabilityZoneDistribution), strategy(i.AvailabilityZoneDistribution), strategy(h.AvailabilityZoneDistribution), new("balanced-best-effort"),
+			strategy(w.AvailabilityZoneDistribution), strategy(i.AvailabilityZoneDistribution), strategy(h.AvailabilityZoneDistribution),
+			new("balanced-best-effort"),
 			func(in *updateInput, v *string) {
-				in.AvailabilityZoneDistribution = &types.AvailabilityZoneDistribution{CapacityDistributionStrategy: types.CapacityDistributionStrategy(*v)}
+				in.AvailabilityZoneDistribution = &types.AvailabilityZoneDistribution{
+					CapacityDistributionStrategy: types.CapacityDistributionStrategy(*v),
+				}
 			}),
 		p.zonalShift(),
 		p.reservations(),
@@ -63,7 +67,8 @@ func (p *planner) placementHarm(want, have []string) plan.Harm {
 
 func (p *planner) zonalShift() part {
 	var c part
-	w, i, h := plan.OrZero(p.want.AvailabilityZoneImpairmentPolicy), plan.OrZero(p.init.AvailabilityZoneImpairmentPolicy), plan.OrZero(p.have.AvailabilityZoneImpairmentPolicy)
+	w, i, h := plan.OrZero(p.want.AvailabilityZoneImpairmentPolicy), plan.OrZero(p.init.AvailabilityZoneImpairmentPolicy),
+		plan.OrZero(p.have.AvailabilityZoneImpairmentPolicy)
 	enabled, _ := plan.Field[bool]{
 		Name:     "availabilityZoneImpairmentPolicy.zonalShiftEnabled",
 		Declared: w.ZonalShiftEnabled, Initial: i.ZonalShiftEnabled, Observed: h.ZonalShiftEnabled, Default: new(false),
@@ -84,7 +89,8 @@ func (p *planner) zonalShift() part {
 
 func (p *planner) reservations() part {
 	var c part
-	w, i, h := plan.OrZero(p.want.CapacityReservationSpecification), plan.OrZero(p.init.CapacityReservationSpecification), plan.OrZero(p.have.CapacityReservationSpecification)
+	w, i, h := plan.OrZero(p.want.CapacityReservationSpecification), plan.OrZero(p.init.CapacityReservationSpecification),
+		plan.OrZero(p.have.CapacityReservationSpecification)
 	preference, _ := plan.Field[string]{
 		Name:     "capacityReservationSpecification.capacityReservationPreference",
 		Declared: plan.NonZero(w.CapacityReservationPreference), Initial: plan.NonZero(i.CapacityReservationPreference),
@@ -99,7 +105,8 @@ func (p *planner) reservations() part {
 		s := v1beta1.CapacityReservationSpecification{CapacityReservationPreference: cmp.Or(plan.OrZero(preference), "default")}
 		t := plan.OrZero(target)
 		targeted := len(t.CapacityReservationIDs)+len(t.CapacityReservationResourceGroupARNs) > 0
-		if targeted && w.CapacityReservationTarget != nil && w.CapacityReservationPreference == "" && s.CapacityReservationPreference == "none" {
+		if targeted && w.CapacityReservationTarget != nil && w.CapacityReservationPreference == "" &&
+			s.CapacityReservationPreference == "none" {
 			s.CapacityReservationPreference = "default" // The inherited preference would rule out the declared target.
 		}
 		if targeted && s.CapacityReservationPreference != "none" {
@@ -122,7 +129,8 @@ func sortedTarget(t *v1beta1.CapacityReservationTarget) *v1beta1.CapacityReserva
 
 func placementReferences(b block) []reference.Field {
 	return []reference.Field{
-		reference.Many(b.Path+"vpcZoneIdentifier", reference.Subnet, &b.VPCZoneIdentifier, b.VPCZoneIdentifierRefs, b.VPCZoneIdentifierSelector),
+		reference.Many(b.Path+"vpcZoneIdentifier", reference.Subnet, &b.VPCZoneIdentifier, b.VPCZoneIdentifierRefs,
+			b.VPCZoneIdentifierSelector),
 		reference.One(b.Path+"placementGroup", reference.PlacementGroup, &b.PlacementGroup, b.PlacementGroupRef, b.PlacementGroupSelector).
 			WithLive(b.Live.PlacementGroup, nil),
 	}

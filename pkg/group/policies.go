@@ -70,7 +70,8 @@ func scalesIn(s policy) bool {
 }
 
 func (p *planner) deletePolicy(e plan.Edit[policy]) step {
-	return plan.NewStep("delete a scaling policy", Writer.DeletePolicy, &autoscaling.DeletePolicyInput{AutoScalingGroupName: &p.Name, PolicyName: &e.Entry.PolicyName})
+	return plan.NewStep("delete a scaling policy", Writer.DeletePolicy,
+		&autoscaling.DeletePolicyInput{AutoScalingGroupName: &p.Name, PolicyName: &e.Entry.PolicyName})
 }
 
 func sameMetric(a, b policy) bool {
@@ -165,7 +166,8 @@ func (p *planning) showPolicies(in Input, result Result) {
 	for _, have := range in.Policies {
 		name := plan.OrZero(have.PolicyName)
 		if slices.ContainsFunc(in.Spec.ForProvider.ScalingPolicies, func(s policy) bool { return s.PolicyName == name }) {
-			g.ScalingPolicies = append(g.ScalingPolicies, v1beta1.ObservedScalingPolicy{PolicyName: name, PolicyARN: plan.OrZero(have.PolicyARN)})
+			g.ScalingPolicies = append(g.ScalingPolicies,
+				v1beta1.ObservedScalingPolicy{PolicyName: name, PolicyARN: plan.OrZero(have.PolicyARN)})
 		}
 	}
 }

@@ -25,7 +25,9 @@ type cycle struct {
 
 var (
 	weekdays = cycle{0, 7, strings.Fields("SUN MON TUE WED THU FRI SAT")}
-	cycles   = []cycle{{0, 60, nil}, {0, 24, nil}, {1, 31, nil}, {1, 12, strings.Fields("JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC")}, weekdays}
+	cycles   = []cycle{
+		{0, 60, nil}, {0, 24, nil}, {1, 31, nil}, {1, 12, strings.Fields("JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC")}, weekdays,
+	}
 
 	cronEntry = regexp.MustCompile(`^(?:\*|(\w+)(?:-(\w+))?)(?:/(\d{1,4}))?$`)
 )

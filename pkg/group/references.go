@@ -34,7 +34,8 @@ func allReferences(in *Input) []reference.Field {
 func enforcedReferences(in *Input) []reference.Field {
 	// A version in initProvider says that the version is not to be enforced.
 	versioned := plan.OrZero(mainTemplate(&in.Spec.InitProvider)).Version != nil
-	return referencesOf(facets, block{GroupSettings: &in.Spec.ForProvider.GroupSettings, Path: "spec.forProvider.", Live: &in.Group, FollowVersion: !versioned})
+	return referencesOf(facets,
+		block{GroupSettings: &in.Spec.ForProvider.GroupSettings, Path: "spec.forProvider.", Live: &in.Group, FollowVersion: !versioned})
 }
 
 func initialBlock(in *Input) block {
@@ -60,7 +61,9 @@ func (p *planning) resolveInitialKeys(ctx context.Context, in *Input) bool {
 	unresolved := p.input()
 	_, err := p.Resolver.Resolve(ctx, append(enforcedReferences(&unresolved), referencesOf(keyed, initialBlock(in))...), p.References)
 	if err != nil && len(in.Unresolved) == 0 && p.MayUpdate {
-		p.Report(engine.ReasonUnresolved, fmt.Errorf("%w; an entry that left forProvider stays in AWS until this is mended or removed, because it may have moved to initProvider", err))
+		p.Report(engine.ReasonUnresolved,
+			fmt.Errorf("%w; an entry that left forProvider stays in AWS until this is mended or removed, "+
+				"because it may have moved to initProvider", err))
 	}
 	return err == nil
 }

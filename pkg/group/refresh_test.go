@@ -17,11 +17,13 @@ func TestRefresh(t *testing.T) {
 	target := newPlanner(args{forProvider: toVersion2}.input(t)).launchDigest()
 	started := fmt.Sprintf("launch: old, refresh: {target: %q, state: Started, id: r-1}", target)
 	ours := func(status string) string {
-		return "refreshes: [{instanceRefreshId: r-1, status: " + status + `, desiredConfiguration: {launchTemplate: {launchTemplateId: lt-1, version: "2"}}}]`
+		return "refreshes: [{instanceRefreshId: r-1, status: " + status +
+			`, desiredConfiguration: {launchTemplate: {launchTemplateId: lt-1, version: "2"}}}]`
 	}
 	start := []call{{
-		operation: "StartInstanceRefresh", params: "DesiredConfiguration.LaunchTemplate.LaunchTemplateId=lt-1 DesiredConfiguration.LaunchTemplate.Version=2",
-		harm: plan.ReplacesInstances, needs: []string{actionPutHook, actionAttach},
+		operation: "StartInstanceRefresh",
+		params:    "DesiredConfiguration.LaunchTemplate.LaunchTemplateId=lt-1 DesiredConfiguration.LaunchTemplate.Version=2",
+		harm:      plan.ReplacesInstances, needs: []string{actionPutHook, actionAttach},
 	}}
 	run(t, Update, map[string]testCase{
 		"Start": {
@@ -37,12 +39,15 @@ func TestRefresh(t *testing.T) {
 		"TargetChanged": {
 			reason: "A refresh to a source that is no longer wanted is cancelled.",
 			args:   args{forProvider: toVersion3, group: onVersion1, record: started, read: ours("InProgress")},
-			want:   want{calls: []call{{operation: "CancelInstanceRefresh"}}, held: version, recorded: version, rollout: v1beta1.ReasonInProgress},
+			want: want{
+				calls: []call{{operation: "CancelInstanceRefresh"}}, held: version, recorded: version, rollout: v1beta1.ReasonInProgress,
+			},
 		},
 		"AnothersRefresh": {
 			reason: "Another party's refresh is waited for, never cancelled.",
-			args:   args{forProvider: toVersion2, group: onVersion1, record: "launch: old", read: "refreshes: [{instanceRefreshId: theirs, status: InProgress}]"},
-			want:   want{held: version, recorded: version, rollout: v1beta1.ReasonWaitingForOtherRefresh},
+			args: args{forProvider: toVersion2, group: onVersion1, record: "launch: old",
+				read: "refreshes: [{instanceRefreshId: theirs, status: InProgress}]"},
+			want: want{held: version, recorded: version, rollout: v1beta1.ReasonWaitingForOtherRefresh},
 		},
 		"Failed": {
 			reason: "A target that failed is not tried again by itself.",
@@ -51,13 +56,15 @@ func TestRefresh(t *testing.T) {
 		},
 		"Retried": {
 			reason: "A new value of the retry annotation asks for another attempt.",
-			args:   args{forProvider: toVersion2, group: onVersion1, record: started, read: ours("RollbackSuccessful"), edit: func(in *Input) { in.Retry = "again" }},
-			want:   want{calls: start, held: version, recorded: version, rollout: v1beta1.ReasonStarting},
+			args: args{forProvider: toVersion2, group: onVersion1, record: started, read: ours("RollbackSuccessful"),
+				edit: func(in *Input) { in.Retry = "again" }},
+			want: want{calls: start, held: version, recorded: version, rollout: v1beta1.ReasonStarting},
 		},
 		"OutsideChange": {
 			reason: "The spec did not change, so the group is repaired in place and no instance is replaced.",
 			args:   args{forProvider: toVersion2, group: onVersion1, record: fmt.Sprintf("launch: %q", target)},
-			want:   want{calls: update("LaunchTemplate.LaunchTemplateId=lt-1 LaunchTemplate.Version=2", plan.Harmless), recorded: version, rollout: v1beta1.ReasonUpToDate},
+			want: want{calls: update("LaunchTemplate.LaunchTemplateId=lt-1 LaunchTemplate.Version=2", plan.Harmless), recorded: version,
+				rollout: v1beta1.ReasonUpToDate},
 		},
 	})
 }

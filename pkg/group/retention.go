@@ -18,7 +18,8 @@ const (
 )
 
 var retentionFacet = facet{
-	name: "instanceLifecyclePolicy", before: (*planner).finishRetention, update: (*planner).retention, actions: actions("UpdateAutoScalingGroup"),
+	name: "instanceLifecyclePolicy", before: (*planner).finishRetention, update: (*planner).retention,
+	actions: actions("UpdateAutoScalingGroup"),
 }
 
 func onAbandon(policy *v1beta1.InstanceLifecyclePolicy) *string {
@@ -30,7 +31,9 @@ func retains(policy *v1beta1.InstanceLifecyclePolicy) bool {
 }
 
 func setOnAbandon(in *updateInput, action *string) {
-	in.InstanceLifecyclePolicy = &types.InstanceLifecyclePolicy{RetentionTriggers: &types.RetentionTriggers{TerminateHookAbandon: types.RetentionAction(*action)}}
+	in.InstanceLifecyclePolicy = &types.InstanceLifecyclePolicy{
+		RetentionTriggers: &types.RetentionTriggers{TerminateHookAbandon: types.RetentionAction(*action)},
+	}
 }
 
 func (p *planner) retention() []part {

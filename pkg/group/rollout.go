@@ -87,7 +87,8 @@ func (p *planner) rolloutInput(catalog rollout.Catalog) rollout.Input {
 func (p *planner) wouldUpdate(s rollout.Source) bool {
 	in := p.Input
 	in.Group = sdk.Group{}
-	in.Group.LaunchTemplate, in.Group.MixedInstancesPolicy, in.Group.LaunchConfigurationName = s.LaunchTemplate, s.MixedInstancesPolicy, s.LaunchConfigurationName
+	in.Group.LaunchTemplate, in.Group.MixedInstancesPolicy, in.Group.LaunchConfigurationName = s.LaunchTemplate, s.MixedInstancesPolicy,
+		s.LaunchConfigurationName
 	l := newPlanner(in).launchSource()
 	return l.Changed()
 }

@@ -22,7 +22,9 @@ const (
 // crashAfter kills the provider once AWS has carried out the next call to an operation.
 func (r *rolloutRig) crashAfter(operation string) {
 	var crashed atomic.Bool
-	r.sim.Inject(awssim.Fault{Match: awssim.Operation(operation), Times: 1, AfterApply: true, Hook: func(awssim.Call) { crashed.Store(true) }})
+	r.sim.Inject(awssim.Fault{
+		Match: awssim.Operation(operation), Times: 1, AfterApply: true, Hook: func(awssim.Call) { crashed.Store(true) },
+	})
 	r.Crashed = func() bool { return crashed.Swap(false) }
 }
 
@@ -94,7 +96,8 @@ func TestAPauseEndsWithItsRefresh(t *testing.T) {
 func TestAnotherPartysSuspensionIsLeftAlone(t *testing.T) {
 	r := halfwayRig(t, goodImage, badImage)
 	process := []string{"InstanceRefresh"}
-	r.Expect(r.aws.SuspendProcesses(t.Context(), &autoscaling.SuspendProcessesInput{AutoScalingGroupName: new("g"), ScalingProcesses: process})).Error().NotTo(HaveOccurred())
+	r.Expect(r.aws.SuspendProcesses(t.Context(),
+		&autoscaling.SuspendProcessesInput{AutoScalingGroupName: new("g"), ScalingProcesses: process})).Error().NotTo(HaveOccurred())
 	r.pause(true)
 	r.is(v1beta1.ReasonPaused)
 	r.pause(false)
@@ -102,7 +105,8 @@ func TestAnotherPartysSuspensionIsLeftAlone(t *testing.T) {
 	r.Expect(r.writes()).To(BeEmpty())
 
 	r.pause(true)
-	r.Expect(r.aws.ResumeProcesses(t.Context(), &autoscaling.ResumeProcessesInput{AutoScalingGroupName: new("g"), ScalingProcesses: process})).Error().NotTo(HaveOccurred())
+	r.Expect(r.aws.ResumeProcesses(t.Context(),
+		&autoscaling.ResumeProcessesInput{AutoScalingGroupName: new("g"), ScalingProcesses: process})).Error().NotTo(HaveOccurred())
 	r.run()
 	r.Expect(r.suspended()).To(BeTrue(), "the pause outlasts the other party's suspension")
 }
@@ -237,7 +241,8 @@ func TestAnAbortValueActsOnce(t *testing.T) {
 
 func TestAbortLeavesAnotherPartysRefreshAlone(t *testing.T) {
 	r := settledRig(t, goodImage, badImage)
-	r.Expect(r.aws.StartInstanceRefresh(t.Context(), &autoscaling.StartInstanceRefreshInput{AutoScalingGroupName: new("g")})).Error().NotTo(HaveOccurred())
+	r.Expect(r.aws.StartInstanceRefresh(t.Context(), &autoscaling.StartInstanceRefreshInput{AutoScalingGroupName: new("g")})).Error().
+		NotTo(HaveOccurred())
 	r.declare(2)
 	r.pause(true)
 	r.abort("1")
@@ -298,7 +303,8 @@ func TestARolloutThatIsStoppedAtItsEndIsNotRolledOut(t *testing.T) {
 	})
 	t.Run("so does a refresh by hand", func(t *testing.T) {
 		r := baked(t)
-		r.Expect(r.aws.StartInstanceRefresh(t.Context(), &autoscaling.StartInstanceRefreshInput{AutoScalingGroupName: new("g")})).Error().NotTo(HaveOccurred())
+		r.Expect(r.aws.StartInstanceRefresh(t.Context(), &autoscaling.StartInstanceRefreshInput{AutoScalingGroupName: new("g")})).Error().
+			NotTo(HaveOccurred())
 		r.finish()
 		r.is(v1beta1.ReasonUpToDate)
 	})

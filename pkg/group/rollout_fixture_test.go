@@ -69,16 +69,20 @@ type rolloutRig struct {
 func newRolloutRig(t *testing.T, images ...string) *rolloutRig {
 	t.Helper()
 	t.Parallel()
-	sim := awssim.New(awssim.Options{RefreshDuration: 7 * perInstance, CancelDelay: time.Minute, Now: func() time.Time { return time.Unix(2e9, 0) }})
+	sim := awssim.New(awssim.Options{
+		RefreshDuration: 7 * perInstance, CancelDelay: time.Minute, Now: func() time.Time { return time.Unix(2e9, 0) },
+	})
 	server := httptest.NewServer(sim)
 	t.Cleanup(server.Close)
 	operator := awssim.ClientConfig(server.URL, region, operatorKey)
-	r := &rolloutRig{WithT: NewWithT(t), t: t, sim: sim, cloud: sim.Region(region), aws: autoscaling.NewFromConfig(operator), ec2: ec2.NewFromConfig(operator)}
+	r := &rolloutRig{WithT: NewWithT(t), t: t, sim: sim, cloud: sim.Region(region), aws: autoscaling.NewFromConfig(operator),
+		ec2: ec2.NewFromConfig(operator)}
 	r.makeTemplate(images...)
 
 	g := &v1beta1.AutoScalingGroup{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: "g"}}
 	g.Spec.ManagementPolicies = xpv2.ManagementPolicies{xpv2.ManagementActionAll}
-	r.GroupDriver = enginetest.New(t.Context(), group.NewKind(nil, nil), g, awssim.ClientConfig(server.URL, region, "AKIAPROVIDER00000000"), sim, timing)
+	r.GroupDriver = enginetest.New(t.Context(), group.NewKind(nil, nil), g, awssim.ClientConfig(server.URL, region, "AKIAPROVIDER00000000"),
+		sim, timing)
 	r.set(`region: ` + region + `, minSize: 0, maxSize: 10, desiredCapacity: 6, vpcZoneIdentifier: [subnet-0a],
 		launchTemplate: {launchTemplateName: nodes, version: "1"}, instanceRefresh: {preferences: {minHealthyPercentage: 90}}`)
 	return r
@@ -228,7 +232,8 @@ func (r *rolloutRig) launches() (n int) {
 func (r *rolloutRig) outdated() *int32 { return r.Resource.Status.AtProvider.Instances.Outdated }
 
 func (r *rolloutRig) suspended() bool {
-	return slices.ContainsFunc(r.live().SuspendedProcesses, func(p types.SuspendedProcess) bool { return *p.ProcessName == "InstanceRefresh" })
+	return slices.ContainsFunc(r.live().SuspendedProcesses,
+		func(p types.SuspendedProcess) bool { return *p.ProcessName == "InstanceRefresh" })
 }
 
 // calls lists the provider's operations since the last reset.
@@ -260,7 +265,8 @@ func (r *rolloutRig) rolloutEvents() []string {
 }
 
 func (r *rolloutRig) cancelByHand() {
-	r.Expect(r.aws.CancelInstanceRefresh(r.t.Context(), &autoscaling.CancelInstanceRefreshInput{AutoScalingGroupName: new("g")})).Error().NotTo(HaveOccurred())
+	r.Expect(r.aws.CancelInstanceRefresh(r.t.Context(), &autoscaling.CancelInstanceRefreshInput{AutoScalingGroupName: new("g")})).Error().
+		NotTo(HaveOccurred())
 }
 
 // losses are the ways in which a group loses what the provider stored. backup is the group before the rollout.

@@ -2,26 +2,27 @@ package group_test
 
 import (
 	"cmp"
+	"testing"
+	"time"
+
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	. "github.com/onsi/gomega"
+
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/template"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/awssim"
-	"testing"
-	"time"
-	. "github.com/onsi/gomega"
-	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 )
 
 func (r *rolloutRig) adoptOnVersion1() {
 	r.Expect(r.aws.CreateAutoScalingGroup(r.t.Context(), &autoscaling.CreateAutoScalingGroupInput{
-		AutoScalingGroupName: new("g"), MinSize: new(int32(0)), MaxSize: new(int32(10)), DesiredCapacity: new(int32(6)), VPCZoneIdentifier: new("subnet-0a"),
-		LaunchTemplate: &types.LaunchTemplateSpecification{LaunchTemplateName: new("nodes"), Version: new("1")},
+		AutoScalingGroupName: new("g"), MinSize: new(int32(0)), MaxSize: new(int32(10)), DesiredCapacity: new(int32(6)),
+		VPCZoneIdentifier: new("subnet-0a"),
+		LaunchTemplate:    &types.LaunchTemplateSpecification{LaunchTemplateName: new("nodes"), Version: new("1")},
 	})).Error().NotTo(HaveOccurred())
 	meta.SetExternalName(r.Resource, "g")
 }
@@ -45,7 +46,8 @@ func TestAnAdoptedGroupShowsItsOutdatedInstances(t *testing.T) {
 	r.is(v1beta1.ReasonUpToDate)
 	r.Expect(r.versions()).To(Equal("333333"))
 	r.Expect(r.rolloutEvents()).To(ConsistOf(
-		MatchRegexp("^RolloutStarted: .* from version 1 of nodes to version 3 of nodes .*retry-instance-refresh"), HavePrefix("RolloutSucceeded")))
+		MatchRegexp("^RolloutStarted: .* from version 1 of nodes to version 3 of nodes .*retry-instance-refresh"),
+		HavePrefix("RolloutSucceeded")))
 	r.restsForFree()
 }
 
@@ -118,10 +120,16 @@ func TestARevertReplacesOnlyTheInstancesOnTheBadVersion(t *testing.T) {
 		back         int
 		wantReplaced int
 	}{
-		"ByNumber":  {reason: "Five instances already run version 1.", back: 1, wantReplaced: 1},
-		"ByData":    {reason: "Version 3 has the data of version 1, which AWS cannot see.", back: 3, wantReplaced: 1},
-		"Cancelled": {reason: "It does not matter who stopped the refresh.", stop: func(r *rolloutRig) { r.cancelByHand(); r.finish() }, back: 3, wantReplaced: 1},
-		"Paused":    {reason: "A paused refresh is cancelled as well.", stop: func(r *rolloutRig) { r.pause(true); r.set("instanceRefresh: {paused: false}") }, back: 3, wantReplaced: 1},
+		"ByNumber": {reason: "Five instances already run version 1.", back: 1, wantReplaced: 1},
+		"ByData":   {reason: "Version 3 has the data of version 1, which AWS cannot see.", back: 3, wantReplaced: 1},
+		"Cancelled": {reason: "It does not matter who stopped the refresh.", stop: func(r *rolloutRig) {
+			r.cancelByHand()
+			r.finish()
+		}, back: 3, wantReplaced: 1},
+		"Paused": {reason: "A paused refresh is cancelled as well.", stop: func(r *rolloutRig) {
+			r.pause(true)
+			r.set("instanceRefresh: {paused: false}")
+		}, back: 3, wantReplaced: 1},
 		"Replaced": {
 			reason: "The status outlives kubectl replace.", back: 3, wantReplaced: 1,
 			stop: func(r *rolloutRig) { delete(r.Resource.Annotations, plan.RecordAnnotation) },
@@ -133,7 +141,9 @@ func TestARevertReplacesOnlyTheInstancesOnTheBadVersion(t *testing.T) {
 		"EqualVersionDeleted": {
 			reason: "AWS cannot launch the replacement from a version that is gone.", back: 3, wantReplaced: 6,
 			stop: func(r *rolloutRig) {
-				r.Expect(r.ec2.ModifyLaunchTemplate(r.t.Context(), &ec2.ModifyLaunchTemplateInput{LaunchTemplateName: new("nodes"), DefaultVersion: new("3")})).Error().NotTo(HaveOccurred())
+				r.Expect(r.ec2.ModifyLaunchTemplate(r.t.Context(), &ec2.ModifyLaunchTemplateInput{
+					LaunchTemplateName: new("nodes"), DefaultVersion: new("3"),
+				})).Error().NotTo(HaveOccurred())
 				r.deleteVersion("1")
 			},
 		},
@@ -163,7 +173,8 @@ func (r *rolloutRig) deleteVersion(number string) {
 
 func TestARevertOfAMixedGroupSparesItsGoodInstances(t *testing.T) {
 	policy := func(version string) string {
-		return `launchTemplate: null, mixedInstancesPolicy: {launchTemplate: {overrides: [{instanceType: m6i.large}, {instanceType: m7i.large}],
+		return `launchTemplate: null, mixedInstancesPolicy: {launchTemplate: {overrides: [{instanceType: m6i.large}, {instanceType: ` +
+			`m7i.large}],
 			launchTemplateSpecification: {launchTemplateName: nodes, version: "` + version + `"}}}`
 	}
 	r := newRolloutRig(t, goodImage, badImage, goodImage)
@@ -214,8 +225,7 @@ func TestAStoppedRolloutStaysStopped(t *testing.T) {
 				r.finish()
 				r.Expect(r.writes()).To(BeEmpty())
 				r.Expect(r.Resource.GetCondition(v1beta1.TypeRolledOut).Reason).To(BeElementOf(v1beta1.ReasonAborted, v1beta1.ReasonFailed))
-					r.Expect(r.Reconcile().Verdict).To(Equal(engine.Blocked))
-					HaveField("Status", BeEquivalentTo("False")), HaveField("Message", ContainSubstring(v1beta1.AnnotationRetryInstanceRefresh))))
+				r.Expect(r.Reconcile().Verdict).To(Equal(engine.Blocked))
 
 				r.retry("2")
 				r.Expect(r.writes()).To(Equal([]string{startRefresh}))
@@ -266,9 +276,10 @@ func TestAStoppedRolloutThatIsFinishedByHandIsRolledOut(t *testing.T) {
 	r := halfwayRig(t, goodImage, badImage)
 	r.cancelByHand()
 	r.finish()
-	r.Expect(r.aws.StartInstanceRefresh(t.Context(), &autoscaling.StartInstanceRefreshInput{AutoScalingGroupName: new("g"), DesiredConfiguration: &types.DesiredConfiguration{
-		LaunchTemplate: &types.LaunchTemplateSpecification{LaunchTemplateName: new("nodes"), Version: new("2")},
-	}})).Error().NotTo(HaveOccurred())
+	r.Expect(r.aws.StartInstanceRefresh(t.Context(),
+		&autoscaling.StartInstanceRefreshInput{AutoScalingGroupName: new("g"), DesiredConfiguration: &types.DesiredConfiguration{
+			LaunchTemplate: &types.LaunchTemplateSpecification{LaunchTemplateName: new("nodes"), Version: new("2")},
+		}})).Error().NotTo(HaveOccurred())
 	r.finish()
 	r.is(v1beta1.ReasonUpToDate)
 }
@@ -315,7 +326,8 @@ func TestInstancesOnADeletedVersionAreOutdated(t *testing.T) {
 
 func TestAChangeThatInstancesDoNotShowIsNotTakenForDone(t *testing.T) {
 	policy := func(vcpus string) string {
-		return `launchTemplate: null, mixedInstancesPolicy: {launchTemplate: {launchTemplateSpecification: {launchTemplateName: nodes, version: "1"},
+		return `launchTemplate: null, mixedInstancesPolicy: {launchTemplate: {launchTemplateSpecification: {launchTemplateName: nodes, ` +
+			`version: "1"},
 			overrides: [{instanceRequirements: {vcpuCount: {min: ` + vcpus + `}, memoryMiB: {min: 1024}}}]}}`
 	}
 	r := newRolloutRig(t, goodImage)
@@ -342,7 +354,8 @@ func TestAStoppedRolloutWithNoDesiredConfigurationStaysStopped(t *testing.T) {
 		r.finish()
 		r.Expect(r.writes()).To(BeEmpty())
 		// AWS's history does not say where such a refresh led, so only the instances may be left to tell.
-		r.Expect(r.Resource.GetCondition(v1beta1.TypeRolledOut).Reason).To(BeElementOf(v1beta1.ReasonAborted, v1beta1.ReasonOutdatedInstances))
+		r.Expect(r.Resource.GetCondition(v1beta1.TypeRolledOut).Reason).
+			To(BeElementOf(v1beta1.ReasonAborted, v1beta1.ReasonOutdatedInstances))
 	})
 }
 
@@ -362,7 +375,8 @@ func TestARolloutSurvivesACrashAfterEachCall(t *testing.T) {
 
 func TestARecordThatIsStrippedAsTheRefreshStartsRepeatsNothing(t *testing.T) {
 	policy := func(vcpus string) string {
-		return `launchTemplate: null, mixedInstancesPolicy: {launchTemplate: {launchTemplateSpecification: {launchTemplateName: nodes, version: "1"},
+		return `launchTemplate: null, mixedInstancesPolicy: {launchTemplate: {launchTemplateSpecification: {launchTemplateName: nodes, ` +
+			`version: "1"},
 			overrides: [{instanceRequirements: {vcpuCount: {min: ` + vcpus + `}, memoryMiB: {min: 1024}}}]}}`
 	}
 	r := newRolloutRig(t, goodImage)
@@ -379,7 +393,8 @@ func TestARecordThatIsStrippedAsTheRefreshStartsRepeatsNothing(t *testing.T) {
 }
 
 func TestRolloutEventsNameTheCauseAndBothVersions(t *testing.T) {
-	const about = `.* from version 1 of nodes to version 2 of nodes \(cause: version 2 of nodes was made outside Crossplane and changes imageID\)`
+	const about = `.* from version 1 of nodes to version 2 of nodes \(cause: version 2 of nodes was made outside Crossplane and ` +
+		`changes imageID\)`
 	for reason, end := range map[string]func(*rolloutRig){
 		"RolloutSucceeded": func(*rolloutRig) {},
 		"RolloutFailed":    func(r *rolloutRig) { r.cloud.FailLaunchesOfVersion("nodes", 2, "The image does not boot.") },
@@ -425,10 +440,11 @@ func TestASourceThatTakesNoDesiredConfigurationRollsOut(t *testing.T) {
 
 func TestAGroupFollowsItsTemplatesName(t *testing.T) {
 	sources := map[string]string{
-		"launchTemplate":         `instanceRefresh: null`,
-		"with instanceRefresh":   `instanceRefresh: {}`,
-		"under an alias":         `instanceRefresh: null, launchTemplate: {version: $Latest}`,
-		"mixed instances policy": `launchTemplate: null, mixedInstancesPolicy: {launchTemplate: {launchTemplateSpecification: {launchTemplateName: nodes, version: "1"}}}`,
+		"launchTemplate":       `instanceRefresh: null`,
+		"with instanceRefresh": `instanceRefresh: {}`,
+		"under an alias":       `instanceRefresh: null, launchTemplate: {version: $Latest}`,
+		"mixed instances policy": `launchTemplate: null, mixedInstancesPolicy: {launchTemplate: {launchTemplateSpecification: ` +
+			`{launchTemplateName: nodes, version: "1"}}}`,
 	}
 	hints := map[string]func(*rolloutRig){
 		"a launch fails":      func(r *rolloutRig) { r.edit("desiredCapacity: 7") },
@@ -440,12 +456,14 @@ func TestAGroupFollowsItsTemplatesName(t *testing.T) {
 				r := newRolloutRig(t, goodImage)
 				r.edit(source)
 				r.pass(time.Minute)
-				r.Expect(r.ec2.DeleteLaunchTemplate(t.Context(), &ec2.DeleteLaunchTemplateInput{LaunchTemplateName: new("nodes")})).Error().NotTo(HaveOccurred())
+				r.Expect(r.ec2.DeleteLaunchTemplate(t.Context(), &ec2.DeleteLaunchTemplateInput{LaunchTemplateName: new("nodes")})).Error().
+					NotTo(HaveOccurred())
 				r.makeTemplate(goodImage)
 				hint(r)
 				r.finish()
 				template, _ := r.cloud.Template("nodes")
-				used := cmp.Or(r.live().LaunchTemplate, plan.OrZero(plan.OrZero(r.live().MixedInstancesPolicy).LaunchTemplate).LaunchTemplateSpecification)
+				used := cmp.Or(r.live().LaunchTemplate,
+					plan.OrZero(plan.OrZero(r.live().MixedInstancesPolicy).LaunchTemplate).LaunchTemplateSpecification)
 				r.Expect(used.LaunchTemplateId).To(Equal(template.LaunchTemplateId))
 				r.Expect(r.live().Refreshes).To(BeEmpty())
 				r.restsForFree()

@@ -69,7 +69,8 @@ func (p *planner) schedules() {
 		return have.StartTime != nil && have.StartTime.Time.Equal(starts[want.ScheduledActionName])
 	})
 	p.add(each(SourceSchedules, append(remade, traded...), p.deleteSchedule)...)
-	p.replace(!mistyped, finishing(p.recordingStarts(put, each(SourceSchedules, put, p.putSchedule))), each(SourceSchedules, remove, p.deleteSchedule))
+	p.replace(!mistyped, finishing(p.recordingStarts(put, each(SourceSchedules, put, p.putSchedule))),
+		each(SourceSchedules, remove, p.deleteSchedule))
 }
 
 func (p *planner) putSchedule(e plan.Edit[schedule]) step {
@@ -81,7 +82,8 @@ func (p *planner) putSchedule(e plan.Edit[schedule]) step {
 	s := plan.NewStep("put a scheduled action", Writer.PutScheduledUpdateGroupAction, in)
 	// By the time that it runs, the group may be as large as its maximum.
 	largest := max(plan.OrZero(p.have.MaxSize), plan.OrZero(p.want.MaxSize))
-	s.Harm = plan.MayEndInstances.If(!p.Record.Creating && min(ptr.Deref(in.DesiredCapacity, largest), ptr.Deref(in.MaxSize, largest)) < largest)
+	s.Harm = plan.MayEndInstances.If(!p.Record.Creating &&
+		min(ptr.Deref(in.DesiredCapacity, largest), ptr.Deref(in.MaxSize, largest)) < largest)
 	return s
 }
 

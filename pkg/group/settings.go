@@ -15,7 +15,9 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
 )
 
-var settingsFacet = facet{name: "settings", update: (*planner).settings, references: settingReferences, actions: actions("UpdateAutoScalingGroup")}
+var settingsFacet = facet{
+	name: "settings", update: (*planner).settings, references: settingReferences, actions: actions("UpdateAutoScalingGroup"),
+}
 
 // setting plans one field of the update call. A nil reset means that AWS cannot clear it.
 func setting[T any](p *planner, name string, declared, initial, observed, reset *T, set func(*updateInput, *T)) part {
@@ -43,7 +45,8 @@ func (p *planner) settings() []part {
 			setting(p, "healthCheckType", healthChecks(w.HealthCheckType), i.HealthCheckType, healthChecks(h.HealthCheckType), new("EC2"),
 				func(in *updateInput, v *string) { in.HealthCheckType = v }).
 				doing(plan.MayEndInstances.If(addsHealthCheck(w.HealthCheckType, h.HealthCheckType))),
-			setting(p, "healthCheckGracePeriod", w.HealthCheckGracePeriod, i.HealthCheckGracePeriod, h.HealthCheckGracePeriod, new(int32(0)),
+			setting(p, "healthCheckGracePeriod", w.HealthCheckGracePeriod, i.HealthCheckGracePeriod, h.HealthCheckGracePeriod,
+				new(int32(0)),
 				func(in *updateInput, v *int32) { in.HealthCheckGracePeriod = v })),
 		setting(p, "instanceMaintenancePolicy", w.InstanceMaintenancePolicy, i.InstanceMaintenancePolicy, h.InstanceMaintenancePolicy,
 			&v1beta1.InstanceMaintenancePolicy{MinHealthyPercentage: -1, MaxHealthyPercentage: -1},
@@ -53,19 +56,23 @@ func (p *planner) settings() []part {
 		setting(p, "maxInstanceLifetime", w.MaxInstanceLifetime, i.MaxInstanceLifetime, h.MaxInstanceLifetime, new(int32(0)),
 			func(in *updateInput, v *int32) { in.MaxInstanceLifetime = v }).
 			doing(shortening(plan.OrZero(w.MaxInstanceLifetime), plan.OrZero(h.MaxInstanceLifetime))),
-		setting(p, "newInstancesProtectedFromScaleIn", w.NewInstancesProtectedFromScaleIn, i.NewInstancesProtectedFromScaleIn, h.NewInstancesProtectedFromScaleIn, new(false),
+		setting(p, "newInstancesProtectedFromScaleIn", w.NewInstancesProtectedFromScaleIn, i.NewInstancesProtectedFromScaleIn,
+			h.NewInstancesProtectedFromScaleIn, new(false),
 			func(in *updateInput, v *bool) { in.NewInstancesProtectedFromScaleIn = v }),
 		setting(p, "serviceLinkedRoleARN", w.ServiceLinkedRoleARN,
-			mentioned(i.ServiceLinkedRoleARN, cmp.Or(i.ServiceLinkedRoleARNRef, w.ServiceLinkedRoleARNRef), cmp.Or(i.ServiceLinkedRoleARNSelector, w.ServiceLinkedRoleARNSelector)),
+			mentioned(i.ServiceLinkedRoleARN, cmp.Or(i.ServiceLinkedRoleARNRef, w.ServiceLinkedRoleARNRef),
+				cmp.Or(i.ServiceLinkedRoleARNSelector, w.ServiceLinkedRoleARNSelector)),
 			h.ServiceLinkedRoleARN, defaultRole(h.ARN),
 			func(in *updateInput, v *string) { in.ServiceLinkedRoleARN = v }),
-		setting(p, "terminationPolicies", plan.Ordered(w.TerminationPolicies), plan.Ordered(i.TerminationPolicies), plan.Ordered(h.TerminationPolicies), &[]string{"Default"},
+		setting(p, "terminationPolicies", plan.Ordered(w.TerminationPolicies), plan.Ordered(i.TerminationPolicies),
+			plan.Ordered(h.TerminationPolicies), &[]string{"Default"},
 			func(in *updateInput, v *[]string) { in.TerminationPolicies = *v }),
 	}
 }
 
 func (p *planner) deletionProtection() part {
-	return setting(p, "deletionProtection", p.want.DeletionProtection, p.init.DeletionProtection, plan.NonZero(p.have.DeletionProtection), new("none"),
+	return setting(p, "deletionProtection", p.want.DeletionProtection, p.init.DeletionProtection, plan.NonZero(p.have.DeletionProtection),
+		new("none"),
 		func(in *updateInput, v *string) { in.DeletionProtection = types.DeletionProtection(*v) })
 }
 
@@ -111,12 +118,14 @@ func defaultRole(groupARN string) *string {
 	if err != nil {
 		return nil
 	}
-	return new(fmt.Sprintf("arn:%s:iam::%s:role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling", a.Partition, a.AccountID))
+	return new(fmt.Sprintf("arn:%s:iam::%s:role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling", a.Partition,
+		a.AccountID))
 }
 
 func settingReferences(b block) []reference.Field {
 	return []reference.Field{
-		reference.One(b.Path+"serviceLinkedRoleARN", reference.ServiceLinkedRole, &b.ServiceLinkedRoleARN, b.ServiceLinkedRoleARNRef, b.ServiceLinkedRoleARNSelector).
+		reference.One(b.Path+"serviceLinkedRoleARN", reference.ServiceLinkedRole, &b.ServiceLinkedRoleARN, b.ServiceLinkedRoleARNRef,
+			b.ServiceLinkedRoleARNSelector).
 			WithLive(b.Live.ServiceLinkedRoleARN, nil),
 	}
 }

@@ -26,11 +26,13 @@ func (p *planning) showNoGroup() {
 func (p *planning) showGroup(g *sdk.Group) {
 	old, shown := p.Status.AtProvider, &p.Status.AtProvider
 	p.Exists, *shown, p.instances = true, g.AutoScalingGroupObservation, g.Members
-	if t := cmp.Or(g.LaunchTemplate, plan.OrZero(plan.OrZero(g.MixedInstancesPolicy).LaunchTemplate).LaunchTemplateSpecification); t != nil {
+	if t := cmp.Or(g.LaunchTemplate,
+		plan.OrZero(plan.OrZero(g.MixedInstancesPolicy).LaunchTemplate).LaunchTemplateSpecification); t != nil {
 		shown.LaunchTemplateVersion = ptr.Deref(t.Version, "$Default")
 	}
 	if old.ARN == g.ARN {
-		shown.LastLaunchFailure, shown.ScalingPolicies, shown.InstanceRefresh = old.LastLaunchFailure, old.ScalingPolicies, old.InstanceRefresh
+		shown.LastLaunchFailure, shown.ScalingPolicies, shown.InstanceRefresh = old.LastLaunchFailure, old.ScalingPolicies,
+			old.InstanceRefresh
 		shown.Rollout = old.Rollout
 		p.showOutdated(plan.OrZero(old.Instances).Outdated)
 	}
@@ -55,7 +57,8 @@ func (p *planning) showCapacity(ctx context.Context) {
 	case !short:
 		p.SetCondition(v1beta1.TypeAtCapacity, corev1.ConditionTrue, "AtCapacity", "")
 	case g.LastLaunchFailure != "":
-		p.SetCondition(v1beta1.TypeAtCapacity, corev1.ConditionFalse, "LaunchFailed", counts+": "+clients.WithRegion(g.LastLaunchFailure, p.Resource.Spec.ForProvider.Region))
+		p.SetCondition(v1beta1.TypeAtCapacity, corev1.ConditionFalse, "LaunchFailed",
+			counts+": "+clients.WithRegion(g.LastLaunchFailure, p.Resource.Spec.ForProvider.Region))
 	case slices.Contains(g.SuspendedProcesses, "Launch"):
 		p.SetCondition(v1beta1.TypeAtCapacity, corev1.ConditionFalse, "LaunchSuspended", counts+": the Launch process is suspended")
 	default:
@@ -77,7 +80,8 @@ func (p *planning) showReady() {
 	case !short || wasReady && healthy >= low:
 		p.SetCondition(xpv2.TypeReady, corev1.ConditionTrue, xpv2.ReasonAvailable, "")
 	case wasReady:
-		p.SetCondition(xpv2.TypeReady, corev1.ConditionFalse, reasonUnderMinimum, fmt.Sprintf("%d healthy, under the minSize of %d", healthy, low))
+		p.SetCondition(xpv2.TypeReady, corev1.ConditionFalse, reasonUnderMinimum,
+			fmt.Sprintf("%d healthy, under the minSize of %d", healthy, low))
 	default:
 		p.SetCondition(xpv2.TypeReady, corev1.ConditionFalse, xpv2.ReasonCreating, "")
 	}

@@ -13,12 +13,17 @@ import (
 const switchesPerCall = 100
 
 var (
-	processesFacet = facet{name: "suspendedProcesses", before: (*planner).processes, actions: actions("SuspendProcesses", "ResumeProcesses")}
-	metricsFacet   = facet{name: "enabledMetrics", before: (*planner).metrics, actions: actions("EnableMetricsCollection", "DisableMetricsCollection")}
+	processesFacet = facet{
+		name: "suspendedProcesses", before: (*planner).processes, actions: actions("SuspendProcesses", "ResumeProcesses"),
+	}
+	metricsFacet = facet{
+		name: "enabledMetrics", before: (*planner).metrics, actions: actions("EnableMetricsCollection", "DisableMetricsCollection"),
+	}
 )
 
 func (p *planner) suspensions() (suspend, resume []step) {
-	put, remove := names("suspendedProcesses", p.keepPaused(allSuspensions(&p.want.GroupSettings)), allSuspensions(p.init), p.have.SuspendedProcesses).Plan(p.ledger)
+	put, remove := names("suspendedProcesses", p.keepPaused(allSuspensions(&p.want.GroupSettings)), allSuspensions(p.init),
+		p.have.SuspendedProcesses).Plan(p.ledger)
 	suspend = plan.Batches(put, switchesPerCall, func(processes []string) step {
 		return plan.NewStep("suspend processes", Writer.SuspendProcesses,
 			&autoscaling.SuspendProcessesInput{AutoScalingGroupName: &p.Name, ScalingProcesses: processes})
@@ -46,7 +51,8 @@ func (p *planner) resumingHarm(process string) plan.Harm {
 	}
 	switch process {
 	case "Terminate":
-		return max(plan.ReplacesInstances.If(unhealthy), plan.TerminatesInstances.If(plan.OrZero(p.have.HealthyCapacity) > plan.OrZero(p.have.DesiredCapacity)))
+		return max(plan.ReplacesInstances.If(unhealthy),
+			plan.TerminatesInstances.If(plan.OrZero(p.have.HealthyCapacity) > plan.OrZero(p.have.DesiredCapacity)))
 	case "ReplaceUnhealthy":
 		return plan.ReplacesInstances.If(unhealthy)
 	case "AZRebalance":
@@ -80,7 +86,8 @@ func (p *planner) metrics() {
 // from them during a pause. Resuming it, even for a moment, would replace instances.
 func (p *planner) keepPaused(declared []string) []string {
 	applied := p.ledger.Applied
-	if plan.OrZero(p.want.InstanceRefresh).Paused && rollout.Runs(applied.Refresh) && !applied.Refresh.Aborted && applied.Has(plan.Key{List: "suspendedProcesses", Name: rollout.Process}) {
+	if plan.OrZero(p.want.InstanceRefresh).Paused && rollout.Runs(applied.Refresh) && !applied.Refresh.Aborted &&
+		applied.Has(plan.Key{List: "suspendedProcesses", Name: rollout.Process}) {
 		return append(slices.Clone(declared), rollout.Process)
 	}
 	return declared

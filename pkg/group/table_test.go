@@ -81,7 +81,8 @@ func (a args) input(t *testing.T) Input {
 	}
 	decode(t, a.forProvider, &in.Spec.ForProvider)
 	decode(t, a.initProvider, &in.Spec.InitProvider)
-	decode(t, `autoScalingGroupName: g, arn: "arn:aws:autoscaling:eu-west-1:123456789012:autoScalingGroup:1", minSize: 0, maxSize: 10, desiredCapacity: 4`, &in.Group)
+	decode(t, `autoScalingGroupName: g, arn: "arn:aws:autoscaling:eu-west-1:123456789012:autoScalingGroup:1", minSize: 0, maxSize: 10, `+
+		`desiredCapacity: 4`, &in.Group)
 	decode(t, a.group, &in.Group)
 	in.Versions = rollout.Versions{}
 	for _, number := range []string{"1", "2", "3"} {
@@ -155,20 +156,22 @@ func describe(t *testing.T, r Result) want {
 func send(t *testing.T, s step) string {
 	t.Helper()
 	var params []string
-	capture := middleware.BuildMiddlewareFunc("Capture", func(_ context.Context, in middleware.BuildInput, _ middleware.BuildHandler) (middleware.BuildOutput, middleware.Metadata, error) {
-		request, _ := in.Request.(*smithyhttp.Request)
-		body, _ := io.ReadAll(request.GetStream()) // It is in memory.
-		form, err := url.ParseQuery(string(body))
-		if err != nil || form.Get("Action") != s.Operation {
-			t.Errorf("the step names %s, but sends %s", s.Operation, body)
-		}
-		for _, key := range slices.Sorted(maps.Keys(form)) {
-			if !slices.Contains([]string{"Action", "Version", "AutoScalingGroupName"}, key) && !strings.HasSuffix(key, ".ResourceId") && !strings.HasSuffix(key, ".ResourceType") {
-				params = append(params, strings.ReplaceAll(key, ".member", "")+"="+form.Get(key))
+	capture := middleware.BuildMiddlewareFunc("Capture",
+		func(_ context.Context, in middleware.BuildInput, _ middleware.BuildHandler) (middleware.BuildOutput, middleware.Metadata, error) {
+			request, _ := in.Request.(*smithyhttp.Request)
+			body, _ := io.ReadAll(request.GetStream()) // It is in memory.
+			form, err := url.ParseQuery(string(body))
+			if err != nil || form.Get("Action") != s.Operation {
+				t.Errorf("the step names %s, but sends %s", s.Operation, body)
 			}
-		}
-		return middleware.BuildOutput{}, middleware.Metadata{}, context.Canceled
-	})
+			for _, key := range slices.Sorted(maps.Keys(form)) {
+				if !slices.Contains([]string{"Action", "Version", "AutoScalingGroupName"}, key) && !strings.HasSuffix(key, ".ResourceId") &&
+					!strings.HasSuffix(key, ".ResourceType") {
+					params = append(params, strings.ReplaceAll(key, ".member", "")+"="+form.Get(key))
+				}
+			}
+			return middleware.BuildOutput{}, middleware.Metadata{}, context.Canceled
+		})
 	sdk := autoscaling.New(autoscaling.Options{BaseEndpoint: new("http://127.0.0.1:1")},
 		autoscaling.WithAPIOptions(func(s *middleware.Stack) error { return s.Build.Add(capture, middleware.Before) }))
 	if err := s.Call(t.Context(), sdk); !errors.Is(err, context.Canceled) {

@@ -25,7 +25,8 @@ const (
 var (
 	ownerFacet = facet{
 		name: "owner", before: (*planner).ownerTag,
-		actions: actions("DescribeAutoScalingGroups", "DescribeTags", "CreateAutoScalingGroup", "DeleteAutoScalingGroup", "CreateOrUpdateTags"),
+		actions: actions("DescribeAutoScalingGroups", "DescribeTags", "CreateAutoScalingGroup", "DeleteAutoScalingGroup",
+			"CreateOrUpdateTags"),
 	}
 	tagsFacet = facet{name: "tags", before: (*planner).tags, actions: actions("CreateOrUpdateTags", "DeleteTags")}
 )
@@ -33,7 +34,8 @@ var (
 // hasTags is a second opinion on a group that the sweep does not list. A refusal
 // counts as no, so that an IAM policy without DescribeTags still works.
 func hasTags(ctx context.Context, a *clients.Account, name string) (bool, error) {
-	out, err := a.AutoScaling.DescribeTags(ctx, &autoscaling.DescribeTagsInput{Filters: []types.Filter{{Name: new("auto-scaling-group"), Values: []string{name}}}})
+	out, err := a.AutoScaling.DescribeTags(ctx,
+		&autoscaling.DescribeTagsInput{Filters: []types.Filter{{Name: new("auto-scaling-group"), Values: []string{name}}}})
 	return err == nil && len(out.Tags) > 0, clients.UnlessRejected(err)
 }
 

@@ -12,7 +12,8 @@ import (
 
 // nodeTagPrefixes start the tags by which cluster-autoscaler, Kubernetes, EKS, eksctl and kOps know a group of nodes.
 var nodeTagPrefixes = []string{
-	discoveryPrefix, "kubernetes.io/cluster/", "KubernetesCluster", "eks:cluster-name", "aws:eks:cluster-name", "alpha.eksctl.io/cluster-name",
+	discoveryPrefix, "kubernetes.io/cluster/", "KubernetesCluster", "eks:cluster-name", "aws:eks:cluster-name",
+	"alpha.eksctl.io/cluster-name",
 }
 
 func marksNodes(tagKey string) bool {
@@ -48,9 +49,11 @@ func (p *planner) holdUndrained() {
 	endsNodes := func(s step) bool { return harmful(s) || s.Action == actionDeleteHook && p.endsInstances() }
 	if slices.ContainsFunc(p.Steps, endsNodes) && p.undrained() {
 		// A policy or a schedule may be deleted to make room for the one that is held.
-		lists := mapped(slices.DeleteFunc(slices.Clone(p.Steps), func(s step) bool { return s.Harm != plan.MayEndInstances }), func(s step) string { return s.Source })
+		lists := mapped(slices.DeleteFunc(slices.Clone(p.Steps), func(s step) bool { return s.Harm != plan.MayEndInstances }),
+			func(s step) string { return s.Source })
 		p.Undrained = true
-		p.Steps = p.without(p.Steps, func(s step) bool { return endsNodes(s) || s.Source != "" && slices.Contains(lists, s.Source) }, rollout.UntilDrained)
+		p.Steps = p.without(p.Steps, func(s step) bool { return endsNodes(s) || s.Source != "" && slices.Contains(lists, s.Source) },
+			rollout.UntilDrained)
 	}
 	if p.Undrained {
 		// Without its tags the group would no longer show that it runs nodes, and the hold would lift.

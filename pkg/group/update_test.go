@@ -126,8 +126,10 @@ const onVersion1 = `launchTemplate: {launchTemplateID: lt-1, launchTemplateName:
 func TestLaunchSource(t *testing.T) {
 	const (
 		template = `launchTemplateSpecification: {launchTemplateID: lt-1, version: "1"}`
-		mixed    = "mixedInstancesPolicy: {launchTemplate: {" + template + ", overrides: [{instanceType: m5.large}]}, instancesDistribution: {onDemandPercentageAboveBaseCapacity: 50}}"
-		sent     = "MixedInstancesPolicy.LaunchTemplate.LaunchTemplateSpecification.LaunchTemplateId=lt-1 MixedInstancesPolicy.LaunchTemplate.LaunchTemplateSpecification.Version=1 " +
+		mixed    = "mixedInstancesPolicy: {launchTemplate: {" + template +
+			", overrides: [{instanceType: m5.large}]}, instancesDistribution: {onDemandPercentageAboveBaseCapacity: 50}}"
+		sent = "MixedInstancesPolicy.LaunchTemplate.LaunchTemplateSpecification.LaunchTemplateId=lt-1 " +
+			"MixedInstancesPolicy.LaunchTemplate.LaunchTemplateSpecification.Version=1 " +
 			"MixedInstancesPolicy.LaunchTemplate.Overrides.1.InstanceType="
 		percentage = "MixedInstancesPolicy.InstancesDistribution.OnDemandPercentageAboveBaseCapacity="
 	)
@@ -135,12 +137,15 @@ func TestLaunchSource(t *testing.T) {
 		"NewVersion": {
 			reason: "AWS echoes the ID and the name, but takes only one. Without a refresh, running instances stay.",
 			args:   args{forProvider: `launchTemplate: {version: "2"}`, group: onVersion1},
-			want:   want{calls: update("LaunchTemplate.LaunchTemplateId=lt-1 LaunchTemplate.Version=2", plan.Harmless), recorded: []string{"launchTemplate.version"}},
+			want: want{calls: update("LaunchTemplate.LaunchTemplateId=lt-1 LaunchTemplate.Version=2", plan.Harmless), recorded: []string{
+				"launchTemplate.version",
+			}},
 		},
 		"AnotherTemplate": {
 			reason: "The observed version number belongs to the old template.",
 			args:   args{forProvider: "launchTemplate: {launchTemplateID: lt-2}", group: onVersion1},
-			want:   want{calls: update("LaunchTemplate.LaunchTemplateId=lt-2 LaunchTemplate.Version=$Default", plan.Harmless), recorded: []string{"launchTemplate.launchTemplateID"}},
+			want: want{calls: update("LaunchTemplate.LaunchTemplateId=lt-2 LaunchTemplate.Version=$Default", plan.Harmless),
+				recorded: []string{"launchTemplate.launchTemplateID"}},
 		},
 		"Removed": {
 			reason: "A group cannot be without a launch source.",
@@ -153,7 +158,9 @@ func TestLaunchSource(t *testing.T) {
 		},
 		"SpotSplit": {
 			reason: "AWS replaces running instances to reach a new split.",
-			args:   args{forProvider: "mixedInstancesPolicy: {instancesDistribution: {onDemandPercentageAboveBaseCapacity: 0}}", group: mixed},
+			args: args{
+				forProvider: "mixedInstancesPolicy: {instancesDistribution: {onDemandPercentageAboveBaseCapacity: 0}}", group: mixed,
+			},
 			want: want{
 				calls:    update(percentage+"0 "+sent+"m5.large", plan.ReplacesInstances),
 				recorded: []string{distributionField + "onDemandPercentageAboveBaseCapacity"},

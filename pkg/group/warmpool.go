@@ -19,7 +19,8 @@ const (
 )
 
 var warmPoolFacet = facet{
-	name: warmPoolField, before: (*planner).removeWarmPool, after: (*planner).putWarmPool, actions: actions("PutWarmPool", "DeleteWarmPool"),
+	name: warmPoolField, before: (*planner).removeWarmPool, after: (*planner).putWarmPool,
+	actions: actions("PutWarmPool", "DeleteWarmPool"),
 }
 
 func (p *planner) warmPoolLeaving() bool {
@@ -96,10 +97,12 @@ func (p *planner) warmPoolMembers(d *plan.Delta) v1beta1.WarmPool {
 		Name: "warmPool.minSize", Declared: w.MinSize, Initial: i.MinSize, Observed: h.MinSize, Default: new(int32(0)),
 	}.Plan(p.ledger, d)
 	out.MaxGroupPreparedCapacity, _ = plan.Field[int32]{
-		Name: preparedField, Declared: w.MaxGroupPreparedCapacity, Initial: i.MaxGroupPreparedCapacity, Observed: h.MaxGroupPreparedCapacity, Default: new(int32(-1)),
+		Name: preparedField, Declared: w.MaxGroupPreparedCapacity, Initial: i.MaxGroupPreparedCapacity,
+		Observed: h.MaxGroupPreparedCapacity, Default: new(int32(-1)),
 	}.Plan(p.ledger, d)
 	state, _ := plan.Field[string]{
-		Name: "warmPool.poolState", Declared: plan.NonZero(w.PoolState), Initial: plan.NonZero(i.PoolState), Observed: plan.NonZero(h.PoolState), Default: new("Stopped"),
+		Name: "warmPool.poolState", Declared: plan.NonZero(w.PoolState), Initial: plan.NonZero(i.PoolState),
+		Observed: plan.NonZero(h.PoolState), Default: new("Stopped"),
 	}.Plan(p.ledger, d)
 	reused, _ := plan.Field[bool]{
 		Name: "warmPool.instanceReusePolicy.reuseOnScaleIn", Declared: reuse(w), Initial: reuse(i), Observed: reuse(h), Default: new(false),
@@ -169,7 +172,8 @@ func (p *planner) drainWarmPool() {
 		s := p.warmPoolStep(d, empty)
 		// Once an alias points at a version that rules out a pool, AWS refuses even this put.
 		// Force is then the only way out, and recordings of AWS show that it runs the hooks.
-		forced := plan.NewStep("delete the warm pool", Writer.DeleteWarmPool, &autoscaling.DeleteWarmPoolInput{AutoScalingGroupName: &p.Name, ForceDelete: new(true)})
+		forced := plan.NewStep("delete the warm pool", Writer.DeleteWarmPool,
+			&autoscaling.DeleteWarmPoolInput{AutoScalingGroupName: &p.Name, ForceDelete: new(true)})
 		forced.Changes, forced.Harm = s.Changes, s.Harm
 		s.Parts = []step{forced}
 		p.add(s)

@@ -59,7 +59,8 @@ func (r *reconciliation) readCluster(ctx context.Context) {
 		r.confirmed = r.cluster.address
 	case r.view.readable() && slices.ContainsFunc(r.instances, inService):
 		r.view.api, r.view.problem = nil, &problem{reasonNoNodes,
-			"the cluster has a node for none of the group's instances in service: check that " + plan.Path("nodes") + " leads to their cluster, and that its nodes have a providerID"}
+			"the cluster has a node for none of the group's instances in service: check that " + plan.Path("nodes") +
+				" leads to their cluster, and that its nodes have a providerID"}
 	}
 }
 
@@ -94,7 +95,9 @@ func (r *reconciliation) findAccess(ctx context.Context, c v1beta1.NodeCluster) 
 			return access{}, errors.New(plan.Path("nodes.source") + ": InCluster needs a ClusterProviderConfig")
 		}
 		own := r.ownConfig
-		return access{key: accessKey(c.Source), address: plan.Digest(own.Host), config: func(context.Context) (*rest.Config, error) { return own, nil }}, nil
+		return access{key: accessKey(c.Source), address: plan.Digest(own.Host), config: func(context.Context) (*rest.Config, error) {
+			return own, nil
+		}}, nil
 	default:
 		return access{}, errors.New(plan.Path("nodes") + ": no cluster is named")
 	}
@@ -107,7 +110,8 @@ func (r *reconciliation) secretAccess(ctx context.Context, ref v1beta1.Kubeconfi
 	if kerrors.IsNotFound(err) {
 		// Deleting a namespace deletes its Secrets at once, and its groups still have nodes to drain.
 		r.accessLost = cmp.Or(r.accessLost, r.now)
-		if mg := r.work.Resource; r.lastAccess.config != nil && meta.WasDeleted(mg) && mg.DeletionTimestamp.Sub(r.accessLost) < deletedTogether {
+		if mg := r.work.Resource; r.lastAccess.config != nil && meta.WasDeleted(mg) &&
+			mg.DeletionTimestamp.Sub(r.accessLost) < deletedTogether {
 			return r.lastAccess, nil
 		}
 	}

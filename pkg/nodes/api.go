@@ -62,7 +62,9 @@ func dial(ctx context.Context, a access) (*api, error) {
 		return nil, unusable
 	}
 	// A redirect would take the token elsewhere, perhaps over plain HTTP.
-	c := &api{ctx: ctx, http: &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}}
+	c := &api{ctx: ctx, http: &http.Client{
+		Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}
 	var errs [3]error
 	c.core, errs[0] = coreclient.NewForConfigAndClient(cfg, c.http)
 	c.storage, errs[1] = storageclient.NewForConfigAndClient(cfg, c.http)
@@ -83,7 +85,9 @@ func request[T any](ctx context.Context, send func(context.Context) (T, error)) 
 }
 
 // startWatch bounds the wait for a watch to open, and not how long it stays open.
-func (c *api) startWatch(open func(context.Context, metav1.ListOptions) (watch.Interface, error), o metav1.ListOptions) (events <-chan watch.Event, stop func(), err error) {
+func (c *api) startWatch(
+	open func(context.Context, metav1.ListOptions) (watch.Interface, error), o metav1.ListOptions,
+) (events <-chan watch.Event, stop func(), err error) {
 	ctx, cancel := context.WithCancel(c.ctx)
 	defer time.AfterFunc(requestTimeout, cancel).Stop()
 	w, err := open(ctx, o)
@@ -117,7 +121,8 @@ func (c *api) missingPermissions(ctx context.Context) (missing *problem, err err
 	for _, p := range drainPermissions {
 		review, err := request(ctx, func(ctx context.Context) (*authorizationv1.SelfSubjectAccessReview, error) {
 			return c.reviews.SelfSubjectAccessReviews().Create(ctx,
-				&authorizationv1.SelfSubjectAccessReview{Spec: authorizationv1.SelfSubjectAccessReviewSpec{ResourceAttributes: &p}}, metav1.CreateOptions{})
+				&authorizationv1.SelfSubjectAccessReview{Spec: authorizationv1.SelfSubjectAccessReviewSpec{ResourceAttributes: &p}},
+				metav1.CreateOptions{})
 		})
 		switch {
 		case kerrors.IsForbidden(err) || kerrors.IsNotFound(err):

@@ -76,7 +76,8 @@ func (b *assignments) assign(t wake.Target, work *Work) bool {
 	}
 	before := e.work
 	e.work = work
-	return before.Account != work.Account || before.Resource.Generation != work.Resource.Generation || !reflect.DeepEqual(before.Rollout, work.Rollout)
+	return before.Account != work.Account || before.Resource.Generation != work.Resource.Generation ||
+		!reflect.DeepEqual(before.Rollout, work.Rollout)
 }
 
 func sameGroup(a, b *Work) bool { return a.Resource.UID == b.Resource.UID && a.ARN == b.ARN }

@@ -110,7 +110,8 @@ func listNodes(ctx context.Context, a *api, options metav1.ListOptions) (*corev1
 
 // follow runs one watch, and returns the version at which the server ended it.
 func (c *cluster) follow(a *api, version string, opened func()) (string, error) {
-	events, stop, err := a.startWatch(a.core.Nodes().Watch, metav1.ListOptions{ResourceVersion: version, AllowWatchBookmarks: true, TimeoutSeconds: new(int64(600))})
+	events, stop, err := a.startWatch(a.core.Nodes().Watch,
+		metav1.ListOptions{ResourceVersion: version, AllowWatchBookmarks: true, TimeoutSeconds: new(int64(600))})
 	if err != nil {
 		return "", err
 	}

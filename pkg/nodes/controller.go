@@ -132,7 +132,9 @@ func (c *Controller) Reconcile(ctx context.Context, req reconcile.Request) (reco
 // record a failure on, so each node is tried once.
 func (c *Controller) cleanUp(ctx context.Context, target wake.Target) reconcile.Result {
 	if m := c.memory(target); m != nil && m.cluster != nil {
-		r := &reconciliation{Controller: c, memory: m, target: target, now: c.Clock.Now(), log: c.Log.WithValues("resource", target.String())}
+		r := &reconciliation{
+			Controller: c, memory: m, target: target, now: c.Clock.Now(), log: c.Log.WithValues("resource", target.String()),
+		}
 		if r.view = m.cluster.view(m.arn, nil); r.unmarkAll(ctx) {
 			return reconcile.Result{RequeueAfter: time.Millisecond}
 		}

@@ -198,7 +198,8 @@ func (r *reconciliation) block(d *drain, cause string, late bool) {
 }
 
 func (r *reconciliation) wordOverdue(d *drain, outcome string) string {
-	return fmt.Sprintf("%s was not drained within %s (%s), so %s", d, plan.Path("nodes.drainTimeout"), shortDuration(r.drainTimeout()), outcome)
+	return fmt.Sprintf("%s was not drained within %s (%s), so %s", d, plan.Path("nodes.drainTimeout"),
+		shortDuration(r.drainTimeout()), outcome)
 }
 
 // timeOut reports, once, that the deadline has passed.

@@ -40,11 +40,13 @@ func eksConfig(ctx context.Context, account *clients.Account, name string) (*res
 	cluster := plan.OrZero(out.Cluster)
 	authority, err := base64.StdEncoding.DecodeString(aws.ToString(plan.OrZero(cluster.CertificateAuthority).Data))
 	if err != nil || len(authority) == 0 || !isHTTPS(aws.ToString(cluster.Endpoint)) {
-		return nil, &problem{reasonUnreachable, fmt.Sprintf("EKS shows no https endpoint with a certificate authority for the cluster %s", name)}
+		return nil,
+			&problem{reasonUnreachable, fmt.Sprintf("EKS shows no https endpoint with a certificate authority for the cluster %s", name)}
 	}
 	signer := sts.NewPresignClient(sts.NewFromConfig(account.Credentials().Config, func(o *sts.Options) {
 		o.BaseEndpoint = nil // The cluster makes this call, and refuses any host but STS's own.
-		o.APIOptions = append(o.APIOptions, smithyhttp.SetHeaderValue("x-k8s-aws-id", name), smithyhttp.SetHeaderValue("X-Amz-Expires", "60"))
+		o.APIOptions = append(o.APIOptions, smithyhttp.SetHeaderValue("x-k8s-aws-id", name),
+			smithyhttp.SetHeaderValue("X-Amz-Expires", "60"))
 	}))
 	return &rest.Config{
 		Host: *cluster.Endpoint, TLSClientConfig: rest.TLSClientConfig{CAData: authority},

@@ -114,7 +114,8 @@ func (r *reconciliation) evict(ctx context.Context, p *corev1.Pod) (refusal stri
 	defer cancel()
 	// The UID spares a pod of the same name on another node. client-go would wait out each refusal's Retry-After.
 	err := r.view.api.core.RESTClient().Post().Namespace(p.Namespace).Resource("pods").Name(p.Name).SubResource("eviction").MaxRetries(0).
-		Body(&policyv1.Eviction{ObjectMeta: metav1.ObjectMeta{Namespace: p.Namespace, Name: p.Name}, DeleteOptions: metav1.NewPreconditionDeleteOptions(string(p.UID))}).
+		Body(&policyv1.Eviction{ObjectMeta: metav1.ObjectMeta{Namespace: p.Namespace, Name: p.Name},
+			DeleteOptions: metav1.NewPreconditionDeleteOptions(string(p.UID))}).
 		Do(ctx).Error()
 	status, answered := errors.AsType[*kerrors.StatusError](err)
 	switch {
@@ -127,7 +128,8 @@ func (r *reconciliation) evict(ctx context.Context, p *corev1.Pod) (refusal stri
 	case answered:
 		for _, cause := range plan.OrZero(status.ErrStatus.Details).Causes {
 			if name := budgetName.FindStringSubmatch(cause.Message); cause.Type == policyv1.DisruptionBudgetCause && name != nil {
-				return fmt.Sprintf("the disruption budget %s/%s refuses to evict pod %s", p.Namespace, v1beta1.BoundedText(name[1], maxReply), podName(p)), true
+				return fmt.Sprintf("the disruption budget %s/%s refuses to evict pod %s", p.Namespace,
+					v1beta1.BoundedText(name[1], maxReply), podName(p)), true
 			}
 		}
 	}
@@ -166,7 +168,8 @@ func (r *reconciliation) deletePods(ctx context.Context, d *drain, n *node, pods
 			break
 		}
 	}
-	if d.blockedBy != "" && r.retriesExhausted(d) || r.now.After(r.deadline(d).Add(longestGrace)) && r.now.After(r.since.Add(longestGrace)) {
+	if d.blockedBy != "" && r.retriesExhausted(d) ||
+		r.now.After(r.deadline(d).Add(longestGrace)) && r.now.After(r.since.Add(longestGrace)) {
 		r.finish(d, drainTimedOut)
 	}
 }

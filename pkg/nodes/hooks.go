@@ -16,7 +16,8 @@ import (
 )
 
 // Actions are the IAM actions that nodes adds to those of a group.
-var Actions = []string{"autoscaling:CompleteLifecycleAction", "autoscaling:DescribeWarmPool", "autoscaling:RecordLifecycleActionHeartbeat", "eks:DescribeCluster"}
+var Actions = []string{"autoscaling:CompleteLifecycleAction", "autoscaling:DescribeWarmPool", "autoscaling:RecordLifecycleActionHeartbeat",
+	"eks:DescribeCluster"}
 
 const (
 	resultContinue = "CONTINUE"
@@ -146,7 +147,8 @@ func (r *reconciliation) keepOpen(ctx context.Context, h *hold) {
 		})
 	})
 	if err != nil && !clients.NoLifecycleAction(err) {
-		h.err = fmt.Errorf("cannot keep instance %s waiting (autoscaling:RecordLifecycleActionHeartbeat): %w", h.instanceID, clients.Explain(err))
+		h.err = fmt.Errorf("cannot keep instance %s waiting (autoscaling:RecordLifecycleActionHeartbeat): %w", h.instanceID,
+			clients.Explain(err))
 		h.heartbeatAt = r.backOff(h)
 		return
 	}
@@ -169,7 +171,9 @@ func (r *reconciliation) completeAction(ctx context.Context, h *hold, hook, resu
 		})
 	})
 	explained := clients.Explain(err)
-	engine.LogWrite(r.log.WithValues("kind", v1beta1.AutoScalingGroupKind, "region", r.work.Resource.Spec.ForProvider.Region, "generation", r.work.Resource.Generation,
-		"cause", "nodes", "operation", "CompleteLifecycleAction", "instance", h.instanceID, "hook", hook, "hookResult", result, "requestID", plan.RequestID(out, err)), explained)
+	engine.LogWrite(r.log.WithValues("kind", v1beta1.AutoScalingGroupKind, "region", r.work.Resource.Spec.ForProvider.Region, "generation",
+		r.work.Resource.Generation,
+		"cause", "nodes", "operation", "CompleteLifecycleAction", "instance", h.instanceID, "hook", hook, "hookResult", result, "requestID",
+		plan.RequestID(out, err)), explained)
 	return explained
 }

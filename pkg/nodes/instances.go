@@ -58,7 +58,8 @@ func (r *reconciliation) readInstances() bool {
 
 func (r *reconciliation) sweepInterval() time.Duration {
 	rolling := r.rollout.Stage >= RolloutRunning && !r.rollout.Paused
-	aboutToWait := slices.ContainsFunc(plan.OrZero(r.group).Members, func(i instance) bool { return i.State.Name == types.LifecycleStateTerminating })
+	aboutToWait := slices.ContainsFunc(plan.OrZero(r.group).Members,
+		func(i instance) bool { return i.State.Name == types.LifecycleStateTerminating })
 	if rolling || aboutToWait {
 		return min(r.Timing.Poll/6, fastSweep)
 	}

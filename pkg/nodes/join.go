@@ -138,7 +138,8 @@ func (r *reconciliation) giveUp(j *join, n *node) {
 	case n != nil:
 		cause = "its node " + n.name + " is not Ready"
 	}
-	j.failure = fmt.Sprintf("instance %s did not join the cluster within %s (%s): %s", j.instanceID, plan.Path("nodes.joinTimeout"), shortDuration(r.joinTimeout()), cause)
+	j.failure = fmt.Sprintf("instance %s did not join the cluster within %s (%s): %s", j.instanceID, plan.Path("nodes.joinTimeout"),
+		shortDuration(r.joinTimeout()), cause)
 	outcome := "it is let into service"
 	if j.launchedBy != "" {
 		outcome = "the rollout stops"

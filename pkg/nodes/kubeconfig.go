@@ -36,7 +36,8 @@ func kubeconfigAccess(text []byte) (access, error) {
 	}}
 	return access{
 		key: accessKey(v1beta1.ClusterSourceSecret,
-			cfg.Host, cfg.BearerToken, strconv.FormatBool(cfg.Insecure), cfg.ServerName, string(cfg.CAData), string(cfg.CertData), string(cfg.KeyData)),
+			cfg.Host, cfg.BearerToken, strconv.FormatBool(cfg.Insecure), cfg.ServerName, string(cfg.CAData), string(cfg.CertData),
+			string(cfg.KeyData)),
 		address: plan.Digest(cfg.Host),
 		config:  func(context.Context) (*rest.Config, error) { return cfg, nil },
 	}, nil
@@ -75,7 +76,8 @@ func checkKubeconfig(cluster *clientcmdapi.Cluster, user *clientcmdapi.AuthInfo)
 		{"as", user.Impersonate != "" || user.ImpersonateUID != "" || len(user.ImpersonateGroups)+len(user.ImpersonateUserExtra) > 0},
 	} {
 		if f.set {
-			return fmt.Errorf("the kubeconfig has %s, which is refused: give a token, or client-certificate-data and client-key-data, inline", f.name)
+			return fmt.Errorf(
+				"the kubeconfig has %s, which is refused: give a token, or client-certificate-data and client-key-data, inline", f.name)
 		}
 	}
 	if !isHTTPS(cluster.Server) {

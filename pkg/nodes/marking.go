@@ -91,7 +91,8 @@ func (r *reconciliation) marksFor(i instance, n *node) desiredMarks {
 // nextToLeave says whether a deletion is about to end the instance. AWS may take them in batches.
 func (r *reconciliation) nextToLeave(i instance) bool {
 	emptied := r.group.Status != "" || r.group.MaxSize != nil && *r.group.MaxSize == 0 && plan.OrZero(r.group.DesiredCapacity) == 0
-	return meta.WasDeleted(r.work.Resource) && emptied && inService(i) && !i.Protected && !slices.Contains(r.group.SuspendedProcesses, "Terminate")
+	return meta.WasDeleted(r.work.Resource) && emptied && inService(i) && !i.Protected &&
+		!slices.Contains(r.group.SuspendedProcesses, "Terminate")
 }
 
 // hasReturned says whether a drained instance is back, from the warm pool or with a new

@@ -115,7 +115,8 @@ func (c *api) mark(ctx context.Context, known *node, group string, w desiredMark
 			if n.satisfies(group, w) {
 				return nil
 			}
-			if full, err = c.core.Nodes().Patch(ctx, n.name, types.MergePatchType, patchFor(full, n, group, w), metav1.PatchOptions{}); err == nil {
+			if full, err = c.core.Nodes().Patch(ctx, n.name, types.MergePatchType, patchFor(full, n, group, w),
+				metav1.PatchOptions{}); err == nil {
 				n = summarize(full)
 			}
 			return err

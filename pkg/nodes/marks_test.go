@@ -7,7 +7,8 @@ import (
 )
 
 func TestOnlyWhatWasAddedIsTakenOff(t *testing.T) {
-	drained, all := desiredMarks{drain: drainMarks{Leaving: true, Started: 1}, keep: true}, traits{Cordoned: true, Excluded: true, Kept: true}
+	drained, all := desiredMarks{drain: drainMarks{Leaving: true, Started: 1}, keep: true},
+		traits{Cordoned: true, Excluded: true, Kept: true}
 	for reason, tc := range map[string]struct {
 		before traits
 		last   desiredMarks
@@ -31,7 +32,8 @@ func TestOnlyWhatWasAddedIsTakenOff(t *testing.T) {
 
 func TestInstanceID(t *testing.T) {
 	for providerID, want := range map[string]string{
-		"aws:///eu-west-1a/i-0abc": "i-0abc", "aws:////i-0abc": "i-0abc", "aws:///eu-west-1a/1234/fargate-ip-10-0-0-1": "", "gce://project/zone/i-0abc": "", "": "",
+		"aws:///eu-west-1a/i-0abc": "i-0abc", "aws:////i-0abc": "i-0abc", "aws:///eu-west-1a/1234/fargate-ip-10-0-0-1": "",
+		"gce://project/zone/i-0abc": "", "": "",
 	} {
 		NewWithT(t).Expect(instanceID(providerID)).To(Equal(want), providerID)
 	}

@@ -19,10 +19,12 @@ const (
 )
 
 var (
-	drainingDesc    = prometheus.NewDesc(clients.MetricPrefix+"nodes_draining", "Instances that wait for their node's drain.", nil, nil)
-	joiningDesc     = prometheus.NewDesc(clients.MetricPrefix+"nodes_joining", "New instances that are not Ready nodes yet.", nil, nil)
-	blockedDesc     = prometheus.NewDesc(clients.MetricPrefix+"drain_blocked_groups", "Groups whose DrainBlocked condition is True.", nil, nil)
-	unreachableDesc = prometheus.NewDesc(clients.MetricPrefix+"cluster_unreachable_groups", "Groups whose ClusterReachable condition is False.", nil, nil)
+	drainingDesc = prometheus.NewDesc(clients.MetricPrefix+"nodes_draining", "Instances that wait for their node's drain.", nil, nil)
+	joiningDesc  = prometheus.NewDesc(clients.MetricPrefix+"nodes_joining", "New instances that are not Ready nodes yet.", nil, nil)
+	blockedDesc  = prometheus.NewDesc(clients.MetricPrefix+"drain_blocked_groups",
+		"Groups whose DrainBlocked condition is True.", nil, nil)
+	unreachableDesc = prometheus.NewDesc(clients.MetricPrefix+"cluster_unreachable_groups",
+		"Groups whose ClusterReachable condition is False.", nil, nil)
 )
 
 // metrics has no label that names a group or a node, so it does not grow with the fleet.
@@ -35,12 +37,19 @@ type metrics struct {
 
 func newMetrics(b *assignments) *metrics {
 	m := &metrics{
-		assigned:  b,
-		drains:    prometheus.NewCounterVec(prometheus.CounterOpts{Name: clients.MetricPrefix + "node_drains_total", Help: "Drains that ended."}, []string{"result"}),
-		joins:     prometheus.NewCounterVec(prometheus.CounterOpts{Name: clients.MetricPrefix + "node_joins_total", Help: "Waits for a new node that ended."}, []string{"result"}),
-		evictions: prometheus.NewCounter(prometheus.CounterOpts{Name: clients.MetricPrefix + "pod_evictions_total", Help: "Pods that drains evicted."}),
+		assigned: b,
+		drains: prometheus.NewCounterVec(prometheus.CounterOpts{
+			Name: clients.MetricPrefix + "node_drains_total", Help: "Drains that ended.",
+		}, []string{"result"}),
+		joins: prometheus.NewCounterVec(prometheus.CounterOpts{
+			Name: clients.MetricPrefix + "node_joins_total", Help: "Waits for a new node that ended.",
+		}, []string{"result"}),
+		evictions: prometheus.NewCounter(prometheus.CounterOpts{
+			Name: clients.MetricPrefix + "pod_evictions_total", Help: "Pods that drains evicted.",
+		}),
 		drainSeconds: prometheus.NewHistogram(prometheus.HistogramOpts{
-			Name: clients.MetricPrefix + "node_drain_duration_seconds", Help: "How long drains took.", Buckets: []float64{5, 15, 60, 180, 600, 1800, 3600},
+			Name: clients.MetricPrefix + "node_drain_duration_seconds", Help: "How long drains took.",
+			Buckets: []float64{5, 15, 60, 180, 600, 1800, 3600},
 		}),
 	}
 	// A counter that starts at 1 would show no increase.

@@ -103,7 +103,8 @@ func (r *reconciliation) watchPods(d *drain, version string) {
 	}
 	d.stopWatch()
 	api, target := r.view.api, r.target
-	events, stop, err := api.startWatch(api.core.Pods("").Watch, metav1.ListOptions{FieldSelector: "spec.nodeName=" + d.node, ResourceVersion: version})
+	events, stop, err := api.startWatch(api.core.Pods("").Watch,
+		metav1.ListOptions{FieldSelector: "spec.nodeName=" + d.node, ResourceVersion: version})
 	if err != nil {
 		r.log.Debug("Cannot watch pods", "error", explain("watch pods", err).message)
 		return

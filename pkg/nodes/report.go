@@ -45,7 +45,9 @@ func (r *reconciliation) report() *Report {
 
 func (r *reconciliation) status() v1beta1.NodesStatus {
 	drains, joins := r.draining(), r.joining()
-	s := v1beta1.NodesStatus{Ready: r.last.Ready, Marked: r.last.Marked, Draining: int32(len(drains)), Joining: int32(len(joins)), ConfirmedCluster: r.confirmed}
+	s := v1beta1.NodesStatus{
+		Ready: r.last.Ready, Marked: r.last.Marked, Draining: int32(len(drains)), Joining: int32(len(joins)), ConfirmedCluster: r.confirmed,
+	}
 	if r.view.readable() || r.view.problem != nil && r.view.problem.reason == reasonNoNodes {
 		s.Ready, s.Marked = 0, int32(len(r.cluster.view(r.arn, nil).marked))
 		for _, i := range r.instances {
@@ -62,7 +64,8 @@ func (r *reconciliation) status() v1beta1.NodesStatus {
 	}
 	for _, j := range joins[:min(len(joins), maxListed)] {
 		s.Joins = append(s.Joins, v1beta1.NodeJoin{
-			InstanceID: j.instanceID, StartTime: inSeconds(j.started), Deadline: inSeconds(j.started.Add(r.joinTimeout())), LaunchedBy: j.launchedBy,
+			InstanceID: j.instanceID, StartTime: inSeconds(j.started), Deadline: inSeconds(j.started.Add(r.joinTimeout())),
+			LaunchedBy: j.launchedBy,
 		})
 	}
 	return s
@@ -94,7 +97,8 @@ func (r *reconciliation) drainBlocked() xpv2.Condition {
 		failed = append(failed, r.warmErr.Error())
 	}
 	slices.Sort(failed)
-	c := xpv2.Condition{Type: v1beta1.TypeDrainBlocked, Status: corev1.ConditionTrue, Reason: "Blocked", Message: v1beta1.BoundedList(slices.Concat(failed, blocked), "; ", maxNamed)}
+	c := xpv2.Condition{Type: v1beta1.TypeDrainBlocked, Status: corev1.ConditionTrue, Reason: "Blocked",
+		Message: v1beta1.BoundedList(slices.Concat(failed, blocked), "; ", maxNamed)}
 	switch {
 	case len(failed) > 0:
 		c.Reason = "AWSCallFailed"
@@ -142,7 +146,8 @@ func (r *reconciliation) rolloutFailure() Failure {
 	}
 	for _, j := range r.joining() {
 		if j.failure != "" && j.launchedBy != "" {
-			return Failure{RefreshID: r.rollout.RefreshID, Reason: j.failure, RollBack: j.launchedBy == v1beta1.LaunchedByRollout && r.view.problem == nil}
+			return Failure{RefreshID: r.rollout.RefreshID, Reason: j.failure, RollBack: j.launchedBy == v1beta1.LaunchedByRollout &&
+				r.view.problem == nil}
 		}
 	}
 	return Failure{}
@@ -161,6 +166,7 @@ func (r *reconciliation) released(s v1beta1.NodesStatus) bool {
 	if !r.reached(r.removedAt.Add(cleanUpLimit)) {
 		return false
 	}
-	r.warn("NodesLeftMarked", "Some nodes keep the annotation "+marksAnnotation+" and what it lists, because they could not be patched for an hour")
+	r.warn("NodesLeftMarked",
+		"Some nodes keep the annotation "+marksAnnotation+" and what it lists, because they could not be patched for an hour")
 	return true
 }

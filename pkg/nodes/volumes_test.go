@@ -20,7 +20,8 @@ func TestHowLongAVolumeIsAwaited(t *testing.T) {
 		wantFinished    bool
 	}{
 		{reason: "a volume gets two minutes", draining: 5 * time.Minute, empty: 119 * time.Second},
-		{reason: "one that never detaches does not hold the instance longer", draining: 5 * time.Minute, empty: 2 * time.Minute, wantFinished: true},
+		{reason: "one that never detaches does not hold the instance longer", draining: 5 * time.Minute, empty: 2 * time.Minute,
+			wantFinished: true},
 		{reason: "the drain's deadline comes first", draining: 15 * time.Minute, empty: time.Second, wantFinished: true},
 		{reason: "an unreachable node unmounts nothing", ready: corev1.ConditionUnknown, wantFinished: true},
 	} {

@@ -86,13 +86,15 @@ func (k *kubeFlags) explain(err error) error {
 	case fromAWS || k.host == "":
 		return err
 	case meta.IsNoMatchError(err):
-		return fmt.Errorf("the cluster at %s has no CRD for this kind of %s (%w); install provider-aws-autoscaling, or choose another --context", k.host, v1beta1.Group, err)
+		return fmt.Errorf("the cluster at %s has no CRD for this kind of %s (%w); install provider-aws-autoscaling, "+
+			"or choose another --context", k.host, v1beta1.Group, err)
 	case kerrors.IsUnauthorized(err):
 		return fmt.Errorf("the cluster at %s refused your credentials; sign in again, or check the kubeconfig's user", k.host)
 	case kerrors.IsForbidden(err):
 		return fmt.Errorf("%w; ask for a Role that allows it", err)
 	case failed:
-		return fmt.Errorf("cannot reach the Kubernetes cluster at %s: %w; check that it runs, and KUBECONFIG and --context", k.host, unsent.Err)
+		return fmt.Errorf("cannot reach the Kubernetes cluster at %s: %w; check that it runs, and KUBECONFIG and --context",
+			k.host, unsent.Err)
 	}
 	return err
 }

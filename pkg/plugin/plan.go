@@ -58,12 +58,14 @@ Exits 0 for no change, 1 for changes, 2 for an error, and 3 for a disruption und
 	flags.StringVarP(&f.format, "output", "o", "text", "The format: text, markdown or json")
 	flags.BoolVar(&f.failOnDisruption, "fail-on-disruption", false, "Exit 3 if a running instance would be replaced or terminated")
 	flags.BoolVar(&f.Delete, "delete", false, "Preview deleting the resources, not applying them")
-	flags.StringVar(&f.FieldManager, "field-manager", "", "Merge as this server-side manager. By default, as each resource was applied before")
+	flags.StringVar(&f.FieldManager, "field-manager", "",
+		"Merge as this server-side manager. By default, as each resource was applied before")
 	flags.StringVar(&f.ClusterID, "cluster-id", "", "The cluster's ID in owner tags. By default, the one that the provider uses")
 	a.bindAWS(cmd)
 	// These fail only for a flag that does not exist.
 	_ = cmd.MarkFlagFilename("filename", "yaml", "yml", "json")
-	_ = cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(slices.Sorted(maps.Keys(formats)), cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("output",
+		cobra.FixedCompletions(slices.Sorted(maps.Keys(formats)), cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }
 
@@ -94,10 +96,12 @@ func (a *app) plan(ctx context.Context, f planFlags) error {
 	switch i := slices.IndexFunc(plan.Resources, func(r report.Resource) bool { return r.Error != "" }); {
 	case i >= 0:
 		r := plan.Resources[i]
-		return fmt.Errorf("%s cannot be planned in full; %s %s/%s: %s", report.Count(plan.Summary.Errors, "resource"), r.Kind, r.Namespace, r.Name, r.Error)
+		return fmt.Errorf("%s cannot be planned in full; %s %s/%s: %s", report.Count(plan.Summary.Errors, "resource"), r.Kind, r.Namespace,
+			r.Name, r.Error)
 	case f.failOnDisruption && len(plan.Disruptions) > 0:
 		a.code = exitDisruption
-		return fmt.Errorf("--fail-on-disruption refuses this plan: it ends %s", report.Count(plan.Summary.InstancesReplaced+plan.Summary.InstancesTerminated, "running instance"))
+		return fmt.Errorf("--fail-on-disruption refuses this plan: it ends %s",
+			report.Count(plan.Summary.InstancesReplaced+plan.Summary.InstancesTerminated, "running instance"))
 	case plan.HasChanges():
 		a.code = exitChanges
 	default:

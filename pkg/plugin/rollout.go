@@ -141,7 +141,8 @@ func (a *app) controlCommand(verb, short string, act control) *cobra.Command {
 		for _, g := range groups {
 			patch, done := act(g)
 			if patch != "" {
-				if err := kube.Patch(ctx, g, client.RawPatch(types.MergePatchType, []byte(patch)), client.FieldOwner("kubectl-asg")); err != nil {
+				if err := kube.Patch(ctx, g, client.RawPatch(types.MergePatchType, []byte(patch)),
+					client.FieldOwner("kubectl-asg")); err != nil {
 					errs = append(errs, fmt.Errorf("cannot %s %s: %w", verb, title(g), err))
 					continue
 				}
@@ -156,7 +157,8 @@ func (a *app) pause(g *v1beta1.AutoScalingGroup) (patch, done string) {
 	if g.Spec.ForProvider.InstanceRefresh.Paused {
 		return "", "is already paused"
 	}
-	a.say("warning: %s: pausing edits the spec, so %s may undo it; set spec.forProvider.instanceRefresh.paused in Git too, or suspend the sync", title(g), syncedBy(g))
+	a.say("warning: %s: pausing edits the spec, so %s may undo it; set spec.forProvider.instanceRefresh.paused in Git too, "+
+		"or suspend the sync", title(g), syncedBy(g))
 	return `{"spec":{"forProvider":{"instanceRefresh":{"paused":true}}}}`, "paused"
 }
 

@@ -43,7 +43,8 @@ func (a *app) rolloutStatusCommand() *cobra.Command {
 		if timeout < 0 {
 			return errors.New("--timeout must not be negative")
 		}
-		return (&follower{app: a, kube: kube, selection: s, shown: map[string]string{}, begun: time.Now(), watch: watch}).follow(ctx, timeout)
+		return (&follower{app: a, kube: kube, selection: s, shown: map[string]string{}, begun: time.Now(), watch: watch}).
+			follow(ctx, timeout)
 	})
 	cmd.Long = `Follow rollouts until they end, and print each group's progress as it changes.
 
@@ -95,7 +96,8 @@ func (f *follower) follow(ctx context.Context, timeout time.Duration) error {
 // passing says whether an error may be only a restart of the API server, which a long rollout can meet.
 func passing(err error) bool {
 	_, unsent := errors.AsType[*url.Error](err)
-	return unsent || kerrors.IsServiceUnavailable(err) || kerrors.IsInternalError(err) || kerrors.IsTooManyRequests(err) || kerrors.IsTimeout(err) || kerrors.IsServerTimeout(err)
+	return unsent || kerrors.IsServiceUnavailable(err) || kerrors.IsInternalError(err) || kerrors.IsTooManyRequests(err) ||
+		kerrors.IsTimeout(err) || kerrors.IsServerTimeout(err)
 }
 
 // check prints what has changed, and fails if a rollout has.
@@ -207,7 +209,8 @@ func standing(g *v1beta1.AutoScalingGroup, templates rollout.Templates) (xpv2.Co
 		}
 	}
 	// A rollout that ended badly stalls its group, and so does a reference to a template that is on its way.
-	if message, stalled := stall(g); stalled && !slices.Contains(endedReasons, c.Reason) && reason != v1beta1.ReasonInProgress && !awaitsTemplate(g, templates) {
+	if message, stalled := stall(g); stalled && !slices.Contains(endedReasons, c.Reason) && reason != v1beta1.ReasonInProgress &&
+		!awaitsTemplate(g, templates) {
 		return reasonStalled, message
 	}
 	if reason != c.Reason || c.ObservedGeneration != g.Generation || slices.Contains(endedReasons, reason) && retryPending(g) {

@@ -110,7 +110,8 @@ func (a *app) printSummary(g *v1beta1.AutoScalingGroup) {
 		a.print("Outdated:  %d of %s", *counts.Outdated, report.Count(int(counts.Total), "instance"))
 	}
 	if r := o.InstanceRefresh; r != nil {
-		a.print("Refresh:   %s, %d%%, from %s to %s", r.Status, r.PercentageComplete, cmp.Or(r.From, "the earlier source"), cmp.Or(r.To, "the declared one"))
+		a.print("Refresh:   %s, %d%%, from %s to %s", r.Status, r.PercentageComplete, cmp.Or(r.From, "the earlier source"),
+			cmp.Or(r.To, "the declared one"))
 	}
 }
 
@@ -146,7 +147,9 @@ func (a *app) readInstances(ctx context.Context, g *v1beta1.AutoScalingGroup) ([
 		return nil, err
 	}
 	if known := preview.AccountOf(g); known != caller {
-		return nil, fmt.Errorf("the group is in AWS account %s, but your credentials are for account %s; choose others with --profile or AWS_PROFILE", known, caller)
+		return nil,
+			fmt.Errorf("the group is in AWS account %s, but your credentials are for account %s; "+
+				"choose others with --profile or AWS_PROFILE", known, caller)
 	}
 	groups, err := clients.ReadOnce(ctx, clients.Groups.In(account), []string{name}, nil)
 	return plan.OrZero(groups[name]).Members, err
@@ -177,7 +180,8 @@ func instanceRow(i sdk.Instance, node *corev1.Node) []string {
 	if i.Healthy {
 		health = "Healthy"
 	}
-	row := []string{i.ID, i.Zone, i.Source.InstanceType, state, health, cmp.Or(i.Source.LaunchTemplateName, i.Source.LaunchConfigurationName), i.Source.Version}
+	row := []string{i.ID, i.Zone, i.Source.InstanceType, state, health,
+		cmp.Or(i.Source.LaunchTemplateName, i.Source.LaunchConfigurationName), i.Source.Version}
 	if node == nil {
 		return append(row, "", "")
 	}

@@ -20,7 +20,9 @@ var doubling = "size([xr.spec.text]" + strings.Repeat(".map(s, s + s)", 30) + "[
 
 // badSettings maps each kind of mistake to how its error starts.
 var badSettings = map[string]struct{ settings, want string }{
-	"UnknownField":       {`{expectedResourcesCount: 1}`, "expectedResourcesCount: unknown field, want one of apiVersion, expectations, expectedResourceCount"},
+	"UnknownField": {
+		`{expectedResourcesCount: 1}`, "expectedResourcesCount: unknown field, want one of apiVersion, expectations, expectedResourceCount",
+	},
 	"UnknownNullField":   {`{typo: null}`, "typo: unknown field"},
 	"UnknownNestedField": {`{expectations: [{name: a}, {Name: b}]}`, "expectations[1].Name: unknown field"},
 	"OtherKind":          {`{kind: Resources}`, `kind: must be one of ["Input"]`},
@@ -41,28 +43,52 @@ var badSettings = map[string]struct{ settings, want string }{
 	"TwoCounts":          {`{expectations: [{pattern: a, count: 1, countExpression: "1"}]}`, "expectations[0]: must have at most one of"},
 	"NameWithCount":      {`{expectations: [{name: a, count: 2}]}`, "expectations[0].count: goes with pattern"},
 	"NameWithExpression": {`{expectations: [{name: a, countExpression: "2"}]}`, "expectations[0].countExpression: goes with pattern"},
-	"UnknownReadyWhen":   {`{expectations: [{name: a, readyWhen: exists}]}`, `expectations[0].readyWhen: must be one of ["Ready" "Exists"]`},
-	"BadPattern":         {`{expectations: [{pattern: "a)|(b"}]}`, "expectations[0].pattern: cannot compile"},
-	"BadButTurnedOff":    {`{expectations: [{pattern: a, when: "false", countExpression: "size("}]}`, "expectations[0].countExpression: cannot compile: 1:6: Syntax error"},
-	"UnknownVariable":    {`{expectations: [{name: a, when: "spec.spot"}]}`, "expectations[0].when: cannot compile: 1:1: undeclared reference to 'spec'"},
-	"WhenNeverBool":      {`{expectations: [{name: a, when: "1"}]}`, "expectations[0].when: must give bool, not int"},
-	"WhenNotBoolNow":     {`{expectations: [{name: a, when: "xr.spec"}]}`, "expectations[0].when: must give bool, not map"},
-	"AbsentField":        {`{expectations: [{name: a, when: "xr.spec.spot"}]}`, "expectations[0].when: cannot evaluate: no such key: spot (guard"},
-	"CountNotANumber":    {`{expectations: [{pattern: a, countExpression: "xr.spec"}]}`, "expectations[0].countExpression: must give int, not map"},
-	"NegativeResult":     {`{expectations: [{pattern: a, countExpression: "1 - 2"}]}`, "expectations[0].countExpression: its result must not be negative"},
-	"FractionalResult":   {`{expectations: [{pattern: a, countExpression: "1.5"}]}`, "expectations[0].countExpression: its result must be a whole number"},
-	"TwoWaysToBeReady":   {`{expectations: [{name: a, readyWhen: Exists, readyExpression: "true"}]}`, "expectations[0]: must have at most one of readyWhen and readyExpression"},
-	"ReadyTypo":          {`{expectations: [{name: absent, when: "false", readyExpression: "objet.ok"}]}`, "expectations[0].readyExpression: cannot compile: 1:1: undeclared reference to 'objet'"},
-	"ReadyNeverBool":     {`{expectations: [{name: a, readyExpression: "1"}]}`, "expectations[0].readyExpression: must give bool, not int"},
-	"ReadyNotBoolNow":    {`{expectations: [{name: a, readyExpression: "object.status"}]}`, "expectations[0].readyExpression: must give bool, not map"},
-	"ObjectInWhen":       {`{expectations: [{name: a, when: "has(object.status)"}]}`, "expectations[0].when: cannot compile: 1:5: undeclared reference to 'object'"},
-	"PatternTooLarge":    {`{expectations: [{pattern: "(` + strings.Repeat("ab?", 99) + `){1000}"}]}`, "expectations[0].pattern: cannot compile: the regular expression needs more than 4 MiB"},
-	"WhenDoubles":        {`{expectations: [{name: a, when: "` + doubling + ` > 0"}]}`, "expectations[0].when: cannot evaluate: it builds"},
-	"CountDoubles":       {`{expectations: [{pattern: a, countExpression: "` + doubling + `"}]}`, "expectations[0].countExpression: cannot evaluate: it builds"},
-	"ReadyDoubles":       {`{expectations: [{name: a, readyExpression: "` + doubling + ` > 0"}]}`, "expectations[0].readyExpression: cannot evaluate: it builds"},
-	"LongRegexpFromXR":   {`{expectations: [{name: a, when: "'a'.matches(xr.spec.text)"}]}`, "expectations[0].when: cannot evaluate: matches: must be at most 4096 bytes"},
-	"TooLong":            {`{expectations: [{pattern: ` + strings.Repeat("a", maxSourceLength+1) + `}]}`, "expectations[0].pattern: must be at most 4096 bytes"},
-	"TooCostly":          {`{expectations: [{name: a, when: "xr.spec.text.contains(xr.spec.text)"}]}`, "expectations[0].when: cannot evaluate: operation cancelled: actual cost limit exceeded"},
+	"UnknownReadyWhen": {
+		`{expectations: [{name: a, readyWhen: exists}]}`, `expectations[0].readyWhen: must be one of ["Ready" "Exists"]`,
+	},
+	"BadPattern": {`{expectations: [{pattern: "a)|(b"}]}`, "expectations[0].pattern: cannot compile"},
+	"BadButTurnedOff": {`{expectations: [{pattern: a, when: "false", countExpression: "size("}]}`,
+		"expectations[0].countExpression: cannot compile: 1:6: Syntax error"},
+	"UnknownVariable": {
+		`{expectations: [{name: a, when: "spec.spot"}]}`, "expectations[0].when: cannot compile: 1:1: undeclared reference to 'spec'",
+	},
+	"WhenNeverBool":  {`{expectations: [{name: a, when: "1"}]}`, "expectations[0].when: must give bool, not int"},
+	"WhenNotBoolNow": {`{expectations: [{name: a, when: "xr.spec"}]}`, "expectations[0].when: must give bool, not map"},
+	"AbsentField": {
+		`{expectations: [{name: a, when: "xr.spec.spot"}]}`, "expectations[0].when: cannot evaluate: no such key: spot (guard",
+	},
+	"CountNotANumber": {
+		`{expectations: [{pattern: a, countExpression: "xr.spec"}]}`, "expectations[0].countExpression: must give int, not map",
+	},
+	"NegativeResult": {
+		`{expectations: [{pattern: a, countExpression: "1 - 2"}]}`, "expectations[0].countExpression: its result must not be negative",
+	},
+	"FractionalResult": {
+		`{expectations: [{pattern: a, countExpression: "1.5"}]}`, "expectations[0].countExpression: its result must be a whole number",
+	},
+	"TwoWaysToBeReady": {`{expectations: [{name: a, readyWhen: Exists, readyExpression: "true"}]}`,
+		"expectations[0]: must have at most one of readyWhen and readyExpression"},
+	"ReadyTypo": {`{expectations: [{name: absent, when: "false", readyExpression: "objet.ok"}]}`,
+		"expectations[0].readyExpression: cannot compile: 1:1: undeclared reference to 'objet'"},
+	"ReadyNeverBool": {`{expectations: [{name: a, readyExpression: "1"}]}`, "expectations[0].readyExpression: must give bool, not int"},
+	"ReadyNotBoolNow": {
+		`{expectations: [{name: a, readyExpression: "object.status"}]}`, "expectations[0].readyExpression: must give bool, not map",
+	},
+	"ObjectInWhen": {`{expectations: [{name: a, when: "has(object.status)"}]}`,
+		"expectations[0].when: cannot compile: 1:5: undeclared reference to 'object'"},
+	"PatternTooLarge": {`{expectations: [{pattern: "(` + strings.Repeat("ab?", 99) + `){1000}"}]}`,
+		"expectations[0].pattern: cannot compile: the regular expression needs more than 4 MiB"},
+	"WhenDoubles": {`{expectations: [{name: a, when: "` + doubling + ` > 0"}]}`, "expectations[0].when: cannot evaluate: it builds"},
+	"CountDoubles": {`{expectations: [{pattern: a, countExpression: "` + doubling + `"}]}`,
+		"expectations[0].countExpression: cannot evaluate: it builds"},
+	"ReadyDoubles": {`{expectations: [{name: a, readyExpression: "` + doubling + ` > 0"}]}`,
+		"expectations[0].readyExpression: cannot evaluate: it builds"},
+	"LongRegexpFromXR": {`{expectations: [{name: a, when: "'a'.matches(xr.spec.text)"}]}`,
+		"expectations[0].when: cannot evaluate: matches: must be at most 4096 bytes"},
+	"TooLong": {`{expectations: [{pattern: ` + strings.Repeat("a", maxSourceLength+1) + `}]}`,
+		"expectations[0].pattern: must be at most 4096 bytes"},
+	"TooCostly": {`{expectations: [{name: a, when: "xr.spec.text.contains(xr.spec.text)"}]}`,
+		"expectations[0].when: cannot evaluate: operation cancelled: actual cost limit exceeded"},
 }
 
 func TestBadSettingsAreFatal(t *testing.T) {
@@ -128,7 +154,8 @@ func TestDecoderKnowsEveryField(t *testing.T) {
 func FuzzSettings(f *testing.F) {
 	seeds := []string{
 		`{expectedResourceCount: "2", expectedResourceNames: [a, b], requireSynced: true, requireAllReady: false}`,
-		`{expectations: [{pattern: "a|b", countExpression: "size(xr.spec.zones) + 1"}, {name: c, when: xr.spec.enabled, readyWhen: Exists}]}`,
+		`{expectations: [{pattern: "a|b", countExpression: "size(xr.spec.zones) + 1"}, {name: c, when: xr.spec.enabled, readyWhen: ` +
+			`Exists}]}`,
 	}
 	for _, tc := range badSettings {
 		seeds = append(seeds, tc.settings)
@@ -139,7 +166,9 @@ func FuzzSettings(f *testing.F) {
 		f.Add(data)
 	}
 	fn := newFunction(f)
-	base := pipeline{xr: `{spec: {zones: [a], enabled: true}}`, resources: map[string]composed{"a": available, "b": rendered, "c": bare}}.request(f)
+	base := pipeline{
+		xr: `{spec: {zones: [a], enabled: true}}`, resources: map[string]composed{"a": available, "b": rendered, "c": bare},
+	}.request(f)
 
 	f.Fuzz(func(t *testing.T, data []byte) {
 		settings := &structpb.Struct{}

@@ -100,7 +100,9 @@ func (e expression) failure(err error) string {
 	if key, ok := strings.CutPrefix(message, "no such key: "); ok && strings.Contains(e.source, key) {
 		return "finds no key " + clip(key, maxNameLength)
 	}
-	for _, cause := range []string{"no such key", "no such overload", "no such attribute", "index out of bounds", "division by zero", "type conversion error"} {
+	for _, cause := range []string{
+		"no such key", "no such overload", "no such attribute", "index out of bounds", "division by zero", "type conversion error",
+	} {
 		if strings.HasPrefix(message, cause) {
 			return "fails: " + cause
 		}

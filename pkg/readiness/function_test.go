@@ -62,14 +62,17 @@ func TestRunFunction(t *testing.T) {
 			want:     no, marked: []string{"a"}, message: "not ready: b (Ready=False, Creating)",
 		},
 		"NamesUnmet": {
-			reason:   "A name that is not rendered yet holds the composite back, and is listed once.",
-			pipeline: pipeline{input: `{expectedResourceNames: [d, c, b, a, d]}`, resources: set{"a": available, "b": creating, "c": rendered}},
-			want:     no, marked: []string{"a"}, message: "not rendered: d; not created yet: c; not ready: b (Ready=False, Creating)",
+			reason: "A name that is not rendered yet holds the composite back, and is listed once.",
+			pipeline: pipeline{
+				input: `{expectedResourceNames: [d, c, b, a, d]}`, resources: set{"a": available, "b": creating, "c": rendered},
+			},
+			want: no, marked: []string{"a"}, message: "not rendered: d; not created yet: c; not ready: b (Ready=False, Creating)",
 		},
 		"NamesMet": {
 			reason:   "Resources that are not named do not hold it back.",
 			pipeline: pipeline{input: `{expectedResourceNames: [a]}`, resources: set{"a": available, "b": bare}},
-			want:     yes, marked: []string{"a"}, message: "1 of 2 resources are ready; beyond the expectations, not ready: b (no Ready condition)",
+			want:     yes, marked: []string{"a"},
+			message: "1 of 2 resources are ready; beyond the expectations, not ready: b (no Ready condition)",
 		},
 		"CountAndNames": {
 			reason:   "Every form must be met, not just one.",
@@ -92,9 +95,10 @@ func TestRunFunction(t *testing.T) {
 			want:     yes, message: "0 of 0 resources are ready",
 		},
 		"CountExpression": {
-			reason:   "The count follows the composite's spec.",
-			pipeline: pipeline{input: `{expectations: [{pattern: "z-.*", countExpression: "size(xr.spec.zones)"}]}`, xr: zones, resources: set{"z-a": available}},
-			want:     no, marked: []string{"z-a"}, message: `not rendered: 1 of 2 matching "z-.*"`,
+			reason: "The count follows the composite's spec.",
+			pipeline: pipeline{input: `{expectations: [{pattern: "z-.*", countExpression: "size(xr.spec.zones)"}]}`, xr: zones,
+				resources: set{"z-a": available}},
+			want: no, marked: []string{"z-a"}, message: `not rendered: 1 of 2 matching "z-.*"`,
 		},
 		"WholeNumbersAreInts": {
 			reason: "Protobuf has only doubles, but users write integer arithmetic, also inside lists.",
@@ -122,14 +126,17 @@ func TestRunFunction(t *testing.T) {
 			want: no, message: "not rendered: fixed; beyond the expectations, not ready: cm (no Ready condition)",
 		},
 		"ExistsNeedsCreation": {
-			reason:   "Being rendered is not existing.",
-			pipeline: pipeline{input: `{expectations: [{pattern: "cm-.*", readyWhen: Exists}]}`, resources: set{"cm-a": bare, "cm-b": rendered}},
-			want:     no, marked: []string{"cm-a"}, message: "not created yet: cm-b",
+			reason: "Being rendered is not existing.",
+			pipeline: pipeline{
+				input: `{expectations: [{pattern: "cm-.*", readyWhen: Exists}]}`, resources: set{"cm-a": bare, "cm-b": rendered},
+			},
+			want: no, marked: []string{"cm-a"}, message: "not created yet: cm-b",
 		},
 		"ExistsHoldsForEveryRule": {
 			reason: "readyWhen belongs to the resource, so a count or a later list of names agrees with it.",
 			pipeline: pipeline{
-				input: `{expectedResourceCount: 1, expectations: [{name: cm, readyWhen: Exists}]}`, context: inContext(`{expectedResourceNames: [cm]}`),
+				input:     `{expectedResourceCount: 1, expectations: [{name: cm, readyWhen: Exists}]}`,
+				context:   inContext(`{expectedResourceNames: [cm]}`),
 				resources: set{"cm": bare},
 			},
 			want: yes, marked: []string{"cm"}, message: "1 of 1 resources are ready",
@@ -147,25 +154,32 @@ func TestRunFunction(t *testing.T) {
 		"ReadyExpression": {
 			reason: "The expression takes the place of the Ready condition, for each match and for the count.",
 			pipeline: pipeline{
-				input: `{expectedResourceCount: 2, expectations: [{pattern: "z-.", readyExpression: "object.status.size >= xr.spec.replicas + context.spare"}]}`,
-				xr:    zones, context: `{spare: 1}`,
-				resources: set{"z-a": {observed: `{status: {size: 2}}`}, "z-b": {observed: `{status: {size: 1}}`}, "z-c": available, "z-d": rendered},
+				input: `{expectedResourceCount: 2, expectations: [{pattern: "z-.", readyExpression: ` +
+					`"object.status.size >= xr.spec.replicas + context.spare"}]}`,
+				xr: zones, context: `{spare: 1}`,
+				resources: set{
+					"z-a": {observed: `{status: {size: 2}}`}, "z-b": {observed: `{status: {size: 1}}`}, "z-c": available, "z-d": rendered,
+				},
 			},
 			want: no, marked: []string{"z-a"},
-			message: "1 of 2 expected resources are ready; not created yet: z-d; not ready: z-b (readyExpression is false), z-c (readyExpression finds no key size)",
+			message: "1 of 2 expected resources are ready; not created yet: z-d; not ready: z-b (readyExpression is false), " +
+				"z-c (readyExpression finds no key size)",
 		},
 		"WaitForRolledOut": {
 			reason: "A group is Ready during a rollout, and an earlier step may have marked it.",
 			pipeline: pipeline{
-				input:     `{expectations: [{pattern: ".", readyExpression: "object.status.conditions.exists(c, c.type == 'RolledOut' && c.status == 'True')"}]}`,
-				resources: set{"a": {observed: `{status: {conditions: [{type: RolledOut, status: "True"}]}}`}, "b": available, "c": available.decided(yes)},
+				input: `{expectations: [{pattern: ".", readyExpression: "object.status.conditions.exists(c, ` +
+					`c.type == 'RolledOut' && c.status == 'True')"}]}`,
+				resources: set{"a": {observed: `{status: {conditions: [{type: RolledOut, status: "True"}]}}`}, "b": available,
+					"c": available.decided(yes)},
 			},
 			want: no, marked: []string{"a", "c"}, message: "not ready: b (readyExpression is false), c (readyExpression is false)",
 		},
 		"EveryReadyExpressionMustHold": {
 			reason: "Neither a second expression nor Exists excuses a false one, and one that is turned off says nothing.",
 			pipeline: pipeline{
-				input: `{expectations: [{name: a, readyExpression: "false"}, {pattern: "a|b", readyExpression: "true"}, {name: a, readyWhen: Exists},
+				input: `{expectations: [{name: a, readyExpression: "false"}, {pattern: "a|b", readyExpression: "true"}, {name: a, ` +
+					`readyWhen: Exists},
 					{name: b, when: "false", readyExpression: "false"}]}`,
 				resources: set{"a": available, "b": bare},
 			},
@@ -174,7 +188,8 @@ func TestRunFunction(t *testing.T) {
 		"ReadyExpressionQuotesNoValue": {
 			reason: "CEL's errors quote values, and the object may be a Secret.",
 			pipeline: pipeline{
-				input:     `{expectations: [{name: a, readyExpression: "object[object.data]"}, {name: b, readyExpression: "timestamp(object.data) > timestamp(0)"}]}`,
+				input: `{expectations: [{name: a, readyExpression: "object[object.data]"}, {name: b, readyExpression: ` +
+					`"timestamp(object.data) > timestamp(0)"}]}`,
 				resources: set{"a": {observed: `{data: hunter2}`}, "b": {observed: `{data: hunter2}`}},
 			},
 			want: no, message: "not ready: a (readyExpression fails: no such key), b (readyExpression fails on a value that it reads)",
@@ -202,9 +217,11 @@ func TestRunFunction(t *testing.T) {
 			message: "not ready: a (Synced=False, ReconcileError: denied), b (Synced=False, ReconcileError: denied)",
 		},
 		"EarlierResourceDecisions": {
-			reason:   "What earlier steps decided about a resource stands, either way.",
-			pipeline: pipeline{input: `{expectedResourceNames: [a, b]}`, resources: set{"a": creating.decided(yes), "b": available.decided(no)}},
-			want:     no, marked: []string{"a"}, message: "not ready: b (an earlier step says so)",
+			reason: "What earlier steps decided about a resource stands, either way.",
+			pipeline: pipeline{
+				input: `{expectedResourceNames: [a, b]}`, resources: set{"a": creating.decided(yes), "b": available.decided(no)},
+			},
+			want: no, marked: []string{"a"}, message: "not ready: b (an earlier step says so)",
 		},
 		"EarlierCompositeFalse": {
 			reason:   "An earlier step's False stands, and the message says whose it is.",

@@ -28,7 +28,10 @@ var (
 	bare      = composed{observed: `{kind: ConfigMap}`}
 	available = composed{observed: `{status: {conditions: [{type: Synced, status: "True"}, {type: Ready, status: "True"}]}}`}
 	creating  = composed{observed: `{status: {conditions: [{type: Ready, status: "False", reason: Creating}]}}`}
-	unsynced  = composed{observed: `{status: {conditions: [{type: Ready, status: "True"}, {type: Synced, status: "False", reason: ReconcileError, message: denied}]}}`}
+	unsynced  = composed{
+		observed: `{status: {conditions: [{type: Ready, status: "True"}, {type: Synced, status: "False", reason: ReconcileError, ` +
+			`message: denied}]}}`,
+	}
 )
 
 func (c composed) decided(r fnv1.Ready) composed {

@@ -37,7 +37,8 @@ func TestMessageIsBounded(t *testing.T) {
 		}
 		names = append(names, fmt.Sprint("missing-", i, long))
 	}
-	p.input = `{expectedResourceCount: 0, expectations: [{pattern: "expected.*"}], expectedResourceNames: [` + strings.Join(names, ",") + `]}`
+	p.input = `{expectedResourceCount: 0, expectations: [{pattern: "expected.*"}], expectedResourceNames: [` +
+		strings.Join(names, ",") + `]}`
 
 	message := run(t, newFunction(t), p.request(t)).GetConditions()[0].GetMessage()
 

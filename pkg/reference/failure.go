@@ -150,7 +150,8 @@ func (q *query) noMatch(installed []*source, deleting []*object) *failure {
 func (q *query) ambiguous(twins []*object) *failure {
 	groups := each(twins, func(o *object) string { return o.source.group })
 	kinds := each(twins, func(o *object) *source { return o.source })
-	return &failure{message: q.cannotRead(kinds, fmt.Sprintf("the name %s is found in %s: set apiGroup to one of them", twins[0].name, strings.Join(groups, " and ")))}
+	return &failure{message: q.cannotRead(kinds,
+		fmt.Sprintf("the name %s is found in %s: set apiGroup to one of them", twins[0].name, strings.Join(groups, " and ")))}
 }
 
 func (q *query) notReady(waiting []*object) *failure {

@@ -15,10 +15,14 @@ func TestFingerprintsAreTheReleases(t *testing.T) {
 		spec spec
 		want string
 	}{
-		"Reference":          {spec{templateRef: &v1beta1.Reference{Name: "t1"}}, "ee2c83a8132c"},
-		"QualifiedReference": {spec{templateRef: &v1beta1.Reference{Name: "t1", Namespace: "team-a", APIGroup: v1beta1.Group, Policy: pin}}, "592264d91205"},
-		"Labels":             {spec{templateSelector: &v1beta1.Selector{MatchLabels: map[string]string{"tier": "private", "arch": "arm"}}}, "5a94687f09ea"},
-		"SameController":     {spec{templateSelector: &v1beta1.Selector{MatchControllerRef: new(true)}}, "a4842e4d1250"},
+		"Reference": {spec{templateRef: &v1beta1.Reference{Name: "t1"}}, "ee2c83a8132c"},
+		"QualifiedReference": {
+			spec{templateRef: &v1beta1.Reference{Name: "t1", Namespace: "team-a", APIGroup: v1beta1.Group, Policy: pin}}, "592264d91205",
+		},
+		"Labels": {
+			spec{templateSelector: &v1beta1.Selector{MatchLabels: map[string]string{"tier": "private", "arch": "arm"}}}, "5a94687f09ea",
+		},
+		"SameController": {spec{templateSelector: &v1beta1.Selector{MatchControllerRef: new(true)}}, "a4842e4d1250"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			target := template("t1", "lt-1", "1")

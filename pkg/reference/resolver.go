@@ -70,7 +70,9 @@ func NewResolver(mgr ctrl.Manager) (*Resolver, error) {
 //
 // The error is an *UnresolvedError. A field that failed is not written and keeps its
 // previous entries, so the result is to be stored even then.
-func (r *Resolver) Resolve(ctx context.Context, t wake.Target, owner client.Object, fields []Field, previous []v1beta1.ResolvedReference) ([]v1beta1.ResolvedReference, error) {
+func (r *Resolver) Resolve(
+	ctx context.Context, t wake.Target, owner client.Object, fields []Field, previous []v1beta1.ResolvedReference,
+) ([]v1beta1.ResolvedReference, error) {
 	var byField [][]*query
 	for i := range fields {
 		if queries := fields[i].queries(owner, previous); len(queries) > 0 {

@@ -48,7 +48,9 @@ func subnet(name, id string) object {
 }
 
 func template(name, id, version string) object {
-	return object{source: sourceIn(LaunchTemplate, v1beta1.Group), namespace: "team-a", name: name, value: id, version: version, labels: private}
+	return object{
+		source: sourceIn(LaunchTemplate, v1beta1.Group), namespace: "team-a", name: name, value: id, version: version, labels: private,
+	}
 }
 
 func (o object) with(change func(*object)) object {
@@ -114,7 +116,8 @@ func (s step) run(t *testing.T, previous []v1beta1.ResolvedReference) (string, [
 		One(templatePath, LaunchTemplate, &id, s.spec.templateRef, s.spec.templateSelector).WithVersion(&version),
 	}
 	for i := range overrides {
-		fields = append(fields, One(fmt.Sprintf("spec.overrides[%d].launchTemplateID", i), LaunchTemplate, &overrides[i], nil, &s.spec.overrides[i]))
+		fields = append(fields,
+			One(fmt.Sprintf("spec.overrides[%d].launchTemplateID", i), LaunchTemplate, &overrides[i], nil, &s.spec.overrides[i]))
 	}
 	resolved, err := r.Resolve(t.Context(), new(wake.Queue).Target(types.NamespacedName{}), owner, fields, previous)
 	for _, v := range append([]*string{id, version}, overrides...) {
@@ -156,83 +159,108 @@ func TestResolve(t *testing.T) {
 			{spec: refT1, objects: []object{template("t1", "lt-9", "2")}, want: "lt-9 2"},
 		}},
 		"GivenVersion": {"A version that the user gave is left alone, and the target need not report one.", []step{
-			{spec: spec{templateRef: refT1.templateRef, version: new("$Default")}, objects: []object{template("t1", "lt-1", "")}, want: "lt-1 $Default"},
+			{spec: spec{templateRef: refT1.templateRef, version: new("$Default")}, objects: []object{template("t1", "lt-1", "")},
+				want: "lt-1 $Default"},
 		}},
 		"NoVersionYet": {"An ID alone would make AWS use $Default.", []step{
-			{spec: refT1, objects: []object{template("t1", "lt-1", "")}, wantErr: templatePath + empty + "launchTemplateIDRef: LaunchTemplate team-a/t1"},
+			{spec: refT1, objects: []object{template("t1", "lt-1", "")}, wantErr: templatePath + empty +
+				"launchTemplateIDRef: LaunchTemplate team-a/t1"},
 		}},
 		"EveryFailureSorted": {"One message names them all, with real indexes.", []step{{
-			spec: spec{subnetRefs: refsAB.subnetRefs, templateRef: &v1beta1.Reference{Name: "workers"}}, objects: []object{a, subnet("b", "")},
-			wantErr: templatePath + get + "launchTemplateIDRef: LaunchTemplate team-a/workers not found; " + subnetsPath + empty + "vpcZoneIdentifierRefs[1]: Subnet team-a/b",
+			spec:    spec{subnetRefs: refsAB.subnetRefs, templateRef: &v1beta1.Reference{Name: "workers"}},
+			objects: []object{a, subnet("b", "")},
+			wantErr: templatePath + get + "launchTemplateIDRef: LaunchTemplate team-a/workers not found; " + subnetsPath + empty +
+				"vpcZoneIdentifierRefs[1]: Subnet team-a/b",
 		}}},
 		"NeverShrinks": {"A list is written whole or not at all.", []step{
 			{spec: refsAB, objects: []object{a, b}, want: "subnet-a subnet-b"},
 			{spec: refsAB, objects: []object{a}, wantErr: subnetsPath + get + "vpcZoneIdentifierRefs[1]: Subnet team-a/b not found"},
 		}},
 		"OtherNamespace": {"The default namespace is the owner's, and can be overridden.", []step{
-			{spec: refT1, objects: []object{t1.with(func(o *object) { o.namespace = "net" })}, wantErr: templatePath + get + "launchTemplateIDRef: LaunchTemplate team-a/t1 not found"},
-			{spec: spec{templateRef: &v1beta1.Reference{Name: "t1", Namespace: "net"}}, objects: []object{t1.with(func(o *object) { o.namespace = "net" })}, want: "lt-1 1"},
+			{spec: refT1, objects: []object{t1.with(func(o *object) { o.namespace = "net" })}, wantErr: templatePath + get +
+				"launchTemplateIDRef: LaunchTemplate team-a/t1 not found"},
+			{spec: spec{templateRef: &v1beta1.Reference{Name: "t1", Namespace: "net"}}, objects: []object{
+				t1.with(func(o *object) { o.namespace = "net" }),
+			}, want: "lt-1 1"},
 		}},
 		"TwoKinds": {"A name in two kinds needs apiGroup.", []step{
 			{
-				spec: spec{subnetRefs: []v1beta1.Reference{{Name: "a"}}}, groups: withOthers, objects: []object{a, subnet("a", "subnet-x").in(Subnet, contribEC2)},
-				wantErr: subnetsPath + get + "vpcZoneIdentifierRefs[0]: Subnet team-a/a: the name a is found in ec2.aws.crossplane.io and ec2.aws.m.upbound.io: set apiGroup to one of them",
+				spec: spec{subnetRefs: []v1beta1.Reference{{Name: "a"}}}, groups: withOthers,
+				objects: []object{a, subnet("a", "subnet-x").in(Subnet, contribEC2)},
+				wantErr: subnetsPath + get + "vpcZoneIdentifierRefs[0]: Subnet team-a/a: the name a is found in ec2.aws.crossplane.io " +
+					"and ec2.aws.m.upbound.io: set apiGroup to one of them",
 			},
-			{spec: spec{subnetRefs: []v1beta1.Reference{{Name: "a", APIGroup: contribEC2}}}, groups: withOthers, objects: []object{a, subnet("a", "subnet-x").in(Subnet, contribEC2)}, want: "subnet-x"},
+			{spec: spec{subnetRefs: []v1beta1.Reference{{Name: "a", APIGroup: contribEC2}}}, groups: withOthers, objects: []object{
+				a, subnet("a", "subnet-x").in(Subnet, contribEC2),
+			}, want: "subnet-x"},
 		}},
 		"UnknownGroup": {"Users cannot point the provider at other kinds, even optionally.", []step{{
-			spec:    spec{subnetRefs: []v1beta1.Reference{{Name: "a", APIGroup: "example.org", Policy: optional}}},
-			wantErr: subnetsPath + get + "vpcZoneIdentifierRefs[0]: Subnet team-a/a: apiGroup is example.org but must be one of ec2.aws.m.upbound.io, ec2.aws.upbound.io, ec2.aws.crossplane.io",
+			spec: spec{subnetRefs: []v1beta1.Reference{{Name: "a", APIGroup: "example.org", Policy: optional}}},
+			wantErr: subnetsPath + get + "vpcZoneIdentifierRefs[0]: Subnet team-a/a: " +
+				"apiGroup is example.org but must be one of ec2.aws.m.upbound.io, ec2.aws.upbound.io, ec2.aws.crossplane.io",
 		}}},
 		"NotInstalled": {"The remedy names the CRDs.", []step{{
 			spec: selectAll, groups: map[string]error{upjetNamespaced: errNotInstalled},
-			wantErr: subnetsPath + list + "vpcZoneIdentifierSelector: Subnet in namespace team-a: the kind is not installed: install a provider that serves subnets.ec2.aws.m.upbound.io or subnets.ec2.aws.upbound.io or subnets.ec2.aws.crossplane.io",
+			wantErr: subnetsPath + list + "vpcZoneIdentifierSelector: Subnet in namespace team-a: the kind is not installed: install a " +
+				"provider that serves subnets.ec2.aws.m.upbound.io or subnets.ec2.aws.upbound.io or subnets.ec2.aws.crossplane.io",
 		}}},
 		"OneKindForbidden": {"The forbidden kind may hold more matches, so the rest are not enough.", []step{
 			{
 				spec: selectAll, objects: []object{a}, groups: map[string]error{upjetCluster: forbidden},
-				wantErr: subnetsPath + list + "vpcZoneIdentifierSelector: Subnet in namespace team-a: RBAC forbids the provider to list and watch subnets.ec2.aws.upbound.io" + rbac + ", or set apiGroup to search another kind only",
+				wantErr: subnetsPath + list + "vpcZoneIdentifierSelector: Subnet in namespace team-a: RBAC forbids the provider to list " +
+					"and watch subnets.ec2.aws.upbound.io" + rbac + ", or set apiGroup to search another kind only",
 			},
-			{spec: spec{subnetSelector: &v1beta1.Selector{APIGroup: upjetNamespaced}}, objects: []object{a}, groups: map[string]error{upjetCluster: forbidden}, want: "subnet-a"},
+			{spec: spec{subnetSelector: &v1beta1.Selector{APIGroup: upjetNamespaced}}, objects: []object{a}, groups: map[string]error{
+				upjetCluster: forbidden,
+			}, want: "subnet-a"},
 		}},
 		"OwnKindNeedsNoRBAC": {"Having another AWS provider installed must not break a reference to our own template.", []step{
 			{spec: refT1, objects: []object{t1}, groups: map[string]error{upjetNamespaced: forbidden}, want: "lt-1 1"},
 		}},
 		"LostAccessDoesNotSwitchKinds": {"Revoking RBAC must not move a group to another template of the same name.", []step{
-			{spec: refT1, objects: []object{t2.with(func(o *object) { o.name = "t1" }).in(LaunchTemplate, upjetNamespaced)}, want: "lt-2 7"},
+			{spec: refT1, objects: []object{t2.with(func(o *object) { o.name = "t1" }).in(LaunchTemplate, upjetNamespaced)},
+				want: "lt-2 7"},
 			{
 				spec: refT1, objects: []object{t1}, groups: map[string]error{upjetNamespaced: forbidden},
-				wantErr: templatePath + get + "launchTemplateIDRef: LaunchTemplate team-a/t1: RBAC forbids the provider to list and watch launchtemplates.ec2.aws.m.upbound.io" + rbac + ", or set apiGroup to search another kind only",
+				wantErr: templatePath + get + "launchTemplateIDRef: LaunchTemplate team-a/t1: RBAC forbids the provider to list and " +
+					"watch launchtemplates.ec2.aws.m.upbound.io" + rbac + ", or set apiGroup to search another kind only",
 			},
 		}},
 		"KindVanishes": {"A kind that is no longer served takes no subnet out of a list, unless another kind now has it.", []step{
 			{spec: selectAll, groups: withOthers, objects: []object{a, b.in(Subnet, contribEC2)}, want: "subnet-a subnet-b"},
 			{
 				spec: selectAll, objects: []object{a},
-				wantErr: subnetsPath + list + "vpcZoneIdentifierSelector: Subnet: the kind is not installed: install a provider that serves subnets.ec2.aws.crossplane.io, or set apiGroup",
+				wantErr: subnetsPath + list + "vpcZoneIdentifierSelector: Subnet: the kind is not installed: " +
+					"install a provider that serves subnets.ec2.aws.crossplane.io, or set apiGroup",
 			},
 			{spec: selectAll, objects: []object{a, b}, want: "subnet-a subnet-b"},
 		}},
 		"NoMatch": {"People mistake labels for AWS tags.", []step{{
 			spec: spec{subnetSelector: &v1beta1.Selector{MatchLabels: arm}}, objects: []object{a},
-			wantErr: subnetsPath + none + "vpcZoneIdentifierSelector: Subnet in namespace team-a with Kubernetes labels arch=arm (AWS tags are not searched)",
+			wantErr: subnetsPath + none +
+				"vpcZoneIdentifierSelector: Subnet in namespace team-a with Kubernetes labels arch=arm (AWS tags are not searched)",
 		}}},
 		"MatchNotReady": {"A selector waits for every match, and names a few.", []step{{
-			spec: selectAll, objects: []object{a, subnet("c", ""), subnet("d", ""), subnet("e", ""), subnet("f", ""), subnet("g", ""), subnet("h", "")},
-			wantErr: subnetsPath + empty + "vpcZoneIdentifierSelector: Subnet team-a/c, Subnet team-a/d, Subnet team-a/e, Subnet team-a/f, Subnet team-a/g and 1 more",
+			spec:    selectAll,
+			objects: []object{a, subnet("c", ""), subnet("d", ""), subnet("e", ""), subnet("f", ""), subnet("g", ""), subnet("h", "")},
+			wantErr: subnetsPath + empty +
+				"vpcZoneIdentifierSelector: Subnet team-a/c, Subnet team-a/d, Subnet team-a/e, Subnet team-a/f, Subnet team-a/g and 1 more",
 		}}},
 		"SameValueTwice": {"Two resources may observe one subnet, and AWS wants it once.", []step{
 			{spec: selectAll, objects: []object{a, subnet("b", "subnet-a")}, want: "subnet-a"},
 		}},
 		"SameController": {"Compositions select their own resources.", []step{{
-			spec:    spec{subnetSelector: &v1beta1.Selector{MatchControllerRef: new(true)}},
-			objects: []object{a, b.with(func(o *object) { o.controller = "xr" }), subnet("c", "").with(func(o *object) { o.controller = "other" })},
-			want:    "subnet-b",
+			spec: spec{subnetSelector: &v1beta1.Selector{MatchControllerRef: new(true)}},
+			objects: []object{
+				a, b.with(func(o *object) { o.controller = "xr" }), subnet("c", "").with(func(o *object) { o.controller = "other" }),
+			},
+			want: "subnet-b",
 		}}},
 		"KeepsItsChoice": {"A new match must not roll the nodes, not even after a failure in between.", []step{
 			{spec: selectOne, objects: []object{t2}, want: "lt-2 7"},
 			{spec: selectOne, objects: []object{template("t1", "", ""), t2}, want: "lt-2 7"},
-			{spec: selectOne, objects: []object{t1, template("t2", "", "")}, wantErr: templatePath + empty + "launchTemplateIDSelector: LaunchTemplate team-a/t2"},
+			{spec: selectOne, objects: []object{t1, template("t2", "", "")}, wantErr: templatePath + empty +
+				"launchTemplateIDSelector: LaunchTemplate team-a/t2"},
 			{spec: selectOne, objects: []object{t1, t2}, want: "lt-2 7"},
 			{spec: selectOne, objects: []object{t1, t2.with(func(o *object) { o.labels = nil })}, want: "lt-1 1"},
 		}},
@@ -255,8 +283,10 @@ func TestResolve(t *testing.T) {
 		}},
 		"PinSurvivesFailure": {"A broken neighbour in the list does not release a pin.", []step{
 			{spec: spec{subnetRefs: []v1beta1.Reference{{Name: "a", Policy: pin}}}, objects: []object{a}, want: "subnet-a"},
-			{spec: spec{subnetRefs: []v1beta1.Reference{{Name: "b"}, {Name: "a", Policy: pin}}}, wantErr: subnetsPath + get + "vpcZoneIdentifierRefs[0]: Subnet team-a/b not found"},
-			{spec: spec{subnetRefs: []v1beta1.Reference{{Name: "b"}, {Name: "a", Policy: pin}}}, objects: []object{b}, want: "subnet-b subnet-a"},
+			{spec: spec{subnetRefs: []v1beta1.Reference{{Name: "b"}, {Name: "a", Policy: pin}}}, wantErr: subnetsPath + get +
+				"vpcZoneIdentifierRefs[0]: Subnet team-a/b not found"},
+			{spec: spec{subnetRefs: []v1beta1.Reference{{Name: "b"}, {Name: "a", Policy: pin}}}, objects: []object{b},
+				want: "subnet-b subnet-a"},
 		}},
 		"Optional": {"It is left out until it resolves, and then never shrinks the list.", []step{
 			{spec: optionalB, objects: []object{a}, want: "subnet-a"},
@@ -269,10 +299,12 @@ func TestResolve(t *testing.T) {
 		}},
 		"OptionalUnreadable": {"After a restore nothing is remembered, and an unread cache is not an absent subnet.", []step{{
 			spec: spec{subnetRefs: optionalB.subnetRefs[1:]}, groups: map[string]error{upjetNamespaced: errNotListed},
-			wantErr: subnetsPath + get + "vpcZoneIdentifierRefs[0]: Subnet team-a/b: cannot read subnets.ec2.aws.m.upbound.io: the API server has not answered yet",
+			wantErr: subnetsPath + get +
+				"vpcZoneIdentifierRefs[0]: Subnet team-a/b: cannot read subnets.ec2.aws.m.upbound.io: the API server has not answered yet",
 		}}},
 		"DeletingTarget": {"It gains no new user, but a template's deletion waits for its groups, which must stay editable.", []step{
-			{spec: refT1, objects: []object{t1.beingDeleted()}, wantErr: templatePath + get + "launchTemplateIDRef: LaunchTemplate team-a/t1 is being deleted"},
+			{spec: refT1, objects: []object{t1.beingDeleted()}, wantErr: templatePath + get +
+				"launchTemplateIDRef: LaunchTemplate team-a/t1 is being deleted"},
 			{spec: refT1, objects: []object{t1}, want: "lt-1 1"},
 			{spec: refT1, objects: []object{t1.beingDeleted()}, want: "lt-1 1"},
 		}},
@@ -281,7 +313,8 @@ func TestResolve(t *testing.T) {
 			{spec: selectAll, objects: []object{a, b.beingDeleted()}, want: "subnet-a"},
 			{
 				spec: selectAll, objects: []object{a.beingDeleted()},
-				wantErr: subnetsPath + none + "vpcZoneIdentifierSelector: Subnet in namespace team-a with Kubernetes labels tier=private (AWS tags are not searched), other than Subnet team-a/a (being deleted)",
+				wantErr: subnetsPath + none + "vpcZoneIdentifierSelector: Subnet in namespace team-a with Kubernetes labels tier=private " +
+					"(AWS tags are not searched), other than Subnet team-a/a (being deleted)",
 			},
 		}},
 	}

@@ -43,7 +43,9 @@ type listing struct {
 
 // Resolve is Resolver.Resolve. If a reference fails because the caller may not list a
 // kind, the error says so, and is no *UnresolvedError: the provider may well resolve it.
-func (s *Snapshot) Resolve(ctx context.Context, owner client.Object, fields []Field, previous []v1beta1.ResolvedReference) ([]v1beta1.ResolvedReference, error) {
+func (s *Snapshot) Resolve(
+	ctx context.Context, owner client.Object, fields []Field, previous []v1beta1.ResolvedReference,
+) ([]v1beta1.ResolvedReference, error) {
 	r := &Resolver{kinds: map[*source]*kind{}, blocked: map[wake.Target][]*source{}}
 	settled := make(chan struct{})
 	close(settled)

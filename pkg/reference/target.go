@@ -44,8 +44,10 @@ var sources = map[Target][]source{
 		contrib("ec2", source{kind: "Subnet", plural: "subnets", value: "subnetId"})),
 	LaunchTemplate: append(
 		upjet("ec2", source{kind: "LaunchTemplate", plural: "launchtemplates", value: "id", version: "latestVersion"}),
-		contrib("ec2", source{kind: "LaunchTemplate", plural: "launchtemplates", value: "launchTemplate.launchTemplateID", version: "launchTemplate.latestVersionNumber"}),
-		source{group: v1beta1.Group, namespaced: true, kind: "LaunchTemplate", plural: "launchtemplates", value: "id", version: "latestVersion"}),
+		contrib("ec2", source{kind: "LaunchTemplate", plural: "launchtemplates", value: "launchTemplate.launchTemplateID",
+			version: "launchTemplate.latestVersionNumber"}),
+		source{group: v1beta1.Group, namespaced: true, kind: "LaunchTemplate", plural: "launchtemplates", value: "id",
+			version: "latestVersion"}),
 	SecurityGroup: append(
 		upjet("ec2", source{kind: "SecurityGroup", plural: "securitygroups", value: "id"}),
 		contrib("ec2", source{kind: "SecurityGroup", plural: "securitygroups", value: "securityGroupID"})),

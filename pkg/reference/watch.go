@@ -96,7 +96,8 @@ func (r *Resolver) listAndWatch(ctx context.Context, k *kind) error {
 			return w, watchErr
 		},
 	}
-	return cache.NewReflectorWithOptions(lw, &unstructured.Unstructured{}, k, cache.ReflectorOptions{Name: k.source.crd()}).ListAndWatchWithContext(ctx)
+	return cache.NewReflectorWithOptions(lw, &unstructured.Unstructured{}, k,
+		cache.ReflectorOptions{Name: k.source.crd()}).ListAndWatchWithContext(ctx)
 }
 
 // servedVersion asks discovery about the one group, where a REST mapper would

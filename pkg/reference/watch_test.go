@@ -181,10 +181,12 @@ func (c cluster) testCRDComesAndGoes(t *testing.T) {
 	g := patient(t)
 	requests := &tap{}
 	d := depend(t, startResolver(t, c.Config, requests), named(Topic, "late", ""))
-	g.Eventually(d.sees).Should(ContainSubstring("the kind is not installed: install a provider that serves topics.sns.aws.m.upbound.io or"))
+	g.Eventually(d.sees).
+		Should(ContainSubstring("the kind is not installed: install a provider that serves topics.sns.aws.m.upbound.io or"))
 	g.Eventually(requests.openWatches).Should(HaveLen(3))
 	g.Consistently(requests.all).Should(HaveLen(len(requests.all())), "an absent kind is awaited, not polled")
-	g.Expect(requests.openWatches()).To(HaveEach(ContainSubstring("fieldSelector=metadata.name%3Dtopics.sns.")), "other CRDs are never read")
+	g.Expect(requests.openWatches()).To(HaveEach(ContainSubstring("fieldSelector=metadata.name%3Dtopics.sns.")),
+		"other CRDs are never read")
 
 	for _, arn := range []string{"arn:first", "arn:second"} {
 		g.Expect(c.Client.Create(t.Context(), targets.Topic.CRD())).To(Succeed())
@@ -209,8 +211,10 @@ func (c cluster) testLeastPrivilege(t *testing.T) {
 
 	c.apply(t, targets.Resource{Kind: targets.Role, Name: "guarded", Value: "arn:role"})
 	role, topic := depend(t, r, named(Role, "guarded", targets.Role.Group)), depend(t, r, named(Topic, "later", ""))
-	g.Eventually(role.sees).Should(Equal("cannot resolve references: spec.ids: cannot get referenced resource: idRefs[0]: Role team-a/guarded: " +
-		"RBAC forbids the provider to list and watch roles.iam.aws.m.upbound.io: apply the ClusterRole and binding in cluster/rbac/references.yaml"))
+	g.Eventually(role.sees).
+		Should(Equal("cannot resolve references: spec.ids: cannot get referenced resource: idRefs[0]: Role team-a/guarded: " +
+			"RBAC forbids the provider to list and watch roles.iam.aws.m.upbound.io: " +
+			"apply the ClusterRole and binding in cluster/rbac/references.yaml"))
 	g.Eventually(topic.sees).Should(ContainSubstring("the kind is not installed"))
 
 	g.Expect(c.Kubectl(t.Context(), "apply", "-f", rbacFile)).Error().NotTo(HaveOccurred())
@@ -278,7 +282,8 @@ func (c cluster) testOnlyWhatIsUsed(t *testing.T) {
 	g := patient(t)
 	requests := &tap{}
 	r := startResolver(t, c.Config, requests)
-	g.Expect(r.Resolve(t.Context(), new(wake.Queue).Target(types.NamespacedName{}), owner, []Field{One("spec.id", Subnet, new(*string), nil, nil)}, nil)).To(BeEmpty())
+	g.Expect(r.Resolve(t.Context(), new(wake.Queue).Target(types.NamespacedName{}), owner,
+		[]Field{One("spec.id", Subnet, new(*string), nil, nil)}, nil)).To(BeEmpty())
 	g.Expect(requests.all()).To(BeEmpty())
 
 	used := targets.Resource{Kind: targets.SecurityGroup, Namespace: owner.Namespace, Name: "used", Value: "sg-1"}
@@ -289,7 +294,8 @@ func (c cluster) testOnlyWhatIsUsed(t *testing.T) {
 
 	before := d.reconciles()
 	c.apply(t, targets.Resource{Kind: used.Kind, Name: "unrelated", Value: "sg-2"})
-	g.Expect(c.Client.Patch(t.Context(), used.Object(), client.RawPatch(types.MergePatchType, []byte(`{"spec":{"description":"new"}}`)))).To(Succeed())
+	g.Expect(c.Client.Patch(t.Context(), used.Object(), client.RawPatch(types.MergePatchType, []byte(`{"spec":{"description":"new"}}`)))).
+		To(Succeed())
 	g.Consistently(d.reconciles).Should(Equal(before), "changes that it cannot see do not wake it")
 
 	g.Expect(requests.openWatches()).NotTo(BeEmpty())

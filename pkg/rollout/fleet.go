@@ -29,7 +29,8 @@ func Followed(g *v1beta1.AutoScalingGroup) []v1beta1.ResolvedReference {
 			return
 		}
 		ref := plan.OrZero(t.LaunchTemplateIDRef)
-		if policy := cmp.Or(ref.Policy, plan.OrZero(t.LaunchTemplateIDSelector).Policy); plan.OrZero(plan.OrZero(policy).Resolve) == "IfNotPresent" {
+		if policy := cmp.Or(ref.Policy,
+			plan.OrZero(t.LaunchTemplateIDSelector).Policy); plan.OrZero(plan.OrZero(policy).Resolve) == "IfNotPresent" {
 			return
 		}
 		path = plan.Path(path + ".launchTemplateID")
@@ -39,7 +40,9 @@ func Followed(g *v1beta1.AutoScalingGroup) []v1beta1.ResolvedReference {
 		if i >= 0 {
 			all = append(all, g.Status.References[i])
 		} else if ref.Name != "" {
-			all = append(all, v1beta1.ResolvedReference{APIGroup: cmp.Or(ref.APIGroup, v1beta1.Group), Namespace: cmp.Or(ref.Namespace, g.Namespace), Name: ref.Name})
+			all = append(all, v1beta1.ResolvedReference{
+				APIGroup: cmp.Or(ref.APIGroup, v1beta1.Group), Namespace: cmp.Or(ref.Namespace, g.Namespace), Name: ref.Name,
+			})
 		}
 	}
 
@@ -109,12 +112,14 @@ func newLaggard(g *v1beta1.AutoScalingGroup, reason xpv2.ConditionReason) laggar
 }
 
 func gravestFirst(a, b laggard) int {
-	return cmp.Or(cmp.Compare(slices.Index(byGravity, a.reason), slices.Index(byGravity, b.reason)), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+	return cmp.Or(cmp.Compare(slices.Index(byGravity, a.reason), slices.Index(byGravity, b.reason)), cmp.Compare(a.Namespace, b.Namespace),
+		cmp.Compare(a.Name, b.Name))
 }
 
 // SameProgress says whether two statuses of a group tell its peers the same.
 func SameProgress(before, after *v1beta1.AutoScalingGroup) bool {
-	return newLaggard(before, reason(before)).reason == newLaggard(after, reason(after)).reason && before.Status.AccountID == after.Status.AccountID &&
+	return newLaggard(before, reason(before)).reason == newLaggard(after, reason(after)).reason &&
+		before.Status.AccountID == after.Status.AccountID &&
 		trialsOf(before) == trialsOf(after) &&
 		slices.Equal(plan.OrZero(before.Status.AtProvider.Rollout).Templates, plan.OrZero(after.Status.AtProvider.Rollout).Templates)
 }

@@ -40,7 +40,8 @@ func (r *rollout) waveGate() *Standing {
 	case r.Wave.Blocker != "":
 		return stands(v1beta1.ReasonWaitingForWave, "the rollout of %s waits for %s", r.describeDeclared(), r.Wave.Blocker)
 	case !r.Wave.Confirmed || r.delayLeft() > 0:
-		s := stands(v1beta1.ReasonWaitingForWave, "the rollout of %s waits for the lower waves to learn of any change of theirs", r.describeDeclared())
+		s := stands(v1beta1.ReasonWaitingForWave, "the rollout of %s waits for the lower waves to learn of any change of theirs",
+			r.describeDeclared())
 		s.RecheckIn = max(r.delayLeft(), time.Millisecond)
 		return s
 	}

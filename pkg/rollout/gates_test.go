@@ -42,10 +42,12 @@ func TestGates(t *testing.T) {
 			Standing{Reason: v1beta1.ReasonPaused, Message: "instanceRefresh.paused holds"},
 		},
 		"LowerWave": {
-			func(in *Input) { in.Wave.Blocker = "group canary" }, Standing{Reason: v1beta1.ReasonWaitingForWave, Message: "waits for group canary"},
+			func(in *Input) { in.Wave.Blocker = "group canary" },
+			Standing{Reason: v1beta1.ReasonWaitingForWave, Message: "waits for group canary"},
 		},
 		"LowerWaveMayNotKnowYet": {
-			func(in *Input) { in.Wave.Delay = time.Second }, Standing{Reason: v1beta1.ReasonWaitingForWave, Message: "learn", RecheckIn: time.Second},
+			func(in *Input) { in.Wave.Delay = time.Second },
+			Standing{Reason: v1beta1.ReasonWaitingForWave, Message: "learn", RecheckIn: time.Second},
 		},
 		"Unproven": {
 			func(in *Input) { in.Wave.Lower = []LowerGroup{{Name: "canary", Stopped: true}} },
@@ -63,7 +65,9 @@ func TestGates(t *testing.T) {
 		},
 		"Unprepared": {
 			func(in *Input) { in.Unprepared = func() string { return "until it is attached" } },
-			Standing{Reason: v1beta1.ReasonStarting, Message: "until it is attached", Held: v1beta1.ReasonWaiting, RecheckIn: 30 * time.Second},
+			Standing{
+				Reason: v1beta1.ReasonStarting, Message: "until it is attached", Held: v1beta1.ReasonWaiting, RecheckIn: 30 * time.Second,
+			},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -38,9 +38,12 @@ type NodeInput struct {
 // launchFirst has a refresh launch each new node before it ends an old one, unless the spec says otherwise.
 func (r *rollout) launchFirst(preferences *types.RefreshPreferences, strategy types.RefreshStrategy) *types.RefreshPreferences {
 	given := plan.OrZero(preferences)
-	hasPolicy := slices.ContainsFunc([]*v1beta1.InstanceMaintenancePolicy{r.want.InstanceMaintenancePolicy, r.Spec.InitProvider.InstanceMaintenancePolicy},
+	hasPolicy := slices.ContainsFunc([]*v1beta1.InstanceMaintenancePolicy{
+		r.want.InstanceMaintenancePolicy, r.Spec.InitProvider.InstanceMaintenancePolicy,
+	},
 		func(m *v1beta1.InstanceMaintenancePolicy) bool { return m != nil && m.MinHealthyPercentage != -1 })
-	if r.want.Nodes == nil || hasPolicy || given.MinHealthyPercentage != nil || given.MaxHealthyPercentage != nil || strategy == types.RefreshStrategyReplaceRootVolume {
+	if r.want.Nodes == nil || hasPolicy || given.MinHealthyPercentage != nil || given.MaxHealthyPercentage != nil ||
+		strategy == types.RefreshStrategyReplaceRootVolume {
 		return preferences
 	}
 	given.MinHealthyPercentage, given.MaxHealthyPercentage = new(int32(100)), new(int32(110))
@@ -53,14 +56,17 @@ func (r *rollout) awaitNodes() *Standing {
 	case r.record.State != stateDue:
 	case r.want.Nodes == nil:
 		if r.Nodes.HooksLeft {
-			return stands(v1beta1.ReasonWaitingForNodes, "the rollout of %s waits until the running drains have ended, and the hooks of spec.forProvider.nodes are removed", r.describeDeclared())
+			return stands(v1beta1.ReasonWaitingForNodes,
+				"the rollout of %s waits until the running drains have ended, and the hooks of spec.forProvider.nodes are removed",
+				r.describeDeclared())
 		}
 	case r.Nodes.Hold != "":
 		return stands(v1beta1.ReasonWaitingForNodes, "the rollout of %s waits: %s", r.describeDeclared(), r.Nodes.Hold)
 	case r.Nodes.Unknown || r.Nodes.Unchecked:
 		return stands(v1beta1.ReasonWaitingForNodes, "the rollout of %s waits for a check of the cluster", r.describeDeclared())
 	case r.Nodes.JoinHookUnseen:
-		return stands(v1beta1.ReasonWaitingForNodes, "the rollout of %s waits until AWS shows the launch hook %s", r.describeDeclared(), v1beta1.JoinHook)
+		return stands(v1beta1.ReasonWaitingForNodes, "the rollout of %s waits until AWS shows the launch hook %s", r.describeDeclared(),
+			v1beta1.JoinHook)
 	}
 	return nil
 }

@@ -69,7 +69,8 @@ func (r *rollout) noteProven() {
 		return
 	}
 	running := r.settingsOf(r.Declared)
-	left := strings.Join(slices.DeleteFunc(strings.Fields(trials.Unproven), func(setting string) bool { return slices.Contains(running, setting) }), " ")
+	left := strings.Join(
+		slices.DeleteFunc(strings.Fields(trials.Unproven), func(setting string) bool { return slices.Contains(running, setting) }), " ")
 	if left != trials.Unproven {
 		trials.Unproven = left
 		trials.Proofs++
@@ -95,7 +96,8 @@ func (r *rollout) unprovenBelow() string {
 			return g.Name
 		}
 	}
-	if slices.ContainsFunc(r.Wave.Lower, func(g LowerGroup) bool { return g.Name == r.record.Awaited && g.Proofs != r.record.AwaitedProofs }) {
+	if slices.ContainsFunc(r.Wave.Lower,
+		func(g LowerGroup) bool { return g.Name == r.record.Awaited && g.Proofs != r.record.AwaitedProofs }) {
 		return ""
 	}
 	return r.record.Awaited

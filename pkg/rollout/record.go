@@ -30,7 +30,8 @@ const (
 // unfinished says whether a refresh ended with instances on both launch sources.
 func unfinished(state string) bool {
 	s := types.InstanceRefreshStatus(state)
-	return s == types.InstanceRefreshStatusFailed || s == types.InstanceRefreshStatusCancelled || s == types.InstanceRefreshStatusRollbackFailed
+	return s == types.InstanceRefreshStatusFailed || s == types.InstanceRefreshStatusCancelled ||
+		s == types.InstanceRefreshStatusRollbackFailed
 }
 
 // stopped says whether a rollout ended short of its target.
@@ -89,7 +90,8 @@ func (r *rollout) recall() {
 	if !r.hasStatus && !stopped(r.record.State) && r.record.State != stateStarted {
 		r.record.Retry = token(r.Retry)
 	}
-	if state := r.record.State; r.record.Data == "" && (state == stateDue || state == stateStarted || stopped(state)) && r.Declared.MixedInstancesPolicy != nil {
+	if state := r.record.State; r.record.Data == "" && (state == stateDue || state == stateStarted || stopped(state)) &&
+		r.Declared.MixedInstancesPolicy != nil {
 		r.record.BeyondVersions = true // The release did not record what a rollout changes.
 	}
 }

@@ -82,7 +82,8 @@ func (r *rollout) startWithSource(in *autoscaling.StartInstanceRefreshInput) ste
 		r.drop("autoRollback", &preferences.AutoRollback, "the group uses $Latest or $Default")
 	}
 	someAreCurrent := len(r.instances.current) > 0
-	if preferences.SkipMatching == nil && someAreCurrent && !r.record.BeyondVersions && in.Strategy != types.RefreshStrategyReplaceRootVolume {
+	if preferences.SkipMatching == nil && someAreCurrent && !r.record.BeyondVersions &&
+		in.Strategy != types.RefreshStrategyReplaceRootVolume {
 		preferences.SkipMatching = new(true)
 	}
 	if in.Preferences != nil || preferences.SkipMatching != nil {
@@ -123,7 +124,8 @@ func (r *rollout) startStep(in autoscaling.StartInstanceRefreshInput, desired *t
 }
 
 func (r *rollout) cancel() step {
-	s := plan.NewStep(actionCancel, Writer.CancelInstanceRefresh, &autoscaling.CancelInstanceRefreshInput{AutoScalingGroupName: &r.Name}, once)
+	s := plan.NewStep(actionCancel, Writer.CancelInstanceRefresh,
+		&autoscaling.CancelInstanceRefreshInput{AutoScalingGroupName: &r.Name}, once)
 	s.Source, s.Call = SourceRefreshes, unlessEnded(s.Call)
 	return s
 }
@@ -142,10 +144,12 @@ func (r *rollout) abort(ours *types.InstanceRefresh) step {
 	hooksInDoubt := r.HooksUnseen || r.Undrained()
 	// A rollback leads to the group's own source, so it undoes nothing if the group has the new one.
 	groupHasIt := r.record.Direct || r.record.Target == r.target && (!r.Launch.Changed() || r.versionsRead() && !r.groupDiffers())
-	if ours.Status == types.InstanceRefreshStatusPending || !hasSource(ours) || hasAlias(LiveSource(r.Group)) || groupHasIt || hooksInDoubt {
+	if ours.Status == types.InstanceRefreshStatusPending || !hasSource(ours) || hasAlias(LiveSource(r.Group)) || groupHasIt ||
+		hooksInDoubt {
 		return r.cancel()
 	}
-	s := plan.NewStep("roll back the instance refresh", Writer.RollbackInstanceRefresh, &autoscaling.RollbackInstanceRefreshInput{AutoScalingGroupName: &r.Name}, once)
+	s := plan.NewStep("roll back the instance refresh", Writer.RollbackInstanceRefresh,
+		&autoscaling.RollbackInstanceRefreshInput{AutoScalingGroupName: &r.Name}, once)
 	s.Source, s.Call, s.Harm = SourceRefreshes, unlessEnded(s.Call), plan.ReplacesInstances
 	s.Parts = []step{r.cancel()}
 	return s

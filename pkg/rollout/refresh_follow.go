@@ -110,10 +110,12 @@ func (r *rollout) claimUnrecorded() *Standing {
 		unknown = unknown[:i]
 	}
 	found := lastWithSource(unknown)
-	if found == nil && len(unknown) > 0 && record.State == stateDue && record.Direct && !r.Launch.Changed() && stopped(string(unknown[0].Status)) {
+	if found == nil && len(unknown) > 0 && record.State == stateDue && record.Direct && !r.Launch.Changed() &&
+		stopped(string(unknown[0].Status)) {
 		found = &unknown[0]
 	}
-	if found == nil || string(found.Status) == stateSuccessful || r.hasStatus && record.State == stateDue && record.Cause == causeRetry && !Active(found.Status) {
+	if found == nil || string(found.Status) == stateSuccessful ||
+		r.hasStatus && record.State == stateDue && record.Cause == causeRetry && !Active(found.Status) {
 		return nil
 	}
 	if r.Launch.Unresolved || !r.versionsRead() {
@@ -124,7 +126,8 @@ func (r *rollout) claimUnrecorded() *Standing {
 	}
 
 	r.instances = r.sortInstances(r.Declared, r.same)
-	r.schedule(plan.Refresh{Mixed: record.Mixed || unfinished(record.State), BeyondVersions: record.BeyondVersions, Cause: "a refresh to the declared source was found in AWS"})
+	r.schedule(plan.Refresh{Mixed: record.Mixed ||
+		unfinished(record.State), BeyondVersions: record.BeyondVersions, Cause: "a refresh to the declared source was found in AWS"})
 	record.State, record.ID, record.Direct = stateStarted, plan.OrZero(found.InstanceRefreshId), !r.groupDiffers()
 	// A suspension beside a pause is taken for that pause's, which the lost record listed.
 	r.record.Suspended = r.record.Suspended || !r.hasStatus && r.paused() && slices.Contains(r.Group.SuspendedProcesses, Process)

@@ -31,7 +31,8 @@ func (r *rollout) wantsSuspension() bool {
 		return true
 	case ours == nil:
 		return r.record.Suspended && (r.paused() || r.record.Aborted)
-	case r.record.Aborted || r.record.Target == "" || slices.ContainsFunc(r.out.Steps, func(s step) bool { return s.Action == actionCancel }):
+	case r.record.Aborted || r.record.Target == "" ||
+		slices.ContainsFunc(r.out.Steps, func(s step) bool { return s.Action == actionCancel }):
 		return r.record.Suspended && (!stopping(ours) || r.record.Halted && ours.Status != types.InstanceRefreshStatusCancelling)
 	}
 	return r.paused()
@@ -62,7 +63,8 @@ func (r *rollout) suspendOrResume() {
 		if r.record.State == stateStarted && r.Have[SourceRefreshes] {
 			s.Source = SourceRefreshes
 		}
-		s.Harm = plan.ReplacesInstances.If(r.record.State == stateStarted && plan.OrZero(r.ours).Status != types.InstanceRefreshStatusCancelling)
+		s.Harm = plan.ReplacesInstances.If(r.record.State == stateStarted &&
+			plan.OrZero(r.ours).Status != types.InstanceRefreshStatusCancelling)
 		r.out.Steps = slices.Insert(r.out.Steps, 0, s)
 	}
 }

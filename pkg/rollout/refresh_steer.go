@@ -46,14 +46,18 @@ func (r *rollout) steer() *Standing {
 	case r.want.Nodes == nil && !r.paused() && r.heldByNodes():
 		return r.sayUndrained()
 	case r.heldByNodes() && !r.paused():
-		return stands(v1beta1.ReasonWaitingForNodes, "the instance refresh is suspended: %s", cmp.Or(r.Nodes.Hold, "the cluster has yet to answer"))
+		return stands(v1beta1.ReasonWaitingForNodes, "the instance refresh is suspended: %s",
+			cmp.Or(r.Nodes.Hold, "the cluster has yet to answer"))
 	case suspended && r.wantsSuspension() && ours.StartTime != nil:
 		return stands(v1beta1.ReasonPaused, "%s pauses the instance refresh at %d%%; AWS fails it if it has not ended by %s",
-			plan.Path("instanceRefresh.paused"), plan.OrZero(ours.PercentageComplete), ours.StartTime.Add(refreshLimit).UTC().Format(time.RFC3339))
+			plan.Path("instanceRefresh.paused"), plan.OrZero(ours.PercentageComplete),
+			ours.StartTime.Add(refreshLimit).UTC().Format(time.RFC3339))
 	case suspended && r.wantsSuspension():
-		return stands(v1beta1.ReasonPaused, "%s pauses the instance refresh; AWS fails one that lasts 14 days", plan.Path("instanceRefresh.paused"))
+		return stands(v1beta1.ReasonPaused, "%s pauses the instance refresh; AWS fails one that lasts 14 days",
+			plan.Path("instanceRefresh.paused"))
 	case suspended && !r.record.Suspended && ours.Status != types.InstanceRefreshStatusCancelling:
-		return stands(v1beta1.ReasonInProgress, "instance refresh is %s, but the %s process is suspended, and not by %s; it goes on once that is resumed",
+		return stands(v1beta1.ReasonInProgress,
+			"instance refresh is %s, but the %s process is suspended, and not by %s; it goes on once that is resumed",
 			ours.Status, Process, plan.Path("instanceRefresh.paused"))
 	}
 	return stands(v1beta1.ReasonInProgress, "")

@@ -178,7 +178,9 @@ type rollout struct {
 }
 
 func newRollout(in Input) *rollout {
-	r := &rollout{Input: in, want: &in.Spec.ForProvider, target: in.Launch.Digest, out: Result{Launch: in.Record.Launch, Record: in.Record.Refresh}}
+	r := &rollout{
+		Input: in, want: &in.Spec.ForProvider, target: in.Launch.Digest, out: Result{Launch: in.Record.Launch, Record: in.Record.Refresh},
+	}
 	r.record = &r.out.Record
 	r.recall()
 	r.record.Noticed = min(r.record.Noticed, r.Now.UnixMilli()) // Another replica's clock may be ahead.

@@ -27,7 +27,8 @@ func follower(name string, wave int32) *asg {
 	g.Spec.ForProvider.InstanceRefresh = &v1beta1.InstanceRefresh{Sequence: &v1beta1.RolloutSequence{Name: "prod", Wave: wave}}
 	g.Spec.ForProvider.LaunchTemplate = &v1beta1.LaunchTemplateSpecification{LaunchTemplateIDRef: &v1beta1.Reference{Name: templateName}}
 	g.Status.References = []v1beta1.ResolvedReference{{
-		Path: "spec.forProvider.launchTemplate.launchTemplateID", APIGroup: v1beta1.Group, Namespace: "ns", Name: templateName, Value: templateName, Version: "1",
+		Path: "spec.forProvider.launchTemplate.launchTemplateID", APIGroup: v1beta1.Group, Namespace: "ns", Name: templateName,
+		Value: templateName, Version: "1",
 	}}
 	g.Status.Conditions = rolledOut(1, v1beta1.ReasonUpToDate)
 	g.Status.AtProvider.Rollout = &v1beta1.ObservedRollout{Templates: []string{templateName + ":1"}}
@@ -41,15 +42,18 @@ func TestBlocker(t *testing.T) {
 		edit   func(lower, upper *asg, t *template)
 		blocks bool
 	}{
-		"RolledOut":   {"Nothing is left to wait for.", func(_, _ *asg, _ *template) {}, false},
-		"Failed":      {"A failure must not spread.", func(lower, _ *asg, _ *template) { failed(lower) }, true},
-		"NoStatus":    {"A group that was just restored may be behind.", func(lower, _ *asg, _ *template) { lower.Status = v1beta1.AutoScalingGroupStatus{} }, true},
+		"RolledOut": {"Nothing is left to wait for.", func(_, _ *asg, _ *template) {}, false},
+		"Failed":    {"A failure must not spread.", func(lower, _ *asg, _ *template) { failed(lower) }, true},
+		"NoStatus": {"A group that was just restored may be behind.", func(lower, _ *asg, _ *template) {
+			lower.Status = v1beta1.AutoScalingGroupStatus{}
+		}, true},
 		"GroupEdited": {"Its condition is about the previous spec.", func(lower, _ *asg, _ *template) { lower.Generation++ }, true},
 		"TemplateEdited": {
 			"Its template's edit has not become a version yet.", func(_, _ *asg, t *template) { t.Generation++ }, true,
 		},
 		"VersionUnseen": {
-			"It has not learnt of its template's new version.", func(_, _ *asg, t *template) { t.Status.AtProvider.LatestVersion = 2 }, true,
+			"It has not learnt of its template's new version.",
+			func(_, _ *asg, t *template) { t.Status.AtProvider.LatestVersion = 2 }, true,
 		},
 		"UpperKnowsMore": {
 			"The later wave learnt of a version before the lower one and before the cache of templates.",
@@ -64,7 +68,8 @@ func TestBlocker(t *testing.T) {
 		"Pinned": {
 			"A group with a version of its own will never take the new one.",
 			func(lower, upper *asg, t *template) {
-				lower.Spec.ForProvider.LaunchTemplate.Version, upper.Status.References[0].Version, t.Status.AtProvider.LatestVersion = new("1"), "2", 2
+				lower.Spec.ForProvider.LaunchTemplate.Version, upper.Status.References[0].Version, t.Status.AtProvider.LatestVersion = new(
+					"1"), "2", 2
 			}, false,
 		},
 		"SameWave": {
@@ -79,7 +84,9 @@ func TestBlocker(t *testing.T) {
 				lower.Spec.ForProvider.InstanceRefresh.Sequence.Name = "dev"
 			}, false,
 		},
-		"OtherNamespace": {"One tenant cannot hold another.", func(lower, _ *asg, _ *template) { failed(lower); lower.Namespace = "other" }, false},
+		"OtherNamespace": {
+			"One tenant cannot hold another.", func(lower, _ *asg, _ *template) { failed(lower); lower.Namespace = "other" }, false,
+		},
 		"Observed": {
 			"A group that may not be updated never rolls.",
 			func(lower, _ *asg, _ *template) {
@@ -90,7 +97,8 @@ func TestBlocker(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			lower, upper := follower("canary", 0), follower("rest", 1)
 			nodes := &template{ObjectMeta: metav1.ObjectMeta{Generation: 1}}
-			nodes.Status.Conditions, nodes.Status.AtProvider = rolledOut(1, v1beta1.ReasonInProgress), v1beta1.LaunchTemplateObservation{ID: "nodes", LatestVersion: 1}
+			nodes.Status.Conditions, nodes.Status.AtProvider = rolledOut(1, v1beta1.ReasonInProgress),
+				v1beta1.LaunchTemplateObservation{ID: "nodes", LatestVersion: 1}
 			tc.edit(lower, upper, nodes)
 			got := Blocker(upper, []*asg{lower, upper}, Templates{{Namespace: "ns", Name: "nodes"}: nodes})
 			NewWithT(t).Expect(got != "").To(Equal(tc.blocks), "%s Got %q.", tc.reason, got)

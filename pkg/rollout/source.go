@@ -33,7 +33,9 @@ func LiveSource(g *sdk.Group) Source {
 }
 
 // TemplatesIn returns each place where a launch source names a template.
-func TemplatesIn(top *v1beta1.LaunchTemplateSpecification, policy *v1beta1.MixedInstancesPolicy) (all []*v1beta1.LaunchTemplateSpecification) {
+func TemplatesIn(
+	top *v1beta1.LaunchTemplateSpecification, policy *v1beta1.MixedInstancesPolicy,
+) (all []*v1beta1.LaunchTemplateSpecification) {
 	for _, t := range (Source{top, policy, nil}).templates() {
 		all = append(all, t.spec)
 	}
@@ -55,10 +57,13 @@ func (s Source) clone() Source {
 // templates lists the main template, and then those of the overrides.
 func (s Source) templates() []slot {
 	mixed := s.mixed()
-	all := []slot{{"launchTemplate", s.LaunchTemplate}, {"mixedInstancesPolicy.launchTemplate.launchTemplateSpecification", mixed.LaunchTemplateSpecification}}
+	all := []slot{{"launchTemplate", s.LaunchTemplate}, {
+		"mixedInstancesPolicy.launchTemplate.launchTemplateSpecification", mixed.LaunchTemplateSpecification,
+	}}
 	for i, o := range mixed.Overrides {
 		if o.LaunchTemplateSpecification != nil {
-			all = append(all, slot{fmt.Sprintf("mixedInstancesPolicy.launchTemplate.overrides[%d].launchTemplateSpecification", i), o.LaunchTemplateSpecification})
+			all = append(all, slot{fmt.Sprintf("mixedInstancesPolicy.launchTemplate.overrides[%d].launchTemplateSpecification", i),
+				o.LaunchTemplateSpecification})
 		}
 	}
 	return slices.DeleteFunc(all, func(t slot) bool { return t.spec == nil })
@@ -170,7 +175,9 @@ func ComparableOverride(o, like override) override {
 			*set = plan.OrZero(plan.Set(*set))
 		}
 		// AWS does not echo an object that has no members.
-		for _, span := range []**v1beta1.IntRange{&r.BaselineEBSBandwidthMbps, &r.NetworkInterfaceCount, &r.AcceleratorCount, &r.AcceleratorTotalMemoryMiB} {
+		for _, span := range []**v1beta1.IntRange{
+			&r.BaselineEBSBandwidthMbps, &r.NetworkInterfaceCount, &r.AcceleratorCount, &r.AcceleratorTotalMemoryMiB,
+		} {
 			*span = plan.NonZero(plan.OrZero(*span))
 		}
 		for _, span := range []**v1beta1.FloatRange{&r.MemoryGiBPerVCPU, &r.TotalLocalStorageGB, &r.NetworkBandwidthGbps} {

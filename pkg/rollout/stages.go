@@ -152,7 +152,8 @@ func (r *rollout) withdraw() *Standing {
 func (r *rollout) standsStopped() *Standing {
 	r.takeAbort()
 	if r.record.State == stateWithdrawn {
-		return stands(v1beta1.ReasonAborted, "the rollout from %s to %s (cause: %s) was aborted before it started", r.record.From, r.record.To, r.record.Cause)
+		return stands(v1beta1.ReasonAborted, "the rollout from %s to %s (cause: %s) was aborted before it started", r.record.From,
+			r.record.To, r.record.Cause)
 	}
 	if r.result(r.record.State) == v1beta1.RolloutFailed {
 		return stands(v1beta1.ReasonFailed, "")
@@ -199,7 +200,8 @@ func (r *rollout) settle() *Standing {
 	case r.out.Finishing:
 		return stands(v1beta1.ReasonInProgress, "instance refresh is Successful, but AWS still lists %d outdated instances", outdated)
 	case outdated > 0:
-		return stands(v1beta1.ReasonOutdatedInstances, "%d of %d instances do not run %s, and no rollout is due; to replace them, give the annotation %s a new value",
+		return stands(v1beta1.ReasonOutdatedInstances,
+			"%d of %d instances do not run %s, and no rollout is due; to replace them, give the annotation %s a new value",
 			outdated, outdated+total(r.instances.current), r.describeDeclared(), v1beta1.AnnotationRetryInstanceRefresh)
 	}
 	r.noteProven()

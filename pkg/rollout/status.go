@@ -26,13 +26,15 @@ func (r *rollout) explain() {
 	case v1beta1.ReasonStarting:
 		s.Message, s.RecheckIn = cmp.Or(s.Message, "an instance refresh is being started"), min(cmp.Or(s.RecheckIn, r.Lag), r.Lag/2)
 	case v1beta1.ReasonInProgress:
-		s.Message = cmp.Or(s.Message, fmt.Sprintf("instance refresh is %s, %d%% complete%s", ours.Status, ours.PercentageComplete, afterColon(ours.StatusReason)))
+		s.Message = cmp.Or(s.Message,
+			fmt.Sprintf("instance refresh is %s, %d%% complete%s", ours.Status, ours.PercentageComplete, afterColon(ours.StatusReason)))
 	case v1beta1.ReasonFailed, v1beta1.ReasonAborted:
 		verb := "failed"
 		if s.Reason == v1beta1.ReasonAborted {
 			verb = "was aborted"
 		}
-		s.Message = cmp.Or(s.Message, fmt.Sprintf("the rollout %s, and its instance refresh ended as %s%s", verb, r.record.State, afterColon(ours.StatusReason))) +
+		s.Message = cmp.Or(s.Message,
+			fmt.Sprintf("the rollout %s, and its instance refresh ended as %s%s", verb, r.record.State, afterColon(ours.StatusReason))) +
 			"; to try again, change the launch source or give the annotation " + v1beta1.AnnotationRetryInstanceRefresh + " a new value"
 		s.NeedsPerson = true
 	}
@@ -61,9 +63,10 @@ func (r *rollout) observeRefresh(record plan.Refresh, shown v1beta1.ObservedInst
 		record = plan.Refresh{}
 	}
 	return &v1beta1.ObservedInstanceRefresh{
-		InstanceRefreshID:  plan.OrZero(ours.InstanceRefreshId),
-		Status:             string(ours.Status),
-		StatusReason:       cmp.Or(record.Failure, sdk.Scrub(cmp.Or(plan.OrZero(plan.OrZero(ours.RollbackDetails).RollbackReason), plan.OrZero(ours.StatusReason)))),
+		InstanceRefreshID: plan.OrZero(ours.InstanceRefreshId),
+		Status:            string(ours.Status),
+		StatusReason: cmp.Or(record.Failure,
+			sdk.Scrub(cmp.Or(plan.OrZero(plan.OrZero(ours.RollbackDetails).RollbackReason), plan.OrZero(ours.StatusReason)))),
 		Result:             cmp.Or(shown.Result, r.ended),
 		From:               cmp.Or(shown.From, record.From),
 		To:                 cmp.Or(shown.To, record.To),

@@ -82,7 +82,8 @@ func spotConflicts(declared, next *data) {
 		return
 	}
 	// A one-time request terminates its instance, and a persistent one stops or hibernates it.
-	if (n.SpotInstanceType == types.SpotInstanceTypeOneTime) != (n.InstanceInterruptionBehavior == types.InstanceInterruptionBehaviorTerminate) {
+	if (n.SpotInstanceType == types.SpotInstanceTypeOneTime) !=
+		(n.InstanceInterruptionBehavior == types.InstanceInterruptionBehaviorTerminate) {
 		either(d.SpotInstanceType != "", &n.SpotInstanceType, d.InstanceInterruptionBehavior != "", &n.InstanceInterruptionBehavior)
 	}
 	if d.SpotInstanceType == types.SpotInstanceTypeOneTime {
@@ -96,7 +97,8 @@ func reservationConflicts(declared, next *data) {
 		return
 	}
 	if p := n.CapacityReservationPreference; p == types.CapacityReservationPreferenceOpen || p == types.CapacityReservationPreferenceNone {
-		either(d.CapacityReservationPreference != "", &n.CapacityReservationPreference, d.CapacityReservationTarget != nil, &n.CapacityReservationTarget)
+		either(d.CapacityReservationPreference != "", &n.CapacityReservationPreference, d.CapacityReservationTarget != nil,
+			&n.CapacityReservationTarget)
 	}
 	if d.CapacityReservationTarget != nil {
 		n.CapacityReservationTarget = d.CapacityReservationTarget
@@ -106,7 +108,8 @@ func reservationConflicts(declared, next *data) {
 func deviceConflicts(declared, next *data) {
 	for i := range next.BlockDeviceMappings {
 		n := &next.BlockDeviceMappings[i]
-		d, _ := reflect.TypeAssert[types.LaunchTemplateBlockDeviceMappingRequest](entry(reflect.ValueOf(declared.BlockDeviceMappings), plan.OrZero(n.DeviceName)))
+		d, _ := reflect.TypeAssert[types.LaunchTemplateBlockDeviceMappingRequest](
+			entry(reflect.ValueOf(declared.BlockDeviceMappings), plan.OrZero(n.DeviceName)))
 		either(d.Ebs != nil, &n.Ebs, d.VirtualName != nil, &n.VirtualName)
 		either(d.Ebs != nil, &n.Ebs, d.NoDevice != nil, &n.NoDevice)
 		either(d.VirtualName != nil, &n.VirtualName, d.NoDevice != nil, &n.NoDevice)
@@ -118,7 +121,9 @@ func deviceConflicts(declared, next *data) {
 
 func volumeConflicts(d, n *types.LaunchTemplateEbsBlockDeviceRequest) {
 	// A type that is not listed here may be a new one that has both.
-	hasNoIOPS := slices.Contains([]types.VolumeType{types.VolumeTypeGp2, types.VolumeTypeSt1, types.VolumeTypeSc1, types.VolumeTypeStandard}, n.VolumeType)
+	hasNoIOPS := slices.Contains([]types.VolumeType{
+		types.VolumeTypeGp2, types.VolumeTypeSt1, types.VolumeTypeSc1, types.VolumeTypeStandard,
+	}, n.VolumeType)
 	hasNoThroughput := hasNoIOPS || n.VolumeType == types.VolumeTypeIo1 || n.VolumeType == types.VolumeTypeIo2
 	if hasNoIOPS {
 		either(d.VolumeType != "", &n.VolumeType, d.Iops != nil, &n.Iops)
@@ -134,7 +139,8 @@ func volumeConflicts(d, n *types.LaunchTemplateEbsBlockDeviceRequest) {
 func interfaceConflicts(declared, next *data) {
 	for i := range next.NetworkInterfaces {
 		n := &next.NetworkInterfaces[i]
-		d, _ := reflect.TypeAssert[types.LaunchTemplateInstanceNetworkInterfaceSpecificationRequest](entry(reflect.ValueOf(declared.NetworkInterfaces), keyOf(reflect.ValueOf(*n))))
+		d, _ := reflect.TypeAssert[types.LaunchTemplateInstanceNetworkInterfaceSpecificationRequest](
+			entry(reflect.ValueOf(declared.NetworkInterfaces), keyOf(reflect.ValueOf(*n))))
 		either(d.NetworkInterfaceId != nil, &n.NetworkInterfaceId, d.SubnetId != nil, &n.SubnetId)
 		either(d.NetworkInterfaceId != nil, &n.NetworkInterfaceId, d.Groups != nil, &n.Groups)
 		// The API has only the counts, and AWS takes either a count or the addresses.
@@ -142,10 +148,12 @@ func interfaceConflicts(declared, next *data) {
 		either(d.Ipv4PrefixCount != nil, &n.Ipv4PrefixCount, false, &n.Ipv4Prefixes)
 		either(d.Ipv6PrefixCount != nil, &n.Ipv6PrefixCount, false, &n.Ipv6Prefixes)
 		if d.SecondaryPrivateIpAddressCount != nil {
-			n.PrivateIpAddresses = slices.DeleteFunc(n.PrivateIpAddresses, func(a types.PrivateIpAddressSpecification) bool { return !plan.OrZero(a.Primary) })
+			n.PrivateIpAddresses = slices.DeleteFunc(n.PrivateIpAddresses,
+				func(a types.PrivateIpAddressSpecification) bool { return !plan.OrZero(a.Primary) })
 		}
 		// AWS gives a public address only to a lone interface.
-		if len(next.NetworkInterfaces) > 1 && len(declared.NetworkInterfaces) > 0 && d.AssociatePublicIpAddress == nil && plan.OrZero(n.AssociatePublicIpAddress) {
+		if len(next.NetworkInterfaces) > 1 && len(declared.NetworkInterfaces) > 0 && d.AssociatePublicIpAddress == nil &&
+			plan.OrZero(n.AssociatePublicIpAddress) {
 			n.AssociatePublicIpAddress = nil
 		}
 	}

@@ -22,18 +22,27 @@ func TestInheritedSettingsYield(t *testing.T) {
 		"IO2":        {"io2 has IOPS only.", disk(gp3), disk("volumeType: io2"), disk("volumeSize: 20, volumeType: io2, iops: 3000")},
 		"IOPS":       {"The declared IOPS rule out the type.", disk("volumeType: gp2"), disk("iops: 4000"), disk("iops: 4000")},
 		"Throughput": {"Only gp3 has it.", disk("volumeType: io1"), disk("throughput: 200"), disk("throughput: 200")},
-		"NoConflict": {"What suits the declared type stays.", disk(gp3), disk("volumeSize: 40"), disk("volumeSize: 40, volumeType: gp3, iops: 3000, throughput: 125")},
-		"Plain":      {"A plain volume has no key.", disk("encrypted: true, kmsKeyID: k"), disk("encrypted: false"), disk("encrypted: false")},
-		"Key":        {"A key needs encryption.", disk("encrypted: false"), disk("kmsKeyID: k"), disk("kmsKeyID: k")},
-		"Tenancy":    {"A shared host cannot be named.", "placement: {tenancy: host, hostID: h-1, affinity: host}", "placement: {tenancy: default}", "placement: {tenancy: default}"},
-		"Host":       {"A named host is a dedicated one.", "placement: {tenancy: default}", "placement: {hostID: h-1}", "placement: {hostID: h-1}"},
-		"OneTime":    {"Only a persistent request can stop.", spot("spotInstanceType: persistent, instanceInterruptionBehavior: stop"), spot("spotInstanceType: one-time"), spot("spotInstanceType: one-time")},
+		"NoConflict": {"What suits the declared type stays.", disk(gp3), disk("volumeSize: 40"),
+			disk("volumeSize: 40, volumeType: gp3, iops: 3000, throughput: 125")},
+		"Plain": {
+			"A plain volume has no key.", disk("encrypted: true, kmsKeyID: k"), disk("encrypted: false"), disk("encrypted: false"),
+		},
+		"Key": {"A key needs encryption.", disk("encrypted: false"), disk("kmsKeyID: k"), disk("kmsKeyID: k")},
+		"Tenancy": {"A shared host cannot be named.", "placement: {tenancy: host, hostID: h-1, affinity: host}",
+			"placement: {tenancy: default}", "placement: {tenancy: default}"},
+		"Host": {
+			"A named host is a dedicated one.", "placement: {tenancy: default}", "placement: {hostID: h-1}", "placement: {hostID: h-1}",
+		},
+		"OneTime": {"Only a persistent request can stop.", spot("spotInstanceType: persistent, instanceInterruptionBehavior: stop"),
+			spot("spotInstanceType: one-time"), spot("spotInstanceType: one-time")},
 		"Terminate": {
 			"A persistent request cannot terminate.", spot("spotInstanceType: persistent, instanceInterruptionBehavior: stop"),
 			spot("instanceInterruptionBehavior: terminate"), spot("instanceInterruptionBehavior: terminate"),
 		},
-		"Protection": {"A Spot instance has none.", "{disableAPITermination: true, disableAPIStop: true}", spot("maxPrice: '1'"), spot("maxPrice: '1'")},
-		"Enclave":    {"An instance with enclaves cannot hibernate.", "hibernationOptions: {configured: true}", "enclaveOptions: {enabled: true}", "enclaveOptions: {enabled: true}"},
+		"Protection": {"A Spot instance has none.", "{disableAPITermination: true, disableAPIStop: true}", spot("maxPrice: '1'"),
+			spot("maxPrice: '1'")},
+		"Enclave": {"An instance with enclaves cannot hibernate.", "hibernationOptions: {configured: true}",
+			"enclaveOptions: {enabled: true}", "enclaveOptions: {enabled: true}"},
 		"ExistingInterface": {
 			"An interface that exists has its subnet.", "networkInterfaces: [{deviceIndex: 0, networkInterfaceID: eni-1}]",
 			"networkInterfaces: [{deviceIndex: 0, subnetID: s}]", "networkInterfaces: [{deviceIndex: 0, subnetID: s}]",
@@ -56,7 +65,8 @@ func TestInheritedSettingsYield(t *testing.T) {
 					w.declare(tc.declared, tc.inherited)
 				}
 				w.settle()
-				NewWithT(t).Expect(toJSON(t, carried(w.in.Latest.LaunchTemplateData))).To(MatchJSON(toJSON(t, request(parse(t, tc.want)))), tc.reason)
+				NewWithT(t).Expect(toJSON(t, carried(w.in.Latest.LaunchTemplateData))).
+					To(MatchJSON(toJSON(t, request(parse(t, tc.want)))), tc.reason)
 			})
 		}
 	}

@@ -27,7 +27,8 @@ func CheckName(name string) error {
 	if len(name) >= 3 && len(name) <= 128 && nameCharacters.MatchString(name) {
 		return nil
 	}
-	return fmt.Errorf("%q cannot be a launch template's name, which has 3 to 128 letters, digits or ().-/_: set the annotation crossplane.io/external-name to one that can", name)
+	return fmt.Errorf("%q cannot be a launch template's name, which has 3 to 128 letters, digits or ().-/_: "+
+		"set the annotation crossplane.io/external-name to one that can", name)
 }
 
 // Create plans for a template that does not exist.
@@ -44,7 +45,9 @@ func Create(in Input) (Result, error) {
 	case reflect.ValueOf(*first).IsZero():
 		return Result{}, errors.New(plan.Path(dataField) + ": AWS needs at least one setting")
 	case groupsBesideInterfaces(first):
-		return Result{}, errors.New("spec.initProvider." + dataField + ": with forProvider it gives both securityGroupIDs and networkInterfaces, and AWS then takes security groups only from each interface")
+		return Result{},
+			errors.New("spec.initProvider." + dataField + ": with forProvider it gives both securityGroupIDs and networkInterfaces, " +
+				"and AWS then takes security groups only from each interface")
 	}
 
 	tags := slices.Clone(p.Spec.ForProvider.Tags)
@@ -57,7 +60,8 @@ func Create(in Input) (Result, error) {
 		}
 	}
 	if tags = append(tags, v1beta1.TemplateTag{Key: plan.OwnerTag, Value: p.Owner}); len(tags) > maxTags {
-		return Result{}, fmt.Errorf("spec.initProvider.tags: with those of forProvider and the owner tag there are %d tags, and AWS allows %d", len(tags), maxTags)
+		return Result{}, fmt.Errorf(
+			"spec.initProvider.tags: with those of forProvider and the owner tag there are %d tags, and AWS allows %d", len(tags), maxTags)
 	}
 
 	// The unique name already makes this call idempotent. With a client token of our

@@ -129,7 +129,9 @@ func referenced(d *v1beta1.LaunchTemplateData) []string {
 		note("blockDeviceMappings["+device.DeviceName+"].ebs.kmsKeyID", ebs.KMSKeyIDRef != nil || ebs.KMSKeyIDSelector != nil)
 	}
 	for _, n := range d.NetworkInterfaces {
-		key := keyOf(reflect.ValueOf(types.LaunchTemplateInstanceNetworkInterfaceSpecificationRequest{DeviceIndex: &n.DeviceIndex, NetworkCardIndex: n.NetworkCardIndex}))
+		key := keyOf(reflect.ValueOf(types.LaunchTemplateInstanceNetworkInterfaceSpecificationRequest{
+			DeviceIndex: &n.DeviceIndex, NetworkCardIndex: n.NetworkCardIndex,
+		}))
 		note("networkInterfaces["+key+"].groups", len(n.GroupRefs) > 0 || n.GroupSelector != nil)
 		note("networkInterfaces["+key+"].subnetID", n.SubnetIDRef != nil || n.SubnetIDSelector != nil)
 	}

@@ -22,7 +22,8 @@ func Delete(in Input, users []string) Result {
 		p.Blockers = []error{errors.New("the template is used by " + v1beta1.BoundedList(users, ", ", 5))}
 		return p.Result
 	}
-	s := plan.NewStep("delete the launch template", Writer.DeleteLaunchTemplate, &ec2.DeleteLaunchTemplateInput{LaunchTemplateId: p.Template.LaunchTemplateId})
+	s := plan.NewStep("delete the launch template", Writer.DeleteLaunchTemplate,
+		&ec2.DeleteLaunchTemplateInput{LaunchTemplateId: p.Template.LaunchTemplateId})
 	s.Deletes, s.Harm, s.Changes, s.Source = true, plan.DeletesData, plan.Deleting(p.Name), SourceUsers
 	p.add(s)
 	return p.Result

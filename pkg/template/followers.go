@@ -40,7 +40,8 @@ func (p *planning) showNoTemplate() {
 func (p *planning) showRollout(ctx context.Context, in Input, result Result) error {
 	p.reportOutsideVersion(in)
 	if result.Outdated && p.MayUpdate {
-		p.SetCondition(v1beta1.TypeRolledOut, corev1.ConditionFalse, v1beta1.ReasonWaitingForVersion, "the spec has not become a version yet")
+		p.SetCondition(v1beta1.TypeRolledOut, corev1.ConditionFalse, v1beta1.ReasonWaitingForVersion,
+			"the spec has not become a version yet")
 		return nil
 	}
 	followers, err := p.cluster.Followers(ctx)
@@ -64,7 +65,8 @@ func (p *planning) reportOutsideVersion(in Input) {
 	}
 	message := fmt.Sprintf("Version %d was made outside Crossplane, with the data of version %d", number, base)
 	if changes := summarize(in.Latest).Changes(summarize(*in.Base)); len(changes) > 0 {
-		message = fmt.Sprintf("Version %d was made outside Crossplane, and changes %s from version %d", number, v1beta1.BoundedList(changes, ", ", maxSettings), base)
+		message = fmt.Sprintf("Version %d was made outside Crossplane, and changes %s from version %d", number,
+			v1beta1.BoundedList(changes, ", ", maxSettings), base)
 	}
 	p.Events = append(p.Events, event.Normal(reasonOutsideVersion, message+"; no group takes it, and a new version puts the settings back"))
 }

@@ -27,7 +27,8 @@ func settingsOf(d *data) map[string]string {
 
 // apiName spells a field of the SDK as the API does, if the API has it.
 func apiName(sdkName string) string {
-	field, ok := reflect.TypeFor[v1beta1.LaunchTemplateData]().FieldByNameFunc(func(name string) bool { return strings.EqualFold(name, sdkName) })
+	field, ok := reflect.TypeFor[v1beta1.LaunchTemplateData]().
+		FieldByNameFunc(func(name string) bool { return strings.EqualFold(name, sdkName) })
 	if !ok {
 		return sdkName
 	}
@@ -44,5 +45,6 @@ func DescribedAsOurs(text string) bool {
 
 // MadeFromSpec says whether the provider made the latest version from this very spec.
 func MadeFromSpec(in Input) bool {
-	return plan.OrZero(in.Latest.VersionDescription) == description(plan.OrZero(in.Latest.VersionNumber), request(in.Spec.ForProvider.LaunchTemplateData))
+	return plan.OrZero(in.Latest.VersionDescription) == description(plan.OrZero(in.Latest.VersionNumber),
+		request(in.Spec.ForProvider.LaunchTemplateData))
 }

@@ -33,6 +33,8 @@ type Cluster interface {
 	Users(ctx context.Context, keys []string) ([]*v1beta1.AutoScalingGroup, error)
 }
 
+type enginePlanning = engine.Planning[*v1beta1.LaunchTemplate, v1beta1.LaunchTemplateStatus, Writer]
+
 // A planning is the planning of one launch template.
 type planning struct {
 	*engine.Planning[*v1beta1.LaunchTemplate, v1beta1.LaunchTemplateStatus, Writer]
@@ -52,7 +54,7 @@ func NewKind(cluster Cluster) Kind {
 		ShownName:     func(t *v1beta1.LaunchTemplate) string { return t.Status.AtProvider.LaunchTemplateName },
 		Writer:        func(a *clients.Account) Writer { return a.EC2 },
 		SecondOpinion: hasVersions,
-		Plan: func(ctx context.Context, p *engine.Planning[*v1beta1.LaunchTemplate, v1beta1.LaunchTemplateStatus, Writer]) (callPlan, error) {
+		Plan: func(ctx context.Context, p *enginePlanning) (callPlan, error) {
 			return (&planning{Planning: p, cluster: cluster}).planTemplate(ctx)
 		},
 	}
@@ -77,7 +79,8 @@ func (p *planning) planTemplate(ctx context.Context) (callPlan, error) {
 	if err := p.FoundIn(plan.OrZero(t.CreatedBy)); err != nil {
 		return callPlan{}, err
 	}
-	if err := p.Claim(ctx, engine.Found{Noun: "launch template", ID: plan.OrZero(t.LaunchTemplateId), Tag: OwnerOf(&t.LaunchTemplate)}); err != nil {
+	if err := p.Claim(ctx,
+		engine.Found{Noun: "launch template", ID: plan.OrZero(t.LaunchTemplateId), Tag: OwnerOf(&t.LaunchTemplate)}); err != nil {
 		p.showNoTemplate()
 		return callPlan{}, err
 	}
@@ -131,7 +134,8 @@ func (p *planning) planCreate(ctx context.Context) (callPlan, error) {
 	}
 	result, err := Create(in)
 	if err != nil {
-		return callPlan{}, engine.Problem{Reason: "CannotCreateExternalResource", Err: fmt.Errorf("cannot create the launch template: %w", err)}
+		return callPlan{},
+			engine.Problem{Reason: "CannotCreateExternalResource", Err: fmt.Errorf("cannot create the launch template: %w", err)}
 	}
 	return result.Plan, nil
 }

@@ -52,14 +52,17 @@ func (m *merger) fields(p place) {
 			continue // A reference, or what identifies an entry.
 		}
 		i := twin.Index[0]
-		child := place{name: p.name + "." + name, api: f.Type, declared: p.declared.Field(i), initial: p.initial.Field(i), next: p.next.Field(i)}
+		child := place{
+			name: p.name + "." + name, api: f.Type, declared: p.declared.Field(i), initial: p.initial.Field(i), next: p.next.Field(i),
+		}
 		switch t := twin.Type; {
 		case child.declared.IsZero() && child.next.IsZero():
 		case t.Kind() == reflect.Pointer && t.Elem().Kind() == reflect.Struct:
 			m.block(child)
 		case t == reflect.TypeFor[[]types.LaunchTemplateTagSpecificationRequest]():
 			m.tagSpecifications(child)
-		case t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Struct && t != reflect.TypeFor[[]types.PerformanceFactorReferenceRequest]():
+		case t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Struct &&
+			t != reflect.TypeFor[[]types.PerformanceFactorReferenceRequest]():
 			m.entries(child)
 		default:
 			m.value(child, plan.Key{Name: child.name})
@@ -102,7 +105,8 @@ func (m *merger) value(p place, key plan.Key) {
 
 // removed says whether an undeclared field is one that we applied and must take back.
 func (m *merger) removed(p place, key plan.Key) bool {
-	return p.initial.IsZero() && !p.next.IsZero() && m.ledger.Applied.Has(key) && !slices.Contains(m.spared, p.name) && m.ledger.Owns(key, m.observed(p))
+	return p.initial.IsZero() && !p.next.IsZero() && m.ledger.Applied.Has(key) && !slices.Contains(m.spared, p.name) &&
+		m.ledger.Owns(key, m.observed(p))
 }
 
 // observed fingerprints AWS's value for the record. Anyone who reads the resource sees
@@ -165,7 +169,8 @@ func eachEntry(p place, visit func(e place, key string)) {
 
 	merged := reflect.Zero(p.next.Type())
 	for _, key := range slices.Compact(keys) {
-		e := place{name: p.name + "[" + key + "]", api: p.api.Elem(), declared: entry(p.declared, key), initial: entry(p.initial, key), next: entry(p.next, key)}
+		e := place{name: p.name + "[" + key + "]", api: p.api.Elem(), declared: entry(p.declared, key), initial: entry(p.initial, key),
+			next: entry(p.next, key)}
 		if visit(e, key); !e.next.IsZero() {
 			merged = reflect.Append(merged, e.next)
 		}

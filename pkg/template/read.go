@@ -29,7 +29,8 @@ func missing(err error) bool {
 
 // hasVersions is a second opinion on a launch template that the sweep does not list.
 func hasVersions(ctx context.Context, a *clients.Account, name string) (bool, error) {
-	out, err := a.EC2.DescribeLaunchTemplateVersions(ctx, &ec2.DescribeLaunchTemplateVersionsInput{LaunchTemplateName: &name, Versions: []string{"$Default"}})
+	out, err := a.EC2.DescribeLaunchTemplateVersions(ctx,
+		&ec2.DescribeLaunchTemplateVersionsInput{LaunchTemplateName: &name, Versions: []string{"$Default"}})
 	return err == nil && len(out.LaunchTemplateVersions) > 0, clients.UnlessRejected(err)
 }
 

@@ -31,9 +31,10 @@ const (
 )
 
 // Versions answers queries for what versions hold. A version never changes, so each is read once.
-var Versions = clients.Sweep[rollout.Versions]{Resource: "templateVersions", Batch: 1, Fetch: func(a *clients.Account) clients.Fetch[rollout.Versions] {
-	return (&versionStore{api: a.EC2, answers: lru.New(remembered)}).fetch
-}}
+var Versions = clients.Sweep[rollout.Versions]{Resource: "templateVersions", Batch: 1,
+	Fetch: func(a *clients.Account) clients.Fetch[rollout.Versions] {
+		return (&versionStore{api: a.EC2, answers: lru.New(remembered)}).fetch
+	}}
 
 // ReadVersions returns the versions of a query that AWS lists. The set is shared and must not be modified.
 func ReadVersions(ctx context.Context, r *clients.Reader, sourceName string, q rollout.VersionQuery) (rollout.Versions, error) {
@@ -153,7 +154,8 @@ func (s *versionStore) read(ctx context.Context, id string, numbers []string, in
 // describe returns nothing if the template or one of the versions does not exist.
 func (s *versionStore) describe(ctx context.Context, in *ec2.DescribeLaunchTemplateVersionsInput) ([]types.LaunchTemplateVersion, error) {
 	var all []types.LaunchTemplateVersion
-	pages := ec2.NewDescribeLaunchTemplateVersionsPaginator(s.api, in, func(o *ec2.DescribeLaunchTemplateVersionsPaginatorOptions) { o.StopOnDuplicateToken = true })
+	pages := ec2.NewDescribeLaunchTemplateVersionsPaginator(s.api, in,
+		func(o *ec2.DescribeLaunchTemplateVersionsPaginatorOptions) { o.StopOnDuplicateToken = true })
 	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx)
 		if missing(err) {
@@ -203,8 +205,11 @@ var baseSweep = clients.Sweep[types.LaunchTemplateVersion]{
 
 // readBase returns the last version that the provider made or took over, among those that
 // AWS still has. It is nil if there is none, and must not be modified.
-func readBase(ctx context.Context, r *clients.Reader, sourceName string, t types.LaunchTemplate, known plan.Versions) (*types.LaunchTemplateVersion, error) {
-	name, _ := json.Marshal(baseQuery{plan.OrZero(t.LaunchTemplateId), known, plan.OrZero(t.LatestVersionNumber)}) // Strings and numbers always encode.
+func readBase(
+	ctx context.Context, r *clients.Reader, sourceName string, t types.LaunchTemplate, known plan.Versions,
+) (*types.LaunchTemplateVersion, error) {
+	// Strings and numbers always encode.
+	name, _ := json.Marshal(baseQuery{plan.OrZero(t.LaunchTemplateId), known, plan.OrZero(t.LatestVersionNumber)})
 	return clients.Read(ctx, r, sourceName, baseSweep, string(name))
 }
 
@@ -217,7 +222,8 @@ func (s *versionStore) fetchBase(ctx context.Context, names []string) (map[strin
 	var listed []types.LaunchTemplateVersion
 	var err error
 	if q.Base > 0 {
-		listed, err = s.describe(ctx, &ec2.DescribeLaunchTemplateVersionsInput{LaunchTemplateId: &q.ID, Versions: []string{strconv.FormatInt(q.Base, 10)}})
+		listed, err = s.describe(ctx,
+			&ec2.DescribeLaunchTemplateVersionsInput{LaunchTemplateId: &q.ID, Versions: []string{strconv.FormatInt(q.Base, 10)}})
 	}
 	if len(listed) == 0 && err == nil {
 		listed, err = s.describe(ctx, &ec2.DescribeLaunchTemplateVersionsInput{LaunchTemplateId: &q.ID})

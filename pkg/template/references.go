@@ -12,7 +12,8 @@ func dataReferences(at string, b *v1beta1.LaunchTemplateData) []reference.Field 
 	if b == nil {
 		return nil
 	}
-	all := []reference.Field{reference.Many(at+"securityGroupIDs", reference.SecurityGroup, &b.SecurityGroupIDs, b.SecurityGroupIDRefs, b.SecurityGroupIDSelector)}
+	all := []reference.Field{reference.Many(at+"securityGroupIDs", reference.SecurityGroup, &b.SecurityGroupIDs, b.SecurityGroupIDRefs,
+		b.SecurityGroupIDSelector)}
 	if i := b.IAMInstanceProfile; i != nil {
 		all = append(all,
 			reference.One(at+"iamInstanceProfile.arn", reference.InstanceProfile, &i.ARN, i.ARNRef, i.ARNSelector),
@@ -20,11 +21,13 @@ func dataReferences(at string, b *v1beta1.LaunchTemplateData) []reference.Field 
 	}
 	for i, device := range b.BlockDeviceMappings {
 		if e := device.EBS; e != nil {
-			all = append(all, reference.One(fmt.Sprintf("%sblockDeviceMappings[%d].ebs.kmsKeyID", at, i), reference.KMSKey, &e.KMSKeyID, e.KMSKeyIDRef, e.KMSKeyIDSelector))
+			all = append(all, reference.One(fmt.Sprintf("%sblockDeviceMappings[%d].ebs.kmsKeyID", at, i), reference.KMSKey, &e.KMSKeyID,
+				e.KMSKeyIDRef, e.KMSKeyIDSelector))
 		}
 	}
 	if p := b.Placement; p != nil {
-		all = append(all, reference.One(at+"placement.groupName", reference.PlacementGroup, &p.GroupName, p.GroupNameRef, p.GroupNameSelector))
+		all = append(all,
+			reference.One(at+"placement.groupName", reference.PlacementGroup, &p.GroupName, p.GroupNameRef, p.GroupNameSelector))
 	}
 	for i := range b.NetworkInterfaces {
 		n, path := &b.NetworkInterfaces[i], fmt.Sprintf("%snetworkInterfaces[%d].", at, i)

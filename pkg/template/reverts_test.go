@@ -9,7 +9,8 @@ import (
 )
 
 func TestARefusedVersionMakesNothingOurs(t *testing.T) {
-	const anothers = "{imageID: a, keyName: theirs, userData: theirs, blockDeviceMappings: [{deviceName: d, ebs: {volumeSize: 20}}], tagSpecifications: [{resourceType: volume, tags: [{key: k, value: theirs}]}]}"
+	const anothers = "{imageID: a, keyName: theirs, userData: theirs, blockDeviceMappings: [{deviceName: d, ebs: {volumeSize: 20}}], " +
+		"tagSpecifications: [{resourceType: volume, tags: [{key: k, value: theirs}]}]}"
 	for name, edit := range map[string]string{
 		"Field":    "keyName: ours",
 		"UserData": "userData: ours",
@@ -26,7 +27,8 @@ func TestARefusedVersionMakesNothingOurs(t *testing.T) {
 				r := Update(w.in)
 				w.in.Record = r.Record
 				settle(&w.in.Record, r.Steps[0].Changes)
-				g.Expect(w.in.Record.String()).NotTo(ContainSubstring(plan.Digest(w.in.Latest.LaunchTemplateData.UserData)), "a digest of user data can be guessed from")
+				g.Expect(w.in.Record.String()).NotTo(ContainSubstring(plan.Digest(w.in.Latest.LaunchTemplateData.UserData)),
+					"a digest of user data can be guessed from")
 
 				w.declare("imageID: a", "")
 				g.Expect(Update(w.in).Steps).To(BeEmpty())

@@ -18,7 +18,8 @@ type option = func(*ec2.Options)
 // Writer lists every EC2 call that a plan can make.
 type Writer interface {
 	CreateLaunchTemplate(context.Context, *ec2.CreateLaunchTemplateInput, ...option) (*ec2.CreateLaunchTemplateOutput, error)
-	CreateLaunchTemplateVersion(context.Context, *ec2.CreateLaunchTemplateVersionInput, ...option) (*ec2.CreateLaunchTemplateVersionOutput, error)
+	CreateLaunchTemplateVersion(context.Context, *ec2.CreateLaunchTemplateVersionInput,
+		...option) (*ec2.CreateLaunchTemplateVersionOutput, error)
 	ModifyLaunchTemplate(context.Context, *ec2.ModifyLaunchTemplateInput, ...option) (*ec2.ModifyLaunchTemplateOutput, error)
 	DeleteLaunchTemplate(context.Context, *ec2.DeleteLaunchTemplateInput, ...option) (*ec2.DeleteLaunchTemplateOutput, error)
 	CreateTags(context.Context, *ec2.CreateTagsInput, ...option) (*ec2.CreateTagsOutput, error)

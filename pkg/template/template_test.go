@@ -40,13 +40,19 @@ func parse(t *testing.T, text string) *v1beta1.LaunchTemplateData {
 	return d
 }
 
-func (w *world) CreateLaunchTemplate(_ context.Context, in *ec2.CreateLaunchTemplateInput, _ ...option) (*ec2.CreateLaunchTemplateOutput, error) {
-	w.in.Template = types.LaunchTemplate{LaunchTemplateId: new("lt-1"), DefaultVersionNumber: new(int64(1)), Tags: in.TagSpecifications[0].Tags}
+func (w *world) CreateLaunchTemplate(
+	_ context.Context, in *ec2.CreateLaunchTemplateInput, _ ...option,
+) (*ec2.CreateLaunchTemplateOutput, error) {
+	w.in.Template = types.LaunchTemplate{
+		LaunchTemplateId: new("lt-1"), DefaultVersionNumber: new(int64(1)), Tags: in.TagSpecifications[0].Tags,
+	}
 	w.addVersion(in.LaunchTemplateData, in.VersionDescription)
 	return &ec2.CreateLaunchTemplateOutput{}, nil
 }
 
-func (w *world) CreateLaunchTemplateVersion(_ context.Context, in *ec2.CreateLaunchTemplateVersionInput, _ ...option) (*ec2.CreateLaunchTemplateVersionOutput, error) {
+func (w *world) CreateLaunchTemplateVersion(
+	_ context.Context, in *ec2.CreateLaunchTemplateVersionInput, _ ...option,
+) (*ec2.CreateLaunchTemplateVersionOutput, error) {
 	w.tokens = append(w.tokens, *in.ClientToken)
 	w.addVersion(in.LaunchTemplateData, in.VersionDescription)
 	return &ec2.CreateLaunchTemplateVersionOutput{LaunchTemplateVersion: &w.in.Latest}, nil
@@ -123,7 +129,9 @@ func TestVersions(t *testing.T) {
 		},
 		"FalseAndZero": {
 			"Zero and false are values.",
-			[]move{{spec: "imageID: a"}, {spec: "{imageID: a, ebsOptimized: false, networkInterfaces: [{deviceIndex: 0, ipv6AddressCount: 0}]}"}},
+			[]move{{spec: "imageID: a"}, {
+				spec: "{imageID: a, ebsOptimized: false, networkInterfaces: [{deviceIndex: 0, ipv6AddressCount: 0}]}",
+			}},
 			"{imageID: a, ebsOptimized: false, networkInterfaces: [{deviceIndex: 0, ipv6AddressCount: 0}]}", 2,
 		},
 		"Reordered": {
@@ -138,13 +146,17 @@ func TestVersions(t *testing.T) {
 			"What we declared is put back, and what we did not is carried, at any depth.",
 			[]move{
 				{spec: "{imageID: a, " + root + "}"},
-				{outside: "{imageID: b, keyName: k, blockDeviceMappings: [{deviceName: /dev/xvdb, virtualName: e0}, {deviceName: /dev/xvda, ebs: {volumeSize: 8, iops: 9}}]}"},
+				{outside: "{imageID: b, keyName: k, blockDeviceMappings: [{deviceName: /dev/xvdb, virtualName: e0}, {deviceName: " +
+					"/dev/xvda, ebs: {volumeSize: 8, iops: 9}}]}"},
 			},
-			"{imageID: a, keyName: k, blockDeviceMappings: [{deviceName: /dev/xvda, ebs: {volumeSize: 20, iops: 9}}, {deviceName: /dev/xvdb, virtualName: e0}]}", 3,
+			"{imageID: a, keyName: k, blockDeviceMappings: [{deviceName: /dev/xvda, ebs: {volumeSize: 20, iops: 9}}, {deviceName: " +
+				"/dev/xvdb, virtualName: e0}]}", 3,
 		},
 		"RemovedOnce": {
 			"A removed field is dropped once, and after that it is anyone's.",
-			[]move{{spec: "{imageID: a, keyName: k, monitoring: {enabled: true}}"}, {spec: "imageID: a"}, {outside: "{imageID: a, keyName: z}"}},
+			[]move{{spec: "{imageID: a, keyName: k, monitoring: {enabled: true}}"}, {spec: "imageID: a"}, {
+				outside: "{imageID: a, keyName: z}",
+			}},
 			"{imageID: a, keyName: z}", 3,
 		},
 		"RemovedBlock": {
@@ -158,14 +170,18 @@ func TestVersions(t *testing.T) {
 		},
 		"RemovedEntry": {
 			"Half a disk cannot be launched, so an entry goes whole.",
-			[]move{{spec: "{imageID: a, " + root + "}"}, {outside: "{imageID: a, blockDeviceMappings: [{deviceName: /dev/xvda, ebs: {volumeSize: 20, iops: 9}}]}"}, {spec: "imageID: a"}},
+			[]move{{spec: "{imageID: a, " + root + "}"}, {
+				outside: "{imageID: a, blockDeviceMappings: [{deviceName: /dev/xvda, ebs: {volumeSize: 20, iops: 9}}]}",
+			}, {spec: "imageID: a"}},
 			"imageID: a", 3,
 		},
 		"RemovedTags": {
 			"A tagging robot's tags outlast ours, and an emptied list goes.",
 			[]move{
-				{spec: "{imageID: a, tagSpecifications: [{resourceType: instance, tags: [{key: ours}]}, {resourceType: volume, tags: [{key: ours}]}]}"},
-				{outside: "{imageID: a, tagSpecifications: [{resourceType: instance, tags: [{key: ours}, {key: cost}]}, {resourceType: volume, tags: [{key: ours}]}]}"},
+				{spec: "{imageID: a, tagSpecifications: [{resourceType: instance, tags: [{key: ours}]}, {resourceType: volume, tags: " +
+					"[{key: ours}]}]}"},
+				{outside: "{imageID: a, tagSpecifications: [{resourceType: instance, tags: [{key: ours}, {key: cost}]}, {resourceType: " +
+					"volume, tags: [{key: ours}]}]}"},
 				{spec: "imageID: a"},
 			},
 			"{imageID: a, tagSpecifications: [{resourceType: instance, tags: [{key: cost}]}]}", 3,
@@ -173,7 +189,8 @@ func TestVersions(t *testing.T) {
 		"InitProvider": {
 			"It is sent once, under forProvider, and its edits make no version.",
 			[]move{
-				{spec: "{imageID: a, " + root + "}", init: "{imageID: z, keyName: k, blockDeviceMappings: [{deviceName: /dev/xvda, ebs: {iops: 9}}]}"},
+				{spec: "{imageID: a, " + root + "}",
+					init: "{imageID: z, keyName: k, blockDeviceMappings: [{deviceName: /dev/xvda, ebs: {iops: 9}}]}"},
 				{spec: "{imageID: a, " + root + "}", init: "keyName: other"},
 			},
 			"{imageID: a, keyName: k, blockDeviceMappings: [{deviceName: /dev/xvda, ebs: {volumeSize: 20, iops: 9}}]}", 1,
@@ -182,30 +199,40 @@ func TestVersions(t *testing.T) {
 			"It is released as it stands, also as a reference that is no longer resolved.",
 			[]move{
 				{spec: "{imageID: a, keyName: k, userData: u, networkInterfaces: [{deviceIndex: 0, groups: [sg]}], " + root + "}"},
-				{spec: "{imageID: a, networkInterfaces: [{deviceIndex: 0}]}", init: "{keyName: k, userDataSecretRef: {name: s, key: k}, networkInterfaces: [{deviceIndex: 0, groupRefs: [{name: g}]}], " + root + "}"},
+				{spec: "{imageID: a, networkInterfaces: [{deviceIndex: 0}]}", init: "{keyName: k, userDataSecretRef: {name: s, key: k}, " +
+					"networkInterfaces: [{deviceIndex: 0, groupRefs: [{name: g}]}], " + root + "}"},
 				{spec: "{imageID: a, networkInterfaces: [{deviceIndex: 0}]}"},
 			},
 			"{imageID: a, keyName: k, userData: u, networkInterfaces: [{deviceIndex: 0, groups: [sg]}], " + root + "}", 1,
 		},
 		"UnresolvedOptional": {
 			"A reference with no value is not a removal.",
-			[]move{{spec: "securityGroupIDs: [sg]"}, {spec: "securityGroupIDSelector: {policy: {resolution: Optional}}"}}, "securityGroupIDs: [sg]", 1,
+			[]move{{spec: "securityGroupIDs: [sg]"}, {spec: "securityGroupIDSelector: {policy: {resolution: Optional}}"}},
+			"securityGroupIDs: [sg]", 1,
 		},
 		"SameInterface": {
 			"Card 0 is the default card, and another card is another interface.",
-			[]move{{spec: "networkInterfaces: [{deviceIndex: 0}]"}, {spec: "networkInterfaces: [{deviceIndex: 0, networkCardIndex: 0}]"}, {spec: "networkInterfaces: [{deviceIndex: 0}, {deviceIndex: 0, networkCardIndex: 1}]"}},
+			[]move{{spec: "networkInterfaces: [{deviceIndex: 0}]"}, {spec: "networkInterfaces: [{deviceIndex: 0, networkCardIndex: 0}]"}, {
+				spec: "networkInterfaces: [{deviceIndex: 0}, {deviceIndex: 0, networkCardIndex: 1}]",
+			}},
 			"networkInterfaces: [{deviceIndex: 0}, {deviceIndex: 0, networkCardIndex: 1}]", 2,
 		},
 		"Conflicts": {
 			"What AWS refuses beside a declared field is not carried.",
 			[]move{
 				{spec: "imageID: a"},
-				{outside: `{imageID: a, instanceRequirements: {vcpuCount: {min: 1}, memoryMiB: {min: 1}}, iamInstanceProfile: {arn: p}, placement: {groupID: g, tenancy: host},
-					capacityReservationSpecification: {capacityReservationTarget: {capacityReservationID: cr}}, instanceMarketOptions: {marketType: spot, spotOptions: {maxPrice: "1"}},
+				{outside: `{imageID: a, instanceRequirements: {vcpuCount: {min: 1}, memoryMiB: {min: 1}}, iamInstanceProfile: {arn: p}, ` +
+					`placement: {groupID: g, tenancy: host},
+					capacityReservationSpecification: {capacityReservationTarget: {capacityReservationID: cr}}, instanceMarketOptions: ` +
+					`{marketType: spot, spotOptions: {maxPrice: "1"}},
 					blockDeviceMappings: [{deviceName: /dev/xvda, noDevice: ""}]}`},
-				{spec: "{imageID: a, instanceType: t, iamInstanceProfile: {name: q}, placement: {groupName: h}, capacityReservationSpecification: {capacityReservationPreference: none}, instanceMarketOptions: {marketType: capacity-block}, " + root + "}"},
+				{spec: "{imageID: a, instanceType: t, iamInstanceProfile: {name: q}, placement: {groupName: h}, " +
+					"capacityReservationSpecification: {capacityReservationPreference: none}, instanceMarketOptions: {marketType: " +
+					"capacity-block}, " + root + "}"},
 			},
-			"{imageID: a, instanceType: t, iamInstanceProfile: {name: q}, placement: {groupName: h, tenancy: host}, capacityReservationSpecification: {capacityReservationPreference: none}, instanceMarketOptions: {marketType: capacity-block}, " + root + "}", 3,
+			"{imageID: a, instanceType: t, iamInstanceProfile: {name: q}, placement: {groupName: h, tenancy: host}, " +
+				"capacityReservationSpecification: {capacityReservationPreference: none}, instanceMarketOptions: {marketType: " +
+				"capacity-block}, " + root + "}", 3,
 		},
 		"Orphans": {
 			"What is meaningless without a removed field goes with it.",
@@ -218,7 +245,8 @@ func TestVersions(t *testing.T) {
 		},
 		"GroupsMoveToInterface": {
 			"Both halves of the move are one version.",
-			[]move{{spec: "securityGroupIDs: [sg]"}, {spec: "networkInterfaces: [{deviceIndex: 0, groups: [sg]}]"}}, "networkInterfaces: [{deviceIndex: 0, groups: [sg]}]", 2,
+			[]move{{spec: "securityGroupIDs: [sg]"}, {spec: "networkInterfaces: [{deviceIndex: 0, groups: [sg]}]"}},
+			"networkInterfaces: [{deviceIndex: 0, groups: [sg]}]", 2,
 		},
 	}
 	for name, tc := range cases {
@@ -251,7 +279,8 @@ func TestSettingsWithNoFieldAreCarried(t *testing.T) {
 	w := settled(t, "imageID: a")
 	w.addVersion(&data{ImageId: new("b"), KernelId: new("aki-1"), Operator: &types.OperatorRequest{}}, nil)
 	w.settle()
-	NewWithT(t).Expect(w.in.Latest.LaunchTemplateData).To(Equal(&types.ResponseLaunchTemplateData{ImageId: new("a"), KernelId: new("aki-1")}))
+	NewWithT(t).Expect(w.in.Latest.LaunchTemplateData).
+		To(Equal(&types.ResponseLaunchTemplateData{ImageId: new("a"), KernelId: new("aki-1")}))
 }
 
 // Otherwise every poll would make a version, and every version would roll the nodes.
@@ -291,7 +320,8 @@ func TestClientTokens(t *testing.T) {
 
 func TestDrift(t *testing.T) {
 	g := NewWithT(t)
-	w := settled(t, "{userData: old-secret, keyName: k, blockDeviceMappings: [{deviceName: /dev/xvda, ebs: {volumeSize: 20}}, {deviceName: /dev/xvdb, ebs: {kmsKeyID: k}}]}")
+	w := settled(t, "{userData: old-secret, keyName: k, blockDeviceMappings: [{deviceName: /dev/xvda, ebs: {volumeSize: 20}}, "+
+		"{deviceName: /dev/xvdb, ebs: {kmsKeyID: k}}]}")
 	g.Expect(*w.in.Latest.LaunchTemplateData.UserData).To(Equal(base64.StdEncoding.EncodeToString([]byte("old-secret"))))
 
 	w.declare("{userData: new-secret, blockDeviceMappings: [{deviceName: /dev/xvda, ebs: {volumeSize: 40}}]}", "")

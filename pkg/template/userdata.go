@@ -18,7 +18,8 @@ const maxUserData = 16 * 1024
 
 // startsUserData matches how scripts, cloud-init, nodeadm, Bottlerocket and gzip
 // data begin. Encoded twice, any of them would launch nodes that never join.
-var startsUserData = regexp.MustCompile(`(?i)^(\x1f|\s*(#!|#cloud-|MIME-Version|Content-Type|\[settings|apiVersion:|---|<powershell>|<script>))`)
+var startsUserData = regexp.MustCompile(
+	`(?i)^(\x1f|\s*(#!|#cloud-|MIME-Version|Content-Type|\[settings|apiVersion:|---|<powershell>|<script>))`)
 
 func hasUserData(d *v1beta1.LaunchTemplateData) bool {
 	return d != nil && (d.UserData != nil || d.UserDataSecretRef != nil)

@@ -45,7 +45,8 @@ func fetchUsers(a *clients.Account) clients.Fetch[[]string] {
 			return nil, err
 		}
 		for _, name := range mayRefresh {
-			out, err := a.AutoScaling.DescribeInstanceRefreshes(ctx, &autoscaling.DescribeInstanceRefreshesInput{AutoScalingGroupName: &name, MaxRecords: aws.Int32(1)})
+			out, err := a.AutoScaling.DescribeInstanceRefreshes(ctx,
+				&autoscaling.DescribeInstanceRefreshesInput{AutoScalingGroupName: &name, MaxRecords: aws.Int32(1)})
 			if err != nil {
 				return nil, err
 			}

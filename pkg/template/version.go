@@ -74,8 +74,9 @@ func (p *planner) version() {
 		s = plan.Refusal[Writer](actionVersion, plan.Path(dataField)+": AWS needs at least one setting")
 	case groupsBesideInterfaces(next) && !wasConflicting:
 		// Dropping either would change which traffic reaches the nodes.
-		s = plan.Refusal[Writer](actionVersion, plan.Path(dataField)+": with the template's other settings it gives both securityGroupIDs and networkInterfaces, "+
-			"which AWS cannot launch: declare the one that the template has now, and then replace it with the other")
+		s = plan.Refusal[Writer](actionVersion,
+			plan.Path(dataField)+": with the template's other settings it gives both securityGroupIDs and networkInterfaces, "+
+				"which AWS cannot launch: declare the one that the template has now, and then replace it with the other")
 	default:
 		s = p.createVersion(declared, next, m.Delta)
 	}
@@ -84,8 +85,10 @@ func (p *planner) version() {
 }
 
 func (p *planner) refuseBase(declared *data, undeclared []string) {
-	s := plan.Refusal[Writer](actionVersion, fmt.Sprintf("%s: every version that the provider made or took over is deleted, and version %d has undeclared values of %s: "+
-		"declare them, or make a version in AWS without them", plan.Path(dataField), p.latest(), v1beta1.BoundedList(undeclared, ", ", 10)))
+	s := plan.Refusal[Writer](actionVersion,
+		fmt.Sprintf("%s: every version that the provider made or took over is deleted, and version %d has undeclared values of %s: "+
+			"declare them, or make a version in AWS without them", plan.Path(dataField), p.latest(),
+			v1beta1.BoundedList(undeclared, ", ", 10)))
 	s.Changes = p.outsideChanges(declared)
 	p.add(s)
 }
@@ -145,7 +148,8 @@ func (p *planner) defaultVersion() {
 	if want == nil || *want == have || p.Outdated {
 		return
 	}
-	s := plan.NewStep("set the default version", Writer.ModifyLaunchTemplate, &ec2.ModifyLaunchTemplateInput{LaunchTemplateId: p.Template.LaunchTemplateId, DefaultVersion: want})
+	s := plan.NewStep("set the default version", Writer.ModifyLaunchTemplate,
+		&ec2.ModifyLaunchTemplateInput{LaunchTemplateId: p.Template.LaunchTemplateId, DefaultVersion: want})
 	s.Changes = []plan.Change{{Path: plan.Path("defaultVersion"), Desired: *want, Observed: have}}
 	p.add(s)
 }

@@ -69,7 +69,8 @@ func (r *Region) completeAction(i *instance, g *group, a lifecycleAction, result
 	others := slices.DeleteFunc(slices.Clone(i.actions), func(other lifecycleAction) bool { return other.token == a.token })
 	switch {
 	case result == resultAbandon:
-		r.abandon(i, g, fmt.Sprintf("Instance failed to complete user's Lifecycle Action: Lifecycle Action with token %s was abandoned: %s", a.token, why))
+		r.abandon(i, g, fmt.Sprintf("Instance failed to complete user's Lifecycle Action: Lifecycle Action with token %s was abandoned: %s",
+			a.token, why))
 	case len(others) > 0:
 		r.setActions(i, others)
 	default:

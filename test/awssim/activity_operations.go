@@ -17,7 +17,9 @@ type groupActivity struct {
 	group *group
 }
 
-func describeActivities(q *request, in *autoscaling.DescribeScalingActivitiesInput) (*autoscaling.DescribeScalingActivitiesOutput, *apiError) {
+func describeActivities(
+	q *request, in *autoscaling.DescribeScalingActivitiesInput,
+) (*autoscaling.DescribeScalingActivitiesOutput, *apiError) {
 	groups, err := q.groupsWithActivities(in)
 	if err = cmp.Or(err, checkCount("activityIds", len(in.ActivityIds), 50)); err != nil {
 		return nil, err

@@ -33,7 +33,8 @@ func (r *Region) launchable(choice types.LaunchTemplateOverrides) (ec2types.Laun
 	}
 	profile := valueOr(v.LaunchTemplateData.IamInstanceProfile, ec2types.LaunchTemplateIamInstanceProfileSpecification{})
 	return v, cmp.Or(
-		invalidIf(cmp.Or(choice.ImageId, v.LaunchTemplateData.ImageId) == nil, "%sThe request must contain the parameter ImageId", badTemplateMessage),
+		invalidIf(cmp.Or(choice.ImageId, v.LaunchTemplateData.ImageId) == nil, "%sThe request must contain the parameter ImageId",
+			badTemplateMessage),
 		r.checkProfile(aws.ToString(cmp.Or(profile.Name, profile.Arn))),
 		checkVolumes(v.LaunchTemplateData),
 	)

@@ -15,7 +15,8 @@ func (g *group) resize(minSize, maxSize, desired *int32) *apiError {
 	if err := cmp.Or(
 		checkAtLeast("minSize", minSize, 0),
 		invalidIf(lowest > highest, "Max bound, %d, must be greater than or equal to min bound, %d", highest, lowest),
-		invalidIf(size < lowest || size > highest, "Desired capacity:%d must be between the specified min size:%d and max size:%d", size, lowest, highest),
+		invalidIf(size < lowest || size > highest, "Desired capacity:%d must be between the specified min size:%d and max size:%d", size,
+			lowest, highest),
 	); err != nil {
 		return err
 	}

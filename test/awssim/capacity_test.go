@@ -81,7 +81,8 @@ func TestTerminateAndReplace(t *testing.T) {
 	first := w.firstInstance()
 	w.must(terminate(false))
 	second := w.firstInstance()
-	w.must(awserr.Of(w.asg.SetInstanceHealth(w.ctx, &autoscaling.SetInstanceHealthInput{InstanceId: second, HealthStatus: new("Unhealthy")})))
+	w.must(
+		awserr.Of(w.asg.SetInstanceHealth(w.ctx, &autoscaling.SetInstanceHealthInput{InstanceId: second, HealthStatus: new("Unhealthy")})))
 	w.Expect(second).NotTo(BeElementOf(first, w.firstInstance()))
 	w.Expect(w.states()).To(Equal("InService"))
 }
@@ -92,26 +93,35 @@ func TestWhatBlocksScaleIn(t *testing.T) {
 	for caseName, tc := range map[string]struct{ block, unblock func(*world) error }{
 		"Protection": {
 			func(w *world) error {
-				return awserr.Of(w.asg.SetInstanceProtection(w.ctx, &autoscaling.SetInstanceProtectionInput{AutoScalingGroupName: new(name), InstanceIds: ids(w), ProtectedFromScaleIn: new(true)}))
+				return awserr.Of(w.asg.SetInstanceProtection(w.ctx, &autoscaling.SetInstanceProtectionInput{
+					AutoScalingGroupName: new(name), InstanceIds: ids(w), ProtectedFromScaleIn: new(true),
+				}))
 			},
 			func(w *world) error {
-				return awserr.Of(w.asg.SetInstanceProtection(w.ctx, &autoscaling.SetInstanceProtectionInput{AutoScalingGroupName: new(name), InstanceIds: ids(w), ProtectedFromScaleIn: new(false)}))
+				return awserr.Of(w.asg.SetInstanceProtection(w.ctx, &autoscaling.SetInstanceProtectionInput{
+					AutoScalingGroupName: new(name), InstanceIds: ids(w), ProtectedFromScaleIn: new(false),
+				}))
 			},
 		},
 		"Standby": {
 			func(w *world) error {
-				return awserr.Of(w.asg.EnterStandby(w.ctx, &autoscaling.EnterStandbyInput{AutoScalingGroupName: new(name), InstanceIds: ids(w), ShouldDecrementDesiredCapacity: new(true)}))
+				return awserr.Of(w.asg.EnterStandby(w.ctx, &autoscaling.EnterStandbyInput{
+					AutoScalingGroupName: new(name), InstanceIds: ids(w), ShouldDecrementDesiredCapacity: new(true),
+				}))
 			},
 			func(w *world) error {
-				return errors.Join(awserr.Of(w.asg.ExitStandby(w.ctx, &autoscaling.ExitStandbyInput{AutoScalingGroupName: new(name), InstanceIds: ids(w)})), w.resize(0))
+				return errors.Join(awserr.Of(w.asg.ExitStandby(w.ctx,
+					&autoscaling.ExitStandbyInput{AutoScalingGroupName: new(name), InstanceIds: ids(w)})), w.resize(0))
 			},
 		},
 		"SuspendedTerminate": {
 			func(w *world) error {
-				return awserr.Of(w.asg.SuspendProcesses(w.ctx, &autoscaling.SuspendProcessesInput{AutoScalingGroupName: new(name), ScalingProcesses: terminate}))
+				return awserr.Of(w.asg.SuspendProcesses(w.ctx,
+					&autoscaling.SuspendProcessesInput{AutoScalingGroupName: new(name), ScalingProcesses: terminate}))
 			},
 			func(w *world) error {
-				return awserr.Of(w.asg.ResumeProcesses(w.ctx, &autoscaling.ResumeProcessesInput{AutoScalingGroupName: new(name), ScalingProcesses: terminate}))
+				return awserr.Of(w.asg.ResumeProcesses(w.ctx,
+					&autoscaling.ResumeProcessesInput{AutoScalingGroupName: new(name), ScalingProcesses: terminate}))
 			},
 		},
 	} {
@@ -163,7 +173,8 @@ func TestLaunchConfiguration(t *testing.T) {
 	})))
 	w.must(w.create(1, legacy))
 	w.must(w.update(updateInput{LaunchTemplate: version("1")}))
-	w.Expect(w.group()).To(And(HaveField("LaunchConfigurationName", BeNil()), HaveField("Instances", ConsistOf(field("LaunchConfigurationName", "old")))))
+	w.Expect(w.group()).
+		To(And(HaveField("LaunchConfigurationName", BeNil()), HaveField("Instances", ConsistOf(field("LaunchConfigurationName", "old")))))
 }
 
 func TestLaunchFailures(t *testing.T) {
@@ -181,7 +192,9 @@ func TestLaunchFailures(t *testing.T) {
 func TestRefusedInstanceProfile(t *testing.T) {
 	w := newWorld(t, awssim.Options{})
 	w.addVersion(ec2types.RequestLaunchTemplateData{
-		IamInstanceProfile: &ec2types.LaunchTemplateIamInstanceProfileSpecificationRequest{Arn: new("arn:aws:iam::123456789012:instance-profile/nodes")},
+		IamInstanceProfile: &ec2types.LaunchTemplateIamInstanceProfileSpecificationRequest{
+			Arn: new("arn:aws:iam::123456789012:instance-profile/nodes"),
+		},
 	})
 	w.RefuseInstanceProfile("nodes", epoch.Add(time.Minute))
 	second := func(in *createInput) { in.LaunchTemplate = version("2") }
@@ -195,7 +208,8 @@ func TestSchedulesRunAdvanceAndDropOut(t *testing.T) {
 	w.must(w.create(0))
 	for _, in := range []autoscaling.PutScheduledUpdateGroupActionInput{
 		{ScheduledActionName: new("once"), StartTime: new(epoch.Add(time.Hour)), MinSize: aws.Int32(1)},
-		{ScheduledActionName: new("daily"), Recurrence: new("0 9 * * *"), TimeZone: new("Europe/Berlin"), EndTime: new(epoch.AddDate(0, 0, 2)), DesiredCapacity: aws.Int32(2)},
+		{ScheduledActionName: new("daily"), Recurrence: new("0 9 * * *"), TimeZone: new("Europe/Berlin"),
+			EndTime: new(epoch.AddDate(0, 0, 2)), DesiredCapacity: aws.Int32(2)},
 	} {
 		in.AutoScalingGroupName = new(name)
 		w.must(awserr.Of(w.asg.PutScheduledUpdateGroupAction(w.ctx, &in)))
@@ -216,7 +230,8 @@ func TestDetachAndWarmPoolDeletionLinger(t *testing.T) {
 	w.sim.Advance(time.Minute)
 	w.Expect(w.deletePool(false)).To(awserr.HaveCode("ResourceInUse", ""))
 	w.must(w.deletePool(true))
-	w.must(awserr.Of(w.asg.DetachLoadBalancers(w.ctx, &autoscaling.DetachLoadBalancersInput{AutoScalingGroupName: new(name), LoadBalancerNames: balancers})))
+	w.must(awserr.Of(w.asg.DetachLoadBalancers(w.ctx,
+		&autoscaling.DetachLoadBalancersInput{AutoScalingGroupName: new(name), LoadBalancerNames: balancers})))
 
 	w.Expect(w.asg.DescribeTrafficSources(w.ctx, &autoscaling.DescribeTrafficSourcesInput{AutoScalingGroupName: new(name)})).
 		To(HaveField("TrafficSources", ConsistOf(And(field("Type", "elb"), field("State", "Removing")))))
@@ -235,7 +250,8 @@ func TestGroupFromAnInstance(t *testing.T) {
 	w.Expect(copied).To(And(field("LaunchConfigurationName", "copy"), field("AvailabilityZones", []string{"eu-west-1a"})))
 
 	remove := func() error {
-		return awserr.Of(w.asg.DeleteLaunchConfiguration(w.ctx, &autoscaling.DeleteLaunchConfigurationInput{LaunchConfigurationName: new("copy")}))
+		return awserr.Of(
+			w.asg.DeleteLaunchConfiguration(w.ctx, &autoscaling.DeleteLaunchConfigurationInput{LaunchConfigurationName: new("copy")}))
 	}
 	w.Expect(remove()).To(awserr.HaveCode("ResourceInUse", ""))
 	w.must(awserr.Of(w.asg.DeleteAutoScalingGroup(w.ctx, &autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: new("copy")})))

@@ -46,7 +46,9 @@ func (r *Region) requirements(s launchSource) *types.InstanceRequirements {
 // checkSourceSuits checks a source that the group is about to take.
 func (r *Region) checkSourceSuits(g *group, s launchSource) *apiError {
 	if s.mixed != nil && r.anyTemplate(s, requestsSpot) {
-		return refuse("InvalidQueryParameter", "Incompatible launch template: one that requests Spot Instances (InstanceMarketOptions) cannot be part of a mixed instances policy.")
+		return refuse("InvalidQueryParameter",
+			"Incompatible launch template: one that requests Spot Instances (InstanceMarketOptions) cannot be part of a mixed "+
+				"instances policy.")
 	}
 	return cmp.Or(
 		invalidIf(r.requirements(s) != nil && r.anyTemplate(s, hasParameterImage),
@@ -70,9 +72,11 @@ func (r *Region) checkWarmPoolSource(pool *types.WarmPoolConfiguration, s launch
 	d := s.distribution()
 	return cmp.Or(
 		invalidIf(s.mixed != nil && s.choices()[0].WeightedCapacity != nil, "A warm pool cannot be used with instance weights."),
-		invalidIf(valueOr(d.OnDemandPercentageAboveBaseCapacity, 100) < 100 || r.anyTemplate(s, requestsSpot), "A warm pool cannot be used with Spot Instances."),
+		invalidIf(valueOr(d.OnDemandPercentageAboveBaseCapacity, 100) < 100 ||
+			r.anyTemplate(s, requestsSpot), "A warm pool cannot be used with Spot Instances."),
 		invalidIf(d.DistributionSegments != nil, "A warm pool cannot be used with DistributionSegments."),
-		invalidIf(r.anyTemplate(s, hasParameterImage), "A warm pool cannot be used with a launch template that has a Systems Manager parameter."),
+		invalidIf(r.anyTemplate(s, hasParameterImage),
+			"A warm pool cannot be used with a launch template that has a Systems Manager parameter."),
 		invalidIf(pool.PoolState == types.WarmPoolStateHibernated && r.anyTemplate(s, lacksEncryptedRoot),
 			"For hibernation, the root device volume must be encrypted."),
 	)

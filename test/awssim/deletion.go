@@ -48,11 +48,14 @@ func (g *group) checkDeletable(force bool) *apiError {
 	case protection == types.DeletionProtectionPreventAllDeletion, force && protection == types.DeletionProtectionPreventForceDeletion:
 		return invalid("Cannot delete AutoScalingGroup %s because its deletion protection is set to %s.", g.name, protection)
 	case force:
-		return invalidIf(g.retainsAbandoned(), "You cannot force delete AutoScalingGroup %s while its InstanceLifecyclePolicy has TerminateHookAbandon set to retain.", g.name)
+		return invalidIf(g.retainsAbandoned(),
+			"You cannot force delete AutoScalingGroup %s while its InstanceLifecyclePolicy has TerminateHookAbandon set to retain.", g.name)
 	case len(g.holds) > 0 || slices.ContainsFunc(g.instances, func(i instance) bool { return i.path != nil }):
-		return refuse("ScalingActivityInProgress", "You cannot delete an AutoScalingGroup while there are scaling activities in progress for that group.")
+		return refuse("ScalingActivityInProgress",
+			"You cannot delete an AutoScalingGroup while there are scaling activities in progress for that group.")
 	case len(g.instances) > 0:
-		return refuse("ResourceInUse", "You cannot delete an AutoScalingGroup while there are instances or pending Spot instance request(s) still in the group.")
+		return refuse("ResourceInUse",
+			"You cannot delete an AutoScalingGroup while there are instances or pending Spot instance request(s) still in the group.")
 	}
 	return nil
 }
@@ -60,5 +63,6 @@ func (g *group) checkDeletable(force bool) *apiError {
 // removeGroup keeps of a group only what DescribeScalingActivities shows.
 func (r *Region) removeGroup(g *group, byWrite bool) {
 	r.groups.put(g.name, nil, r.now, byWrite)
-	r.deletedGroups = lastN(append(r.deletedGroups, &group{name: g.name, settings: g.settings, activities: g.activities, deleted: true}), maxDeletedGroups)
+	r.deletedGroups = lastN(append(r.deletedGroups, &group{name: g.name, settings: g.settings, activities: g.activities, deleted: true}),
+		maxDeletedGroups)
 }

@@ -21,7 +21,8 @@ func TestInstancesShowAVersionNumberAndNoImage(t *testing.T) {
 	w.must(w.create(2, func(in *createInput) { in.LaunchTemplate = version("$Latest") }))
 	shown := And(field("LaunchTemplate.Version", "1"), HaveField("ImageId", BeNil()))
 	w.Expect(w.describe()).To(ConsistOf(HaveField("Instances", HaveEach(And(shown, field("HealthStatus", "Healthy"))))))
-	w.Expect(w.asg.DescribeAutoScalingInstances(w.ctx, &autoscaling.DescribeAutoScalingInstancesInput{InstanceIds: []string{*w.firstInstance(), "i-unknown"}})).
+	w.Expect(w.asg.DescribeAutoScalingInstances(w.ctx,
+		&autoscaling.DescribeAutoScalingInstancesInput{InstanceIds: []string{*w.firstInstance(), "i-unknown"}})).
 		To(HaveField("AutoScalingInstances", ConsistOf(And(shown, field("HealthStatus", "HEALTHY"), field("AutoScalingGroupName", name)))))
 }
 
@@ -34,7 +35,8 @@ func TestProtectionCancelsAScaleInOnce(t *testing.T) {
 	w.Expect(w.states()).To(Equal("InService Terminating"), "protection begins in service")
 	w.sim.Advance(time.Hour)
 	w.must(w.resize(0))
-	stopped := slices.DeleteFunc(w.group().Activities, func(a types.Activity) bool { return a.StatusCode != "Cancelled" || a.StatusMessage != nil })
+	stopped := slices.DeleteFunc(w.group().Activities,
+		func(a types.Activity) bool { return a.StatusCode != "Cancelled" || a.StatusMessage != nil })
 	w.Expect(stopped).To(ConsistOf(HaveField("Description", HaveValue(ContainSubstring("protected from scale-in")))))
 }
 
@@ -43,7 +45,8 @@ func TestActivitiesOutliveTheirGroup(t *testing.T) {
 	w.must(w.create(1))
 	w.must(w.delete(true))
 	w.Expect(w.asg.DescribeScalingActivities(w.ctx, &autoscaling.DescribeScalingActivitiesInput{})).To(HaveField("Activities", BeEmpty()))
-	w.Expect(w.asg.DescribeScalingActivities(w.ctx, &autoscaling.DescribeScalingActivitiesInput{AutoScalingGroupName: new(name), IncludeDeletedGroups: new(true)})).
+	w.Expect(w.asg.DescribeScalingActivities(w.ctx,
+		&autoscaling.DescribeScalingActivitiesInput{AutoScalingGroupName: new(name), IncludeDeletedGroups: new(true)})).
 		To(HaveField("Activities", And(HaveLen(2), HaveEach(field("AutoScalingGroupState", "Deleted")))))
 }
 
@@ -52,7 +55,8 @@ func TestRollbackDetailsShowOnceItHasBegun(t *testing.T) {
 	w.Expect(w.rollBack()).To(awserr.HaveCode("ActiveInstanceRefreshNotFound", ""), "it is still Pending")
 	w.sim.Advance(time.Minute)
 	w.must(w.rollBack())
-	w.Expect(w.group().Refreshes[0]).To(And(field("Status", "RollbackInProgress"), HaveField("RollbackDetails", BeNil()), field("PercentageComplete", 33)))
+	w.Expect(w.group().Refreshes[0]).
+		To(And(field("Status", "RollbackInProgress"), HaveField("RollbackDetails", BeNil()), field("PercentageComplete", 33)))
 	w.Expect(w.after(time.Hour)).To(Equal("RollbackSuccessful on 1: 111"))
 	w.Expect(w.group().Refreshes[0].RollbackDetails).To(field("RollbackStartTime", epoch.Add(3*time.Minute)))
 }
@@ -77,11 +81,13 @@ func TestAttachmentsCountTowardsTheQuotaUntilTheyAreRemoved(t *testing.T) {
 		arns[n] = fmt.Sprintf("arn:aws:elasticloadbalancing:eu-west-1:123456789012:targetgroup/t%d/1", n)
 	}
 	attachLast := func() error {
-		return awserr.Of(w.asg.AttachLoadBalancerTargetGroups(w.ctx, &autoscaling.AttachLoadBalancerTargetGroupsInput{AutoScalingGroupName: new(name), TargetGroupARNs: arns[50:]}))
+		return awserr.Of(w.asg.AttachLoadBalancerTargetGroups(w.ctx,
+			&autoscaling.AttachLoadBalancerTargetGroupsInput{AutoScalingGroupName: new(name), TargetGroupARNs: arns[50:]}))
 	}
 	w.must(w.create(0, func(in *createInput) { in.TargetGroupARNs = arns[:50] }))
 	detach := func(batch []string) error {
-		return awserr.Of(w.asg.DetachLoadBalancerTargetGroups(w.ctx, &autoscaling.DetachLoadBalancerTargetGroupsInput{AutoScalingGroupName: new(name), TargetGroupARNs: batch}))
+		return awserr.Of(w.asg.DetachLoadBalancerTargetGroups(w.ctx,
+			&autoscaling.DetachLoadBalancerTargetGroupsInput{AutoScalingGroupName: new(name), TargetGroupARNs: batch}))
 	}
 	w.must(detach(arns[:9]))
 	w.Expect(attachLast()).To(awserr.HaveCode("LimitExceeded", ""))

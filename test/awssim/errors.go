@@ -61,7 +61,8 @@ func checkQuota(what string, count, limit int) *apiError {
 
 // constraint words an error as AWS's model validation does.
 func constraint(member, format string, args ...any) *apiError {
-	return invalid("1 validation error detected: Value at '%s' failed to satisfy constraint: Member must %s", member, fmt.Sprintf(format, args...))
+	return invalid("1 validation error detected: Value at '%s' failed to satisfy constraint: Member must %s", member,
+		fmt.Sprintf(format, args...))
 }
 
 func checkRequired(member string, present bool) *apiError {

@@ -23,7 +23,8 @@ func TestCallsAreRecorded(t *testing.T) {
 	w.must(w.create(0))
 	w.sim.ResetCalls()
 	w.Expect(w.resize(101)).NotTo(Succeed())
-	w.Expect(w.asg.DescribeAutoScalingGroups(w.ctx, &autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: []string{"a", name}})).Error().NotTo(HaveOccurred())
+	w.Expect(w.asg.DescribeAutoScalingGroups(w.ctx,
+		&autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: []string{"a", name}})).Error().NotTo(HaveOccurred())
 
 	calls := w.sim.Calls()
 	w.Expect(calls).To(HaveLen(2))
@@ -52,10 +53,15 @@ func TestFaults(t *testing.T) {
 		err     OmegaMatcher
 		applied bool
 	}{
-		"Error":          {"The write is refused.", awssim.Fault{Code: "Throttling"}, awserr.HaveCode("Throttling", "Rate exceeded"), false},
-		"ErrorAfter":     {"The client cannot tell that it worked.", awssim.Fault{Status: 500, AfterApply: true}, awserr.HaveCode("InternalFailure", ""), true},
-		"Drop":           {"The request is lost.", awssim.Fault{Drop: true}, MatchError(ContainSubstring("request send failed")), false},
-		"DropAfter":      {"The reply is lost.", awssim.Fault{Drop: true, AfterApply: true}, MatchError(ContainSubstring("request send failed")), true},
+		"Error": {
+			"The write is refused.", awssim.Fault{Code: "Throttling"}, awserr.HaveCode("Throttling", "Rate exceeded"), false,
+		},
+		"ErrorAfter": {"The client cannot tell that it worked.", awssim.Fault{Status: 500, AfterApply: true},
+			awserr.HaveCode("InternalFailure", ""), true},
+		"Drop": {"The request is lost.", awssim.Fault{Drop: true}, MatchError(ContainSubstring("request send failed")), false},
+		"DropAfter": {
+			"The reply is lost.", awssim.Fault{Drop: true, AfterApply: true}, MatchError(ContainSubstring("request send failed")), true,
+		},
 		"OtherOperation": {"Match selects.", awssim.Fault{Drop: true, Match: awssim.Operation("DeleteTags")}, Succeed(), true},
 	} {
 		t.Run(caseName, func(t *testing.T) {
@@ -91,7 +97,8 @@ func TestDelayEndsWithTheClient(t *testing.T) {
 	ctx, cancel := context.WithCancel(w.ctx)
 	w.sim.Inject(awssim.Fault{Hook: func(awssim.Call) { cancel() }})
 	w.sim.Inject(awssim.Fault{Delay: time.Hour})
-	w.Expect(awserr.Of(w.ec2.DeleteLaunchTemplate(ctx, &ec2.DeleteLaunchTemplateInput{LaunchTemplateName: new(name)}))).To(MatchError(context.Canceled))
+	w.Expect(awserr.Of(w.ec2.DeleteLaunchTemplate(ctx, &ec2.DeleteLaunchTemplateInput{LaunchTemplateName: new(name)}))).
+		To(MatchError(context.Canceled))
 	w.Eventually(w.TemplateNames).Should(BeEmpty())
 }
 

@@ -56,7 +56,8 @@ func (r *Region) checkNameIsFree(name string) *apiError {
 	case g == nil:
 		return nil
 	case g.deleting():
-		return refuse("AlreadyExists", "AutoScalingGroup by this name already exists - A group with the name %s already exists and is pending delete", name)
+		return refuse("AlreadyExists",
+			"AutoScalingGroup by this name already exists - A group with the name %s already exists and is pending delete", name)
 	}
 	return refuse("AlreadyExists", "AutoScalingGroup by this name already exists - A group with the name %s already exists", name)
 }
@@ -103,7 +104,8 @@ func updateGroup(q *request, g *group, in *autoscaling.UpdateAutoScalingGroupInp
 func describeGroups(q *request, in *autoscaling.DescribeAutoScalingGroupsInput) (*autoscaling.DescribeAutoScalingGroupsOutput, *apiError) {
 	names := in.AutoScalingGroupNames
 	if err := cmp.Or(
-		invalidIf(len(names) > max(50, int(aws.ToInt32(in.MaxRecords))), "The number of group names that may be passed in is limited to 50, or to MaxRecords."),
+		invalidIf(len(names) > max(50, int(aws.ToInt32(in.MaxRecords))),
+			"The number of group names that may be passed in is limited to 50, or to MaxRecords."),
 		invalidIf(len(names) > 0 && len(in.Filters) > 0, "You cannot specify both AutoScalingGroupNames and Filters."),
 	); err != nil {
 		return nil, err

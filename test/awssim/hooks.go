@@ -61,7 +61,8 @@ func (r *Region) checkHookTarget(target string, role *string, hookHasRole bool) 
 		r.checkPartition(target, aws.ToString(role)),
 		invalidIf(parsed.Region != r.name, "'NotificationTargetARN' must be in the same region as the Auto Scaling group."),
 		invalidIf(parsed.Service == "sqs" && strings.HasSuffix(target, ".fifo"), "'NotificationTargetARN' cannot be a FIFO queue."),
-		invalidIf(isLambda(target) && role != nil, "'RoleARN' parameter should not be specified when 'NotificationTargetARN' is a Lambda function."),
+		invalidIf(isLambda(target) && role != nil,
+			"'RoleARN' parameter should not be specified when 'NotificationTargetARN' is a Lambda function."),
 		invalidIf(!isLambda(target) && !hookHasRole, "'RoleARN' parameter required when 'NotificationTargetARN' parameter is specified."),
 	)
 }
@@ -84,11 +85,13 @@ func (q *request) createHooks(g *group, in *autoscaling.CreateAutoScalingGroupIn
 	}
 	abandons := func(h types.LifecycleHook) bool { return *h.DefaultResult == resultAbandon }
 	if in.InstanceLifecyclePolicy != nil && !slices.ContainsFunc(g.hooksOn(transitionTerminating), abandons) {
-		return refuse("InvalidQueryParameter", "InstanceLifecyclePolicy requires at least one terminate lifecycle hook with default result ABANDON.")
+		return refuse("InvalidQueryParameter",
+			"InstanceLifecyclePolicy requires at least one terminate lifecycle hook with default result ABANDON.")
 	}
 	return cmp.Or(
 		invalidIf(len(g.hooks) < len(specs), "The names of the lifecycle hooks must be unique."),
-		invalidIf(len(destinations) > 1, "All lifecycle hooks with a NotificationTargetARN must have the same NotificationTargetARN and RoleARN."),
+		invalidIf(len(destinations) > 1,
+			"All lifecycle hooks with a NotificationTargetARN must have the same NotificationTargetARN and RoleARN."),
 	)
 }
 
@@ -125,6 +128,7 @@ func describeHooks(q *request, in *autoscaling.DescribeLifecycleHooksInput) (*au
 	if err = cmp.Or(err, checkCount("lifecycleHookNames", len(in.LifecycleHookNames), 50)); err != nil {
 		return nil, err
 	}
-	hooks := slices.DeleteFunc(valuesByKey(g.hooks), func(h types.LifecycleHook) bool { return !selects(in.LifecycleHookNames, *h.LifecycleHookName) })
+	hooks := slices.DeleteFunc(valuesByKey(g.hooks),
+		func(h types.LifecycleHook) bool { return !selects(in.LifecycleHookNames, *h.LifecycleHookName) })
 	return &autoscaling.DescribeLifecycleHooksOutput{LifecycleHooks: shuffle(q.sim, hooks)}, nil
 }

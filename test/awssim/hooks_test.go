@@ -43,7 +43,8 @@ func (w *world) putHook(hook, transition string, timeout time.Duration) {
 }
 
 func (w *world) deleteHook(hook string) error {
-	return awserr.Of(w.asg.DeleteLifecycleHook(w.ctx, &autoscaling.DeleteLifecycleHookInput{AutoScalingGroupName: new(name), LifecycleHookName: &hook}))
+	return awserr.Of(
+		w.asg.DeleteLifecycleHook(w.ctx, &autoscaling.DeleteLifecycleHookInput{AutoScalingGroupName: new(name), LifecycleHookName: &hook}))
 }
 
 func (w *world) complete(hook, result string, instanceID *string) error {
@@ -94,7 +95,9 @@ func TestTheReplyToATerminationComesBeforeTheHook(t *testing.T) {
 	w := newWorld(t, awssim.Options{})
 	w.must(w.create(1, hooked(onTerminate)))
 	out, err := w.asg.TerminateInstanceInAutoScalingGroup(t.Context(),
-		&autoscaling.TerminateInstanceInAutoScalingGroupInput{InstanceId: w.group().Instances[0].InstanceId, ShouldDecrementDesiredCapacity: new(true)})
+		&autoscaling.TerminateInstanceInAutoScalingGroupInput{
+			InstanceId: w.group().Instances[0].InstanceId, ShouldDecrementDesiredCapacity: new(true),
+		})
 	w.Expect(err).NotTo(HaveOccurred())
 	w.Expect(*out.Activity).To(field("StatusCode", "InProgress"))
 	w.Expect(w.group().Activities[0]).To(field("StatusCode", "MidTerminatingLifecycleAction"))
@@ -213,7 +216,8 @@ func TestRetention(t *testing.T) {
 	first := w.group().LifecycleActions[0].Token
 	w.sim.Advance(time.Hour)
 	w.Expect(w.states()).To(Equal("Terminating:Retained InService"))
-	w.Expect(w.group().Activities[1]).To(And(field("StatusCode", "Cancelled"), HaveField("Description", HaveValue(HavePrefix("Terminating")))))
+	w.Expect(w.group().Activities[1]).
+		To(And(field("StatusCode", "Cancelled"), HaveField("Description", HaveValue(HavePrefix("Terminating")))))
 
 	w.Expect(w.terminate(id, true)).To(awserr.BeInvalid("retained"))
 	w.Expect(awserr.Of(w.asg.SetInstanceProtection(w.ctx, &autoscaling.SetInstanceProtectionInput{

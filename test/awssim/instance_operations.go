@@ -38,13 +38,16 @@ func (g *group) eachInstance(ids []string, limit int, change func(*instance) *ap
 func (g *group) decrement(i *instance) *apiError {
 	if g.desired-i.units() < g.minSize {
 		return invalid("Currently, desired capacity is %d and min size is %d. Removing the instance without replacement will violate "+
-			"the group's min size constraint. Either set shouldDecrementDesiredCapacity flag to false or lower the group's min size.", g.desired, g.minSize)
+			"the group's min size constraint. Either set shouldDecrementDesiredCapacity flag to false or lower the group's min size.",
+			g.desired, g.minSize)
 	}
 	g.desired -= i.units()
 	return nil
 }
 
-func terminateInstances(q *request, in *autoscaling.TerminateInstanceInAutoScalingGroupInput) (*autoscaling.TerminateInstanceInAutoScalingGroupOutput, *apiError) {
+func terminateInstances(
+	q *request, in *autoscaling.TerminateInstanceInAutoScalingGroupInput,
+) (*autoscaling.TerminateInstanceInAutoScalingGroupOutput, *apiError) {
 	ids := in.InstanceIds
 	if in.InstanceId != nil {
 		ids = []string{*in.InstanceId}
@@ -89,7 +92,8 @@ func (r *Region) terminateOnRequest(i *instance, g *group, decrement bool) *apiE
 func setInstanceProtection(_ *request, g *group, in *autoscaling.SetInstanceProtectionInput) *apiError {
 	_, err := g.eachInstance(in.InstanceIds, 50, func(i *instance) *apiError {
 		i.protected = aws.ToBool(in.ProtectedFromScaleIn)
-		return invalidIf(!i.active() && i.state != types.LifecycleStateStandby, "The instance %s is not in InService or EnteringStandby or Standby.", i.id)
+		return invalidIf(!i.active() && i.state != types.LifecycleStateStandby,
+			"The instance %s is not in InService or EnteringStandby or Standby.", i.id)
 	})
 	return err
 }
@@ -115,7 +119,8 @@ func enterStandby(q *request, in *autoscaling.EnterStandbyInput) (*autoscaling.E
 			if !i.inService() {
 				return invalid("The instance %s is not in InService.", i.id)
 			}
-			q.endActivity(g, q.beginActivity(g, "Moving EC2 instance to Standby: ", i, causeUser), types.ScalingActivityStatusCodeSuccessful, "")
+			q.endActivity(g, q.beginActivity(g, "Moving EC2 instance to Standby: ", i, causeUser),
+				types.ScalingActivityStatusCodeSuccessful, "")
 			i.state, i.outgoing = types.LifecycleStateStandby, false
 			if aws.ToBool(in.ShouldDecrementDesiredCapacity) {
 				return g.decrement(i)
@@ -145,7 +150,9 @@ func exitStandby(q *request, in *autoscaling.ExitStandbyInput) (*autoscaling.Exi
 }
 
 // describeInstances lists warm pools too, and spells the health status in capitals, as AWS does in this call alone.
-func describeInstances(q *request, in *autoscaling.DescribeAutoScalingInstancesInput) (*autoscaling.DescribeAutoScalingInstancesOutput, *apiError) {
+func describeInstances(
+	q *request, in *autoscaling.DescribeAutoScalingInstancesInput,
+) (*autoscaling.DescribeAutoScalingInstancesOutput, *apiError) {
 	if err := checkCount("instanceIds", len(in.InstanceIds), 50); err != nil {
 		return nil, err
 	}

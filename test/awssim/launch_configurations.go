@@ -23,7 +23,8 @@ func createLaunchConfiguration(q *request, in *autoscaling.CreateLaunchConfigura
 	}
 	name := *in.LaunchConfigurationName
 	if q.launchConfigs[name] != nil {
-		return nil, refuse("AlreadyExists", "Launch Configuration by this name already exists - A launch configuration already exists with the name %s", name)
+		return nil, refuse("AlreadyExists",
+			"Launch Configuration by this name already exists - A launch configuration already exists with the name %s", name)
 	}
 	q.launchConfigs[name] = in
 	return &none{}, nil

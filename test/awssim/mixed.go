@@ -122,7 +122,8 @@ func acceptDistribution(in, previous types.InstancesDistribution, byAttributes b
 		checkAtLeast("onDemandBaseCapacity", d.OnDemandBaseCapacity, 0),
 		checkRange("onDemandPercentageAboveBaseCapacity", d.OnDemandPercentageAboveBaseCapacity, 0, 100),
 		checkRange("spotInstancePools", d.SpotInstancePools, 1, 20),
-		invalidIf(in.SpotInstancePools != nil && spot != lowestPrice, "SpotInstancePools option is only available with the lowest-price allocation strategy."),
+		invalidIf(in.SpotInstancePools != nil && spot != lowestPrice,
+			"SpotInstancePools option is only available with the lowest-price allocation strategy."),
 		invalidIf(malformed != nil || price < 0.001, "SpotMaxPrice must be a number of at least 0.001."),
 		invalidIf(byAttributes && (*d.OnDemandAllocationStrategy == prioritized || spot == capacityAndPrioritized),
 			"A prioritized allocation strategy cannot be used with InstanceRequirements."),
@@ -141,6 +142,7 @@ func checkSegments(segments []types.DistributionSegment) *apiError {
 	return cmp.Or(
 		checkCount("distributionSegments", len(segments), 1),
 		checkRequired("targetCapacityTypes", len(order) > 0),
-		invalidIf(onDemand >= 0 && onDemand < len(order)-1, "If 'on-demand' is specified in TargetCapacityTypes, it must be the last element."),
+		invalidIf(onDemand >= 0 && onDemand < len(order)-1,
+			"If 'on-demand' is specified in TargetCapacityTypes, it must be the last element."),
 	)
 }

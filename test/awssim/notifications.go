@@ -48,7 +48,9 @@ func (g *group) describeNotifications() []types.NotificationConfiguration {
 	return rows
 }
 
-func describeNotifications(q *request, in *autoscaling.DescribeNotificationConfigurationsInput) (*autoscaling.DescribeNotificationConfigurationsOutput, *apiError) {
+func describeNotifications(
+	q *request, in *autoscaling.DescribeNotificationConfigurationsInput,
+) (*autoscaling.DescribeNotificationConfigurationsOutput, *apiError) {
 	rows := []types.NotificationConfiguration{}
 	for _, g := range q.visibleGroups(in.AutoScalingGroupNames) {
 		rows = append(rows, g.describeNotifications()...)

@@ -20,12 +20,16 @@ func TestIncompleteRequestsGetAnAnswer(t *testing.T) {
 				sim.ServeHTTP(reply, request)
 				return reply.Code
 			}
-			g.Expect(send("Version=2016-11-15&Action=CreateLaunchTemplate&LaunchTemplateName=abc&LaunchTemplateData.ImageId=ami-1")).To(Equal(http.StatusOK))
+			g.Expect(send("Version=2016-11-15&Action=CreateLaunchTemplate&LaunchTemplateName=abc&LaunchTemplateData.ImageId=ami-1")).
+				To(Equal(http.StatusOK))
 			g.Expect(send("Version=2011-01-01&Action=CreateAutoScalingGroup&AutoScalingGroupName=abc&MinSize=1&MaxSize=1" +
 				"&LaunchTemplate.LaunchTemplateName=abc&VPCZoneIdentifier=subnet-a")).To(Equal(http.StatusOK))
 
-			for _, params := range []string{"", "&AutoScalingGroupName=abc&LaunchTemplateName=abc", "&AutoScalingGroupName=new&LaunchTemplateName=new"} {
-				g.Expect(send("Version="+version+"&Action="+operation+params)).To(BeElementOf(http.StatusOK, http.StatusBadRequest), operation)
+			for _, params := range []string{
+				"", "&AutoScalingGroupName=abc&LaunchTemplateName=abc", "&AutoScalingGroupName=new&LaunchTemplateName=new",
+			} {
+				g.Expect(send("Version="+version+"&Action="+operation+params)).
+					To(BeElementOf(http.StatusOK, http.StatusBadRequest), operation)
 			}
 		}
 	}

@@ -42,7 +42,8 @@ func templateRefused(v versionRef, code TemplateRefusal) *apiError {
 	if code == TemplateAccessDenied {
 		return refuse(string(code), "You are not authorized to use launch template: %s", v.template)
 	}
-	return refuse(string(code), "Incompatible launch template: version %d of %s cannot be used with this Auto Scaling group.", v.version, v.template)
+	return refuse(string(code), "Incompatible launch template: version %d of %s cannot be used with this Auto Scaling group.",
+		v.version, v.template)
 }
 
 // authorizeIf notes that the call needs an action, and checks that it has it.

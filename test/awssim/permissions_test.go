@@ -46,22 +46,27 @@ func TestDependentActions(t *testing.T) {
 	for action, call := range map[string]func(*world) error{
 		"ec2:RunInstances":  use(ec2types.RequestLaunchTemplateData{ImageId: new("ami-2")}),
 		"ssm:GetParameters": use(ec2types.RequestLaunchTemplateData{ImageId: new("resolve:ssm:/image")}),
-		"iam:PassRole":      use(ec2types.RequestLaunchTemplateData{IamInstanceProfile: &ec2types.LaunchTemplateIamInstanceProfileSpecificationRequest{Name: new("nodes")}}),
+		"iam:PassRole": use(ec2types.RequestLaunchTemplateData{
+			IamInstanceProfile: &ec2types.LaunchTemplateIamInstanceProfileSpecificationRequest{Name: new("nodes")},
+		}),
 		"vpc-lattice:RegisterTargets": func(w *world) error {
-			return awserr.Of(w.asg.AttachTrafficSources(w.ctx, &autoscaling.AttachTrafficSourcesInput{AutoScalingGroupName: new(name), TrafficSources: lattice("tg-new")}))
+			return awserr.Of(w.asg.AttachTrafficSources(w.ctx,
+				&autoscaling.AttachTrafficSourcesInput{AutoScalingGroupName: new(name), TrafficSources: lattice("tg-new")}))
 		},
 		"vpc-lattice:DeregisterTargets": func(w *world) error {
-			return awserr.Of(w.asg.DetachTrafficSources(w.ctx, &autoscaling.DetachTrafficSourcesInput{AutoScalingGroupName: new(name), TrafficSources: lattice("tg-old")}))
+			return awserr.Of(w.asg.DetachTrafficSources(w.ctx,
+				&autoscaling.DetachTrafficSourcesInput{AutoScalingGroupName: new(name), TrafficSources: lattice("tg-old")}))
 		},
 		"cloudwatch:GetMetricData": func(w *world) error {
 			return awserr.Of(w.asg.PutScalingPolicy(w.ctx, &autoscaling.PutScalingPolicyInput{
 				AutoScalingGroupName: new(name), PolicyName: new("forecast"), PolicyType: new("PredictiveScaling"),
-				PredictiveScalingConfiguration: &types.PredictiveScalingConfiguration{MetricSpecifications: []types.PredictiveScalingMetricSpecification{{
-					TargetValue: new(50.0),
-					CustomizedLoadMetricSpecification: &types.PredictiveScalingCustomizedLoadMetric{
-						MetricDataQueries: []types.MetricDataQuery{{Id: new("load"), Expression: new("1")}},
-					},
-				}}},
+				PredictiveScalingConfiguration: &types.PredictiveScalingConfiguration{
+					MetricSpecifications: []types.PredictiveScalingMetricSpecification{{
+						TargetValue: new(50.0),
+						CustomizedLoadMetricSpecification: &types.PredictiveScalingCustomizedLoadMetric{
+							MetricDataQueries: []types.MetricDataQuery{{Id: new("load"), Expression: new("1")}},
+						},
+					}}},
 			}))
 		},
 	} {
@@ -96,7 +101,8 @@ func TestPartitions(t *testing.T) {
 
 		tokens := sts.NewFromConfig(config)
 		assume := func(partition string) (*sts.AssumeRoleOutput, error) {
-			return tokens.AssumeRole(w.ctx, &sts.AssumeRoleInput{RoleArn: new("arn:" + partition + ":iam::123456789012:role/r"), RoleSessionName: new("test")})
+			return tokens.AssumeRole(w.ctx,
+				&sts.AssumeRoleInput{RoleArn: new("arn:" + partition + ":iam::123456789012:role/r"), RoleSessionName: new("test")})
 		}
 		w.Expect(tokens.GetCallerIdentity(w.ctx, nil)).To(HaveField("Arn", here))
 		w.Expect(assume(partition)).To(HaveField("AssumedRoleUser.Arn", here))

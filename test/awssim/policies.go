@@ -46,7 +46,8 @@ func checkPolicy(p types.ScalingPolicy) *apiError {
 		return invalidIf(set && !slices.Contains(kinds, kind), "%s is not supported for a %s policy.", member, kind)
 	}
 	required := func(member string, set bool, kinds ...string) *apiError {
-		return cmp.Or(allowed(member, set, kinds...), invalidIf(!set && slices.Contains(kinds, kind), "%s is required for a %s policy.", member, kind))
+		return cmp.Or(allowed(member, set, kinds...),
+			invalidIf(!set && slices.Contains(kinds, kind), "%s is required for a %s policy.", member, kind))
 	}
 	return cmp.Or(
 		checkName("policyName", p.PolicyName),
@@ -74,7 +75,8 @@ func checkPolicy(p types.ScalingPolicy) *apiError {
 func predictsFromCustomMetrics(p types.ScalingPolicy) bool {
 	c := p.PredictiveScalingConfiguration
 	return c != nil && slices.ContainsFunc(c.MetricSpecifications, func(m types.PredictiveScalingMetricSpecification) bool {
-		return m.CustomizedLoadMetricSpecification != nil || m.CustomizedScalingMetricSpecification != nil || m.CustomizedCapacityMetricSpecification != nil
+		return m.CustomizedLoadMetricSpecification != nil || m.CustomizedScalingMetricSpecification != nil ||
+			m.CustomizedCapacityMetricSpecification != nil
 	})
 }
 
@@ -90,8 +92,10 @@ func checkSteps(steps []types.StepAdjustment) *apiError {
 			invalidIf(openBelow && openAbove, "Both lower and upper bounds of a StepAdjustment cannot be left unspecified."),
 			invalidIf(i.lower >= i.upper, "The upper bound of a StepAdjustment must be greater than its lower bound."),
 			invalidIf(n > 0 && intervals[n-1].upper != i.lower, "StepAdjustment intervals cannot overlap or have gaps between them."),
-			invalidIf(n == 0 && i.lower < 0 && !openBelow, "There must be a StepAdjustment with an unspecified lower bound when one has a negative lower bound."),
-			invalidIf(n == len(intervals)-1 && i.upper > 0 && !openAbove, "There must be a StepAdjustment with an unspecified upper bound when one has a positive upper bound."),
+			invalidIf(n == 0 && i.lower < 0 && !openBelow,
+				"There must be a StepAdjustment with an unspecified lower bound when one has a negative lower bound."),
+			invalidIf(n == len(intervals)-1 && i.upper > 0 && !openAbove,
+				"There must be a StepAdjustment with an unspecified upper bound when one has a positive upper bound."),
 		); err != nil {
 			return err
 		}
@@ -105,8 +109,10 @@ func checkTracking(c *types.TargetTrackingConfiguration) *apiError {
 	}
 	predefined := c.PredefinedMetricSpecification
 	return cmp.Or(
-		invalidIf((predefined == nil) == (c.CustomizedMetricSpecification == nil), "Exactly one of a predefined and a customized metric must be specified."),
-		invalidIf(predefined != nil && predefined.PredefinedMetricType == types.MetricTypeALBRequestCountPerTarget && predefined.ResourceLabel == nil,
+		invalidIf((predefined == nil) == (c.CustomizedMetricSpecification == nil),
+			"Exactly one of a predefined and a customized metric must be specified."),
+		invalidIf(predefined != nil && predefined.PredefinedMetricType == types.MetricTypeALBRequestCountPerTarget &&
+			predefined.ResourceLabel == nil,
 			"A ResourceLabel is required for ALBRequestCountPerTarget."),
 	)
 }
@@ -152,7 +158,8 @@ func executePolicy(q *request, g *group, in *autoscaling.ExecutePolicyInput) *ap
 		size += int64(g.desired)
 	}
 	size = min(max(size, int64(g.minSize)), int64(g.maxSize))
-	return setDesiredCapacity(q, g, &autoscaling.SetDesiredCapacityInput{DesiredCapacity: new(int32(size)), HonorCooldown: in.HonorCooldown})
+	return setDesiredCapacity(q, g,
+		&autoscaling.SetDesiredCapacityInput{DesiredCapacity: new(int32(size)), HonorCooldown: in.HonorCooldown})
 }
 
 // deletePolicy takes a name and a group, or an ARN, which holds both.
@@ -177,6 +184,7 @@ func describePolicies(q *request, in *autoscaling.DescribePoliciesInput) (*autos
 			}
 		}
 	}
-	page, next, err := paginate(q, standardPages, found, func(p types.ScalingPolicy) string { return childKey(*p.AutoScalingGroupName, *p.PolicyName) })
+	page, next, err := paginate(q, standardPages, found,
+		func(p types.ScalingPolicy) string { return childKey(*p.AutoScalingGroupName, *p.PolicyName) })
 	return &autoscaling.DescribePoliciesOutput{ScalingPolicies: shuffle(q.sim, page), NextToken: next}, err
 }

@@ -30,7 +30,8 @@ func steering(w *world, random *rand.Rand) []func() error {
 		answer, answer, answer, answer, w.rollBack,
 		func() error {
 			p := healthy(100, pick[int32](random, 100, 150, 200))
-			p.AutoRollback, p.SkipMatching, p.InstanceWarmup = new(pick(random, true, false)), new(pick(random, true, false)), new(pick[int32](random, 0, 90))
+			p.AutoRollback, p.SkipMatching, p.InstanceWarmup = new(pick(random, true, false)), new(pick(random, true, false)),
+				new(pick[int32](random, 0, 90))
 			return w.refreshTo(pick(random, "1", "2"), p)
 		},
 		func() error {
@@ -69,7 +70,8 @@ func meddling(w *world, random *rand.Rand) []func() error {
 			return awserr.Of(w.asg.PutWarmPool(w.ctx, &in))
 		},
 		func() error {
-			return awserr.Of(w.asg.SetInstanceHealth(w.ctx, &autoscaling.SetInstanceHealthInput{InstanceId: anyInstance(), HealthStatus: new("Unhealthy")}))
+			return awserr.Of(w.asg.SetInstanceHealth(w.ctx,
+				&autoscaling.SetInstanceHealthInput{InstanceId: anyInstance(), HealthStatus: new("Unhealthy")}))
 		},
 	}
 }
@@ -87,7 +89,8 @@ func TestRandomMoves(t *testing.T) {
 				moves = append(moves, meddling(w, random)...)
 			}
 			for range 80 {
-				w.Expect(pick(random, moves...)()).To(Or(Succeed(), MatchError(ContainSubstring("StatusCode: 400")), MatchError(ContainSubstring("cannot rebalance"))))
+				w.Expect(pick(random, moves...)()).
+					To(Or(Succeed(), MatchError(ContainSubstring("StatusCode: 400")), MatchError(ContainSubstring("cannot rebalance"))))
 				if !meddled {
 					w.Expect(strings.Count(w.states(), "InService")).To(BeNumerically(">=", 4), "launching first never costs capacity")
 				}
@@ -98,7 +101,8 @@ func TestRandomMoves(t *testing.T) {
 			w.must(w.deleteHook(onTerminate))
 			w.sim.Advance(day)
 			g := w.group()
-			w.Expect(strings.Fields(w.states())).To(HaveExactElements(slices.Repeat([]string{"InService"}, int(*g.DesiredCapacity))), "the group settles")
+			w.Expect(strings.Fields(w.states())).To(HaveExactElements(slices.Repeat([]string{"InService"}, int(*g.DesiredCapacity))),
+				"the group settles")
 			w.Expect(g.Refreshes).To(Or(BeEmpty(), HaveEach(HaveField("EndTime", Not(BeNil())))))
 			w.Expect(g.Activities).To(HaveEach(field("Progress", 100)))
 		})

@@ -57,7 +57,8 @@ func (g *group) launchesFrom() launchSource {
 
 // pausingProcesses lists the suspended processes that a refresh needs.
 func (g *group) pausingProcesses() []string {
-	return slices.DeleteFunc([]string{processLaunch, processTerminate, processInstanceRefresh}, func(p string) bool { return !g.isSuspended(p) })
+	return slices.DeleteFunc([]string{processLaunch, processTerminate, processInstanceRefresh},
+		func(p string) bool { return !g.isSuspended(p) })
 }
 
 func (g *group) refreshPaused() bool {
@@ -175,6 +176,7 @@ func (r *Region) cancel(g *group, f *refresh, wait bool) {
 		g.keepOutgoing()
 	}
 	if !wait {
-		f.StatusReason, f.awaited = new("Cancelled without waiting for ongoing instance launches and terminations due to user request."), nil
+		f.StatusReason, f.awaited = new("Cancelled without waiting for ongoing instance launches and terminations due to user request."),
+			nil
 	}
 }

@@ -43,7 +43,8 @@ func (w *world) rollout() string {
 
 func (w *world) cancel(wait bool) {
 	w.t.Helper()
-	w.must(awserr.Of(w.asg.CancelInstanceRefresh(w.ctx, &autoscaling.CancelInstanceRefreshInput{AutoScalingGroupName: new(name), WaitForTransitioningInstances: &wait})))
+	w.must(awserr.Of(w.asg.CancelInstanceRefresh(w.ctx,
+		&autoscaling.CancelInstanceRefreshInput{AutoScalingGroupName: new(name), WaitForTransitioningInstances: &wait})))
 }
 
 func (w *world) rollBack() error {
@@ -101,7 +102,9 @@ func TestBatchesFollowTheHealthyPercentages(t *testing.T) {
 		"NoRoomWithAMaximum":  {preferences: healthy(99, 101), launched: 1},
 		"NoRoomWithNoMaximum": {preferences: lowest(100), launched: 1, terminating: 1},
 		"UpToACheckpoint":     {preferences: withCheckpoint, launched: 3},
-		"MaintenancePolicy":   {policy: &types.InstanceMaintenancePolicy{MinHealthyPercentage: aws.Int32(100), MaxHealthyPercentage: aws.Int32(150)}, launched: 10},
+		"MaintenancePolicy": {policy: &types.InstanceMaintenancePolicy{
+			MinHealthyPercentage: aws.Int32(100), MaxHealthyPercentage: aws.Int32(150),
+		}, launched: 10},
 	} {
 		t.Run(caseName, func(t *testing.T) {
 			w := gated(t, awssim.Options{}, 20, func(in *createInput) { in.InstanceMaintenancePolicy = tc.policy })
@@ -229,7 +232,8 @@ func TestScalingDuringARefresh(t *testing.T) {
 	w.Expect(w.rollout()).To(Equal("InProgress: 1 1 2=Pending:Wait 2=Pending:Wait"), "a scale-out takes the desired configuration")
 	w.must(w.terminate(w.firstInstance(), true))
 	w.Expect(w.group()).To(field("DesiredCapacity", 2))
-	w.Expect(w.rollout()).To(Equal("InProgress: 1=Terminating:Wait 1 2=Terminating:Wait 2=Pending:Wait"), "the last instance in service stays")
+	w.Expect(w.rollout()).To(Equal("InProgress: 1=Terminating:Wait 1 2=Terminating:Wait 2=Pending:Wait"),
+		"the last instance in service stays")
 	w.replaceOne()
 	w.replaceOne()
 	w.Expect(w.rollout()).To(Equal("Successful: 2 2"))

@@ -19,14 +19,15 @@ func startRefresh(q *request, in *autoscaling.StartInstanceRefreshInput) (*autos
 		if err != nil {
 			return err
 		}
-		g.refreshes = append(g.refreshes, refresh{serial: q.nextSerial(), checkpoints: asked.CheckpointPercentages, InstanceRefresh: types.InstanceRefresh{
-			AutoScalingGroupName: new(g.name),
-			DesiredConfiguration: desired,
-			InstanceRefreshId:    out.InstanceRefreshId,
-			Preferences:          g.fillPreferences(asked),
-			Status:               types.InstanceRefreshStatusPending,
-			Strategy:             cmp.Or(in.Strategy, types.RefreshStrategyRolling),
-		}})
+		g.refreshes = append(g.refreshes,
+			refresh{serial: q.nextSerial(), checkpoints: asked.CheckpointPercentages, InstanceRefresh: types.InstanceRefresh{
+				AutoScalingGroupName: new(g.name),
+				DesiredConfiguration: desired,
+				InstanceRefreshId:    out.InstanceRefreshId,
+				Preferences:          g.fillPreferences(asked),
+				Status:               types.InstanceRefreshStatusPending,
+				Strategy:             cmp.Or(in.Strategy, types.RefreshStrategyRolling),
+			}})
 		f := g.activeRefresh()
 		q.enqueue(g, f, func(i *instance) bool { return !*f.Preferences.SkipMatching || !q.matches(g, f, i) })
 		return q.checkRefresh(g, f)
@@ -50,7 +51,8 @@ func cancelRefresh(q *request, in *autoscaling.CancelInstanceRefreshInput) (*aut
 	return out, q.edit(func(g *group) *apiError {
 		f := g.activeRefresh()
 		if f == nil {
-			return refuse("ActiveInstanceRefreshNotFound", "No in progress, baking, pending, or cancelling Instance Refresh found for Auto Scaling group %s.", g.name)
+			return refuse("ActiveInstanceRefreshNotFound",
+				"No in progress, baking, pending, or cancelling Instance Refresh found for Auto Scaling group %s.", g.name)
 		}
 		out.InstanceRefreshId = f.InstanceRefreshId
 		q.cancel(g, f, valueOr(in.WaitForTransitioningInstances, true))
@@ -64,7 +66,8 @@ func rollbackRefresh(q *request, _ *autoscaling.RollbackInstanceRefreshInput) (*
 	return out, q.edit(func(g *group) *apiError {
 		f := g.activeRefresh()
 		if f == nil || f.Status != types.InstanceRefreshStatusInProgress && f.Status != types.InstanceRefreshStatusBaking {
-			return refuse("ActiveInstanceRefreshNotFound", "No in progress or baking Instance Refresh found for Auto Scaling group %s.", g.name)
+			return refuse("ActiveInstanceRefreshNotFound",
+				"No in progress or baking Instance Refresh found for Auto Scaling group %s.", g.name)
 		}
 		if obstacle := q.rollbackObstacle(g, f); obstacle != "" {
 			return refuse("IrreversibleInstanceRefresh", "The instance refresh cannot be rolled back because %s.", obstacle)
@@ -75,14 +78,17 @@ func rollbackRefresh(q *request, _ *autoscaling.RollbackInstanceRefreshInput) (*
 	})
 }
 
-func describeRefreshes(q *request, in *autoscaling.DescribeInstanceRefreshesInput) (*autoscaling.DescribeInstanceRefreshesOutput, *apiError) {
+func describeRefreshes(
+	q *request, in *autoscaling.DescribeInstanceRefreshesInput,
+) (*autoscaling.DescribeInstanceRefreshesOutput, *apiError) {
 	g, err := q.read()
 	if err != nil {
 		return nil, err
 	}
 	sixWeeksAgo := q.now.AddDate(0, 0, -42)
 	found := slices.DeleteFunc(reversed(g.refreshes), func(f refresh) bool {
-		return !selects(in.InstanceRefreshIds, *f.InstanceRefreshId) || f.EndTime != nil && cmp.Or(f.StartTime, f.EndTime).Before(sixWeeksAgo)
+		return !selects(in.InstanceRefreshIds, *f.InstanceRefreshId) ||
+			f.EndTime != nil && cmp.Or(f.StartTime, f.EndTime).Before(sixWeeksAgo)
 	})
 	page, next, err := paginate(q, standardPages, found, func(f refresh) string { return newestFirst(f.serial) })
 	return &autoscaling.DescribeInstanceRefreshesOutput{InstanceRefreshes: mapped(page, describeRefresh), NextToken: next}, err

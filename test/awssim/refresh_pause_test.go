@@ -13,9 +13,11 @@ import (
 
 func (w *world) suspend(process string) (resume func()) {
 	w.t.Helper()
-	w.must(awserr.Of(w.asg.SuspendProcesses(w.ctx, &autoscaling.SuspendProcessesInput{AutoScalingGroupName: new(name), ScalingProcesses: []string{process}})))
+	w.must(awserr.Of(w.asg.SuspendProcesses(w.ctx,
+		&autoscaling.SuspendProcessesInput{AutoScalingGroupName: new(name), ScalingProcesses: []string{process}})))
 	return func() {
-		w.must(awserr.Of(w.asg.ResumeProcesses(w.ctx, &autoscaling.ResumeProcessesInput{AutoScalingGroupName: new(name), ScalingProcesses: []string{process}})))
+		w.must(awserr.Of(w.asg.ResumeProcesses(w.ctx,
+			&autoscaling.ResumeProcessesInput{AutoScalingGroupName: new(name), ScalingProcesses: []string{process}})))
 	}
 }
 

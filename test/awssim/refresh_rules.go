@@ -69,7 +69,8 @@ func (g *group) checkRootVolumeReplacement(f *refresh, target launchSource) *api
 	case f.DesiredConfiguration == nil:
 		return invalid("The DesiredConfiguration parameter must be specified when using ReplaceRootVolume.")
 	case lacksImage(g.source) || lacksImage(target):
-		return invalid("ReplaceRootVolume needs the group and the desired configuration to have a mixed instances policy in which every override has an ImageId.")
+		return invalid("ReplaceRootVolume needs the group and the desired configuration to have a mixed instances policy in which every " +
+			"override has an ImageId.")
 	}
 	unlisted := g.firstInstance(func(i *instance) bool {
 		_, listed := target.choiceFor(i.instanceType)
@@ -77,7 +78,8 @@ func (g *group) checkRootVolumeReplacement(f *refresh, target launchSource) *api
 	})
 	return cmp.Or(
 		invalidIf(g.warmPool.config != nil, "ReplaceRootVolume cannot be used with a warm pool."),
-		invalidIf(g.source.usesAlias() || target.usesAlias(), "ReplaceRootVolume cannot be used with the $Latest or $Default version of a launch template."),
+		invalidIf(g.source.usesAlias() ||
+			target.usesAlias(), "ReplaceRootVolume cannot be used with the $Latest or $Default version of a launch template."),
 		invalidIf(unlisted != nil, "ReplaceRootVolume needs the type of every instance to be in the mixed instances policy."),
 	)
 }

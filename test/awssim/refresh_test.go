@@ -47,7 +47,8 @@ func TestRefreshSucceeds(t *testing.T) {
 	w.Expect(w.after(0)).To(Equal("Pending on 1: 111"))
 	w.Expect(w.after(time.Minute)).To(Equal("InProgress on 1: 112"))
 	w.Expect(w.group().Refreshes[0]).To(And(field("PercentageComplete", 33), field("InstancesToUpdate", 2)))
-	w.Expect(awserr.Of(w.asg.AttachLoadBalancers(w.ctx, &autoscaling.AttachLoadBalancersInput{AutoScalingGroupName: new(name), LoadBalancerNames: []string{"a"}}))).
+	w.Expect(awserr.Of(w.asg.AttachLoadBalancers(w.ctx,
+		&autoscaling.AttachLoadBalancersInput{AutoScalingGroupName: new(name), LoadBalancerNames: []string{"a"}}))).
 		To(awserr.HaveCode("InstanceRefreshInProgress", ""))
 	w.Expect(w.after(3 * time.Minute)).To(Equal("Successful on 2: 222"))
 

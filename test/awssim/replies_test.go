@@ -80,7 +80,8 @@ func TestRepeatedPageToken(t *testing.T) {
 		w.must(w.create(0, named(groupName)))
 	}
 	page := func(token *string) (string, *string) {
-		out, err := w.asg.DescribeAutoScalingGroups(w.ctx, &autoscaling.DescribeAutoScalingGroupsInput{MaxRecords: aws.Int32(1), NextToken: token})
+		out, err := w.asg.DescribeAutoScalingGroups(w.ctx,
+			&autoscaling.DescribeAutoScalingGroupsInput{MaxRecords: aws.Int32(1), NextToken: token})
 		w.must(err)
 		return *out.AutoScalingGroups[0].AutoScalingGroupName, out.NextToken
 	}

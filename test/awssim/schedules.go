@@ -60,7 +60,8 @@ func putSchedule(q *request, g *group, in *autoscaling.PutScheduledUpdateGroupAc
 			return refuse("AlreadyExists", "Scheduled action with this scheduled start time already exists")
 		}
 	}
-	a.ScheduledActionARN = cmp.Or(g.schedules[name].ScheduledActionARN, q.newARN("scheduledUpdateGroupAction", g.name, ":scheduledActionName/"+name))
+	a.ScheduledActionARN = cmp.Or(g.schedules[name].ScheduledActionARN,
+		q.newARN("scheduledUpdateGroupAction", g.name, ":scheduledActionName/"+name))
 	g.setSchedule(a, start)
 	return checkQuota("scheduled actions", len(g.schedules), q.sim.opts.Quotas.ScheduledActions)
 }
@@ -70,7 +71,8 @@ func checkScheduledSizes(a types.ScheduledUpdateGroupAction) *apiError {
 	lowest := cmp.Or(a.MinSize, a.DesiredCapacity, a.MaxSize)
 	return cmp.Or(
 		invalidIf(lowest == nil, "At least one of the parameters MinSize, MaxSize or DesiredCapacity must be specified."),
-		invalidIf(aws.ToInt32(lowest) < 0 || above(a.MinSize, a.MaxSize) || above(a.MinSize, a.DesiredCapacity) || above(a.DesiredCapacity, a.MaxSize),
+		invalidIf(aws.ToInt32(lowest) < 0 || above(a.MinSize, a.MaxSize) || above(a.MinSize, a.DesiredCapacity) ||
+			above(a.DesiredCapacity, a.MaxSize),
 			"The sizes must satisfy 0 <= MinSize <= DesiredCapacity <= MaxSize."),
 	)
 }

@@ -74,12 +74,15 @@ func checkSettings(in *autoscaling.UpdateAutoScalingGroupInput) *apiError {
 		checkAtLeast("healthCheckGracePeriod", in.HealthCheckGracePeriod, 0),
 		checkLength("healthCheckType", in.HealthCheckType, 1, 32),
 		checkAllOf("HealthCheckType", healthChecks, []string{"EC2", "EBS", "ELB", "VPC_LATTICE"}),
-		invalidIf(len(healthChecks) > 1 && slices.Contains(healthChecks, "EC2"), "Specifying EC2 in addition to other health check types is not supported."),
+		invalidIf(len(healthChecks) > 1 && slices.Contains(healthChecks, "EC2"),
+			"Specifying EC2 in addition to other health check types is not supported."),
 		checkOneOf("DesiredCapacityType", in.DesiredCapacityType, "units", "vcpu", "memory-mib"),
 		checkLength("placementGroup", in.PlacementGroup, 0, 255),
 		checkLength("serviceLinkedRoleARN", in.ServiceLinkedRoleARN, 1, 1600),
-		invalidIf(lifetime != 0 && lifetime < 86400, "maxInstanceLifetime must be either equal to 0 or greater than or equal to 86400 seconds."),
-		invalidIf(reservation.CapacityReservationPreference == types.CapacityReservationPreferenceNone && reservation.CapacityReservationTarget != nil,
+		invalidIf(lifetime != 0 && lifetime < 86400,
+			"maxInstanceLifetime must be either equal to 0 or greater than or equal to 86400 seconds."),
+		invalidIf(reservation.CapacityReservationPreference == types.CapacityReservationPreferenceNone &&
+			reservation.CapacityReservationTarget != nil,
 			"A CapacityReservationTarget cannot be specified with the preference none."),
 		checkMaintenancePolicy(in.InstanceMaintenancePolicy),
 	)
@@ -94,7 +97,8 @@ func (r *Region) checkTerminationPolicies(policies []string) *apiError {
 	return cmp.Or(
 		invalidIf(len(policies) > len(builtIn)+1, "Only one lambda termination policy is allowed, but multiple were specified."),
 		invalidIf(!isLambda(policies[0]), "Lambda termination policies need to be first in the list."),
-		invalidIf(strings.HasSuffix(policies[0], ":$LATEST"), "Lambda function %s is qualified with unsupported version $LATEST.", policies[0]),
+		invalidIf(strings.HasSuffix(policies[0], ":$LATEST"), "Lambda function %s is qualified with unsupported version $LATEST.",
+			policies[0]),
 		invalidIf(function.Region != r.name || r.inOtherPartition(policies[0]), "Lambda function %s does not exist.", policies[0]),
 	)
 }

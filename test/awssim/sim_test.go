@@ -101,11 +101,13 @@ func (w *world) update(in updateInput) error {
 }
 
 func (w *world) resize(size int32) error {
-	return awserr.Of(w.asg.SetDesiredCapacity(w.ctx, &autoscaling.SetDesiredCapacityInput{AutoScalingGroupName: new(name), DesiredCapacity: &size}))
+	return awserr.Of(
+		w.asg.SetDesiredCapacity(w.ctx, &autoscaling.SetDesiredCapacityInput{AutoScalingGroupName: new(name), DesiredCapacity: &size}))
 }
 
 func (w *world) delete(force bool) error {
-	return awserr.Of(w.asg.DeleteAutoScalingGroup(w.ctx, &autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: new(name), ForceDelete: &force}))
+	return awserr.Of(
+		w.asg.DeleteAutoScalingGroup(w.ctx, &autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: new(name), ForceDelete: &force}))
 }
 
 func (w *world) describe() ([]types.AutoScalingGroup, error) {
@@ -203,7 +205,8 @@ func TestRefusedWriteChangesNothing(t *testing.T) {
 	w := newWorld(t, awssim.Options{})
 	w.must(w.create(1))
 	before := w.group()
-	w.Expect(w.update(updateInput{DefaultCooldown: aws.Int32(1), MaxSize: aws.Int32(0), LaunchTemplate: version("9")})).To(awserr.BeInvalid("does not exist"))
+	w.Expect(w.update(updateInput{DefaultCooldown: aws.Int32(1), MaxSize: aws.Int32(0), LaunchTemplate: version("9")})).
+		To(awserr.BeInvalid("does not exist"))
 	w.Expect(w.group()).To(Equal(before))
 }
 

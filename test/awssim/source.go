@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	oneSourceMessage   = "Valid requests must contain either LaunchTemplate, LaunchConfigurationName, InstanceId or MixedInstancesPolicy parameter."
+	oneSourceMessage = "Valid requests must contain either LaunchTemplate, LaunchConfigurationName, " +
+		"InstanceId or MixedInstancesPolicy parameter."
 	badTemplateMessage = "You must use a valid fully-formed launch template. "
 )
 

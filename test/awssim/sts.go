@@ -181,7 +181,9 @@ func (r *Region) issue(roleARN, session string, seconds *int32) (*sts.AssumeRole
 	s.keys[key] = id
 	return &sts.AssumeRoleOutput{
 		AssumedRoleUser: &types.AssumedRoleUser{Arn: new(id.arn(r.partition())), AssumedRoleId: new(id.userID())},
-		Credentials:     &types.Credentials{AccessKeyId: &key, SecretAccessKey: new(s.uuid()), SessionToken: &id.token, Expiration: &id.expires},
+		Credentials: &types.Credentials{
+			AccessKeyId: &key, SecretAccessKey: new(s.uuid()), SessionToken: &id.token, Expiration: &id.expires,
+		},
 	}, nil
 }
 

@@ -47,7 +47,8 @@ func TestAssumeRole(t *testing.T) {
 	w.sim.RegisterRole(role, awssim.Role{ExternalID: "xx", SessionTags: map[string]string{"team": "a"}, Trusted: []string{"key"}})
 	assume := func(key, externalID, team string) (*sts.AssumeRoleOutput, error) {
 		return sts.NewFromConfig(awssim.ClientConfig(w.url, region, key)).AssumeRole(w.ctx, &sts.AssumeRoleInput{
-			RoleArn: new(role), RoleSessionName: new("test"), ExternalId: &externalID, Tags: []ststypes.Tag{{Key: new("team"), Value: &team}},
+			RoleArn: new(role), RoleSessionName: new("test"), ExternalId: &externalID,
+			Tags: []ststypes.Tag{{Key: new("team"), Value: &team}},
 		})
 	}
 	w.Expect([]error{awserr.Of(assume("stranger", "xx", "a")), awserr.Of(assume("key", "yy", "a")), awserr.Of(assume("key", "xx", "b"))}).
@@ -72,10 +73,12 @@ func TestWebIdentityNeedsNoKey(t *testing.T) {
 	config := awssim.ClientConfig(w.url, region, "")
 	config.Credentials = aws.AnonymousCredentials{}
 	assume := func(token string) (*sts.AssumeRoleWithWebIdentityOutput, error) {
-		return sts.NewFromConfig(config).AssumeRoleWithWebIdentity(w.ctx, &sts.AssumeRoleWithWebIdentityInput{RoleArn: new(role), RoleSessionName: new("pod"), WebIdentityToken: &token})
+		return sts.NewFromConfig(config).AssumeRoleWithWebIdentity(w.ctx,
+			&sts.AssumeRoleWithWebIdentityInput{RoleArn: new(role), RoleSessionName: new("pod"), WebIdentityToken: &token})
 	}
 	w.Expect(awserr.Of(assume("wrong"))).To(awserr.HaveCode("InvalidIdentityToken", ""))
-	w.Expect(awserr.Of(autoscaling.NewFromConfig(config).DescribeAutoScalingGroups(w.ctx, nil))).To(awserr.HaveCode("MissingAuthenticationToken", ""))
+	w.Expect(awserr.Of(autoscaling.NewFromConfig(config).DescribeAutoScalingGroups(w.ctx, nil))).
+		To(awserr.HaveCode("MissingAuthenticationToken", ""))
 
 	out, err := assume("right")
 	w.must(err)

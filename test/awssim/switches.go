@@ -31,9 +31,11 @@ var (
 		"GroupMinSize", "GroupMaxSize", "GroupDesiredCapacity",
 		"GroupInServiceInstances", "GroupPendingInstances", "GroupStandbyInstances", "GroupTerminatingInstances", "GroupTotalInstances",
 		"GroupInServiceCapacity", "GroupPendingCapacity", "GroupStandbyCapacity", "GroupTerminatingCapacity", "GroupTotalCapacity",
-		"WarmPoolDesiredCapacity", "WarmPoolWarmedCapacity", "WarmPoolPendingCapacity", "WarmPoolTerminatingCapacity", "WarmPoolTotalCapacity",
+		"WarmPoolDesiredCapacity", "WarmPoolWarmedCapacity", "WarmPoolPendingCapacity", "WarmPoolTerminatingCapacity",
+		"WarmPoolTotalCapacity",
 		"GroupAndWarmPoolDesiredCapacity", "GroupAndWarmPoolTotalCapacity",
-		"GroupTerminatingRetainedInstances", "GroupTerminatingRetainedCapacity", "WarmPoolPendingRetainedCapacity", "WarmPoolTerminatingRetainedCapacity",
+		"GroupTerminatingRetainedInstances", "GroupTerminatingRetainedCapacity", "WarmPoolPendingRetainedCapacity",
+		"WarmPoolTerminatingRetainedCapacity",
 	}
 )
 
@@ -53,7 +55,9 @@ func eachSwitch(member string, listed, all []string, flip func(name string)) *ap
 
 func suspendProcesses(q *request, g *group, in *autoscaling.SuspendProcessesInput) *apiError {
 	return eachSwitch("ScalingProcesses", in.ScalingProcesses, allProcesses, func(name string) {
-		g.suspended[name] = types.SuspendedProcess{ProcessName: &name, SuspensionReason: new("User suspended at " + q.now.Format(time.RFC3339))}
+		g.suspended[name] = types.SuspendedProcess{
+			ProcessName: &name, SuspensionReason: new("User suspended at " + q.now.Format(time.RFC3339)),
+		}
 	})
 }
 

@@ -108,7 +108,8 @@ func filterGroups(groups []*group, filters []types.Filter) ([]*group, *apiError)
 	for _, f := range filters {
 		matches := tagFilter(aws.ToString(f.Name), func(s string) bool { return selects(f.Values, s) })
 		if matches == nil {
-			return nil, invalid("Filter type %s is not correct. Allowed Filter types are: tag-key, tag-value, tag:<key>", aws.ToString(f.Name))
+			return nil,
+				invalid("Filter type %s is not correct. Allowed Filter types are: tag-key, tag-value, tag:<key>", aws.ToString(f.Name))
 		}
 		groups = slices.DeleteFunc(groups, func(g *group) bool {
 			for key, t := range g.tags {

@@ -14,7 +14,8 @@ func describeTemplateTags(q *request, in *ec2.DescribeTagsInput) (*ec2.DescribeT
 	found := []types.TagDescription{}
 	for _, t := range q.templates.list(nil, q.view) {
 		for _, key := range sortedKeys(t.tags) {
-			found = append(found, types.TagDescription{ResourceId: &t.id, ResourceType: types.ResourceTypeLaunchTemplate, Key: &key, Value: new(t.tags[key])})
+			found = append(found,
+				types.TagDescription{ResourceId: &t.id, ResourceType: types.ResourceTypeLaunchTemplate, Key: &key, Value: new(t.tags[key])})
 		}
 	}
 	for _, f := range in.Filters {

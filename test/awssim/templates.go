@@ -58,14 +58,16 @@ func (r *Region) templateByID(id string, v view) *template {
 func (r *Region) findTemplate(id, name *string, v view) (*template, *apiError) {
 	switch {
 	case id != nil && name != nil:
-		return nil, refuse("InvalidParameterCombination", "Either a launch template ID or a launch template name can be specified, but not both.")
+		return nil,
+			refuse("InvalidParameterCombination", "Either a launch template ID or a launch template name can be specified, but not both.")
 	case id == nil && name == nil:
 		return nil, refuse("MissingParameter", "The request must contain the parameter launchTemplateName or launchTemplateId")
 	case name != nil:
 		if t := r.templates.get(*name, v); t != nil {
 			return t, nil
 		}
-		return nil, refuse("InvalidLaunchTemplateName.NotFoundException", "The specified launch template, with template name %s, does not exist.", *name)
+		return nil, refuse("InvalidLaunchTemplateName.NotFoundException",
+			"The specified launch template, with template name %s, does not exist.", *name)
 	case !strings.HasPrefix(*id, "lt-"):
 		return nil, refuse("InvalidLaunchTemplateId.Malformed", "The specified launch template ID %s is malformed.", *id)
 	}
@@ -94,13 +96,16 @@ func createTemplate(q *request, in *ec2.CreateLaunchTemplateInput) (*ec2.CreateL
 	switch {
 	case !templateNamePattern.MatchString(name):
 		return nil, refuse("InvalidLaunchTemplateName.MalformedException",
-			"A launch template name must be between 3 and 128 characters, and may contain letters, numbers, and the following characters: - ( ) . / _.")
+			"A launch template name must be between 3 and 128 characters, and may contain letters, numbers, "+
+				"and the following characters: - ( ) . / _.")
 	case q.templates.current[name] != nil:
 		return nil, refuse("InvalidLaunchTemplateName.AlreadyExistsException", "Launch template name already in use.")
 	case len(q.templates.current) >= q.sim.opts.Quotas.Templates:
 		return nil, refuse("LaunchTemplateLimitExceeded", "You have reached the limit of %d launch templates.", q.sim.opts.Quotas.Templates)
 	}
-	t := &template{id: q.sim.resourceID("lt"), name: name, created: q.now, createdBy: q.callerARN(), tags: map[string]string{}, defaultVersion: 1}
+	t := &template{
+		id: q.sim.resourceID("lt"), name: name, created: q.now, createdBy: q.callerARN(), tags: map[string]string{}, defaultVersion: 1,
+	}
 	for _, spec := range in.TagSpecifications {
 		if spec.ResourceType != types.ResourceTypeLaunchTemplate {
 			return nil, refuse("InvalidParameterValue", "'%s' is not a valid taggable resource type for this operation.", spec.ResourceType)

@@ -94,7 +94,8 @@ func (q *request) checkBatch(g *group, list []attachment) *apiError {
 	}
 	return cmp.Or(
 		invalidIf(len(list) == 0, "At least one load balancer, target group or traffic source must be specified."),
-		invalidIf(underWay > maxAttachmentsPerCall, "Trying to update too many Load Balancers/Target Groups at once. The limit is %d", maxAttachmentsPerCall),
+		invalidIf(underWay > maxAttachmentsPerCall, "Trying to update too many Load Balancers/Target Groups at once. The limit is %d",
+			maxAttachmentsPerCall),
 	)
 }
 
@@ -167,7 +168,9 @@ func describeLoadBalancers(q *request, _ *autoscaling.DescribeLoadBalancersInput
 	}, err
 }
 
-func describeTargetGroups(q *request, _ *autoscaling.DescribeLoadBalancerTargetGroupsInput) (*autoscaling.DescribeLoadBalancerTargetGroupsOutput, *apiError) {
+func describeTargetGroups(
+	q *request, _ *autoscaling.DescribeLoadBalancerTargetGroupsInput,
+) (*autoscaling.DescribeLoadBalancerTargetGroupsOutput, *apiError) {
 	page, next, err := q.pageOfAttachments(typeTargetGroup, pageSizes{100, 100})
 	return &autoscaling.DescribeLoadBalancerTargetGroupsOutput{
 		NextToken: next,
@@ -177,7 +180,9 @@ func describeTargetGroups(q *request, _ *autoscaling.DescribeLoadBalancerTargetG
 	}, err
 }
 
-func describeTrafficSources(q *request, in *autoscaling.DescribeTrafficSourcesInput) (*autoscaling.DescribeTrafficSourcesOutput, *apiError) {
+func describeTrafficSources(
+	q *request, in *autoscaling.DescribeTrafficSourcesInput,
+) (*autoscaling.DescribeTrafficSourcesOutput, *apiError) {
 	page, next, err := q.pageOfAttachments(aws.ToString(in.TrafficSourceType), pageSizes{50, 50})
 	return &autoscaling.DescribeTrafficSourcesOutput{
 		NextToken: next,

@@ -39,7 +39,8 @@ func (t *template) version(name string) (types.LaunchTemplateVersion, *apiError)
 			return v, nil
 		}
 	}
-	return types.LaunchTemplateVersion{}, refuse("InvalidLaunchTemplateId.VersionNotFound", "Launch template version %s does not exist for template %s.", name, t.id)
+	return types.LaunchTemplateVersion{},
+		refuse("InvalidLaunchTemplateId.VersionNotFound", "Launch template version %s does not exist for template %s.", name, t.id)
 }
 
 func (t *template) describeVersion(v types.LaunchTemplateVersion) types.LaunchTemplateVersion {
@@ -48,7 +49,9 @@ func (t *template) describeVersion(v types.LaunchTemplateVersion) types.LaunchTe
 }
 
 // addVersion checks little, as EC2 does. Mistakes surface when a group uses it.
-func (q *request) addVersion(t *template, data types.ResponseLaunchTemplateData, in *types.RequestLaunchTemplateData, description *string) *apiError {
+func (q *request) addVersion(
+	t *template, data types.ResponseLaunchTemplateData, in *types.RequestLaunchTemplateData, description *string,
+) *apiError {
 	if in == nil {
 		return refuse("MissingParameter", "The request must contain the parameter LaunchTemplateData")
 	}
@@ -60,7 +63,8 @@ func (q *request) addVersion(t *template, data types.ResponseLaunchTemplateData,
 	case utf8.RuneCountInString(aws.ToString(description)) > 255:
 		return refuse("InvalidParameterValue", "The version description is limited to 255 characters.")
 	case len(t.versions) >= q.sim.opts.Quotas.TemplateVersions:
-		return refuse("LaunchTemplateVersionLimitExceeded", "You have reached the limit of %d versions.", q.sim.opts.Quotas.TemplateVersions)
+		return refuse("LaunchTemplateVersionLimitExceeded", "You have reached the limit of %d versions.",
+			q.sim.opts.Quotas.TemplateVersions)
 	}
 	overlay(&data, convert[types.ResponseLaunchTemplateData](*in))
 	t.lastNumber++
@@ -104,18 +108,24 @@ func deleteVersions(q *request, in *ec2.DeleteLaunchTemplateVersionsInput) (*ec2
 		for _, name := range in.Versions {
 			number, malformed := strconv.ParseInt(name, 10, 64)
 			if malformed != nil || number == t.defaultVersion {
-				return refuse("InvalidParameterValue", "Version %s cannot be deleted: it must be a number, and not that of the default version.", name)
+				return refuse("InvalidParameterValue",
+					"Version %s cannot be deleted: it must be a number, and not that of the default version.", name)
 			}
 			v, err := t.version(name)
 			if err != nil {
-				out.UnsuccessfullyDeletedLaunchTemplateVersions = append(out.UnsuccessfullyDeletedLaunchTemplateVersions, types.DeleteLaunchTemplateVersionsResponseErrorItem{
-					LaunchTemplateId: &t.id, LaunchTemplateName: &t.name, VersionNumber: &number,
-					ResponseError: &types.ResponseError{Code: types.LaunchTemplateErrorCodeLaunchTemplateVersionDoesNotExist, Message: &err.message},
-				})
+				out.UnsuccessfullyDeletedLaunchTemplateVersions = append(out.UnsuccessfullyDeletedLaunchTemplateVersions,
+					types.DeleteLaunchTemplateVersionsResponseErrorItem{
+						LaunchTemplateId: &t.id, LaunchTemplateName: &t.name, VersionNumber: &number,
+						ResponseError: &types.ResponseError{
+							Code: types.LaunchTemplateErrorCodeLaunchTemplateVersionDoesNotExist, Message: &err.message,
+						},
+					})
 				continue
 			}
-			t.versions = slices.DeleteFunc(t.versions, func(other types.LaunchTemplateVersion) bool { return *other.VersionNumber == number })
-			out.SuccessfullyDeletedLaunchTemplateVersions = append(out.SuccessfullyDeletedLaunchTemplateVersions, convert[types.DeleteLaunchTemplateVersionsResponseSuccessItem](v))
+			t.versions = slices.DeleteFunc(t.versions,
+				func(other types.LaunchTemplateVersion) bool { return *other.VersionNumber == number })
+			out.SuccessfullyDeletedLaunchTemplateVersions = append(out.SuccessfullyDeletedLaunchTemplateVersions,
+				convert[types.DeleteLaunchTemplateVersionsResponseSuccessItem](v))
 		}
 		return nil
 	})

@@ -142,7 +142,8 @@ func TestInstancesComeInPagesOfFifty(t *testing.T) {
 	w.putPool(poolInput{})
 
 	var sizes []int
-	for pages := autoscaling.NewDescribeWarmPoolPaginator(w.asg, &autoscaling.DescribeWarmPoolInput{AutoScalingGroupName: new(name)}); pages.HasMorePages(); {
+	for pages := autoscaling.NewDescribeWarmPoolPaginator(w.asg,
+		&autoscaling.DescribeWarmPoolInput{AutoScalingGroupName: new(name)}); pages.HasMorePages(); {
 		page, err := pages.NextPage(w.ctx)
 		w.must(err)
 		w.Expect(page.Instances).To(HaveEach(And(field("LifecycleState", "Warmed:Stopped"), HaveField("ProtectedFromScaleIn", BeNil()))))

@@ -42,7 +42,8 @@ func (r *Region) zoneOfSubnet(id string) zone {
 func (r *Region) place(g *group, in *autoscaling.UpdateAutoScalingGroupInput) *apiError {
 	if err := cmp.Or(
 		checkLength("vPCZoneIdentifier", in.VPCZoneIdentifier, 1, 5000),
-		invalidIf(len(in.AvailabilityZones) > 0 && len(in.AvailabilityZoneIds) > 0, "You cannot specify both AvailabilityZones and AvailabilityZoneIds."),
+		invalidIf(len(in.AvailabilityZones) > 0 && len(in.AvailabilityZoneIds) > 0,
+			"You cannot specify both AvailabilityZones and AvailabilityZoneIds."),
 	); err != nil {
 		return err
 	}

@@ -26,7 +26,8 @@ func TestCRDs(t *testing.T) {
 			g.Expect(now.Names.ShortNames).To(ContainElements(was.Names.ShortNames))
 			g.Expect(now.Names.Categories).To(ContainElements(was.Names.Categories))
 			for _, version := range was.Versions {
-				i := slices.IndexFunc(now.Versions, func(v extv1.CustomResourceDefinitionVersion) bool { return v.Name == version.Name && v.Served })
+				i := slices.IndexFunc(now.Versions,
+					func(v extv1.CustomResourceDefinitionVersion) bool { return v.Name == version.Name && v.Served })
 				g.Expect(i).NotTo(Equal(-1), "%s is not served", version.Name)
 				compareVersion(t, version, now.Versions[i])
 			}
@@ -86,9 +87,12 @@ func compareField(t *testing.T, path string, was, now *extv1.JSONSchemaProps) {
 		"has another default":             !sameJSON(ptr.Deref(was.Default, extv1.JSON{}), ptr.Deref(now.Default, extv1.JSON{})),
 		"has another pattern":             now.Pattern != "" && now.Pattern != was.Pattern,
 		"is newly limited to some values": len(was.Enum) == 0 && len(now.Enum) > 0,
-		"has a lower maximum":             lowered(was.Maximum, now.Maximum) || lowered(was.MaxLength, now.MaxLength) || lowered(was.MaxItems, now.MaxItems) || lowered(was.MaxProperties, now.MaxProperties),
-		"has a higher minimum":            raised(was.Minimum, now.Minimum) || raised(was.MinLength, now.MinLength) || raised(was.MinItems, now.MinItems) || raised(was.MinProperties, now.MinProperties),
-		"is another kind of list":         ptr.Deref(was.XListType, "atomic") != ptr.Deref(now.XListType, "atomic") || !slices.Equal(was.XListMapKeys, now.XListMapKeys),
+		"has a lower maximum": lowered(was.Maximum, now.Maximum) || lowered(was.MaxLength, now.MaxLength) ||
+			lowered(was.MaxItems, now.MaxItems) || lowered(was.MaxProperties, now.MaxProperties),
+		"has a higher minimum": raised(was.Minimum, now.Minimum) || raised(was.MinLength, now.MinLength) ||
+			raised(was.MinItems, now.MinItems) || raised(was.MinProperties, now.MinProperties),
+		"is another kind of list": ptr.Deref(was.XListType, "atomic") != ptr.Deref(now.XListType, "atomic") ||
+			!slices.Equal(was.XListMapKeys, now.XListMapKeys),
 	} {
 		if found {
 			t.Errorf("%s %s", path, problem)

@@ -76,12 +76,16 @@ type templateRecorder struct {
 	templateMarks
 }
 
-func (r *templateRecorder) CreateLaunchTemplate(_ context.Context, in *ec2.CreateLaunchTemplateInput, _ ...func(*ec2.Options)) (*ec2.CreateLaunchTemplateOutput, error) {
+func (r *templateRecorder) CreateLaunchTemplate(
+	_ context.Context, in *ec2.CreateLaunchTemplateInput, _ ...func(*ec2.Options),
+) (*ec2.CreateLaunchTemplateOutput, error) {
 	r.FirstDescription = *in.VersionDescription
 	return &ec2.CreateLaunchTemplateOutput{}, nil
 }
 
-func (r *templateRecorder) CreateLaunchTemplateVersion(_ context.Context, in *ec2.CreateLaunchTemplateVersionInput, _ ...func(*ec2.Options)) (*ec2.CreateLaunchTemplateVersionOutput, error) {
+func (r *templateRecorder) CreateLaunchTemplateVersion(
+	_ context.Context, in *ec2.CreateLaunchTemplateVersionInput, _ ...func(*ec2.Options),
+) (*ec2.CreateLaunchTemplateVersionOutput, error) {
 	r.NextDescription, r.ClientToken = *in.VersionDescription, *in.ClientToken
 	return &ec2.CreateLaunchTemplateVersionOutput{}, nil
 }
@@ -99,7 +103,9 @@ func TestTemplateDigests(t *testing.T) {
 			created, err := template.Create(in)
 			g.Expect(err).NotTo(HaveOccurred())
 
-			in.Template = ec2types.LaunchTemplate{LaunchTemplateId: new("lt-1"), Tags: []ec2types.Tag{{Key: new(plan.OwnerTag), Value: &in.Owner}}}
+			in.Template = ec2types.LaunchTemplate{
+				LaunchTemplateId: new("lt-1"), Tags: []ec2types.Tag{{Key: new(plan.OwnerTag), Value: &in.Owner}},
+			}
 			in.Latest = ec2types.LaunchTemplateVersion{VersionNumber: new(int64(6)), LaunchTemplateData: &tc.Carried}
 			var sent templateRecorder
 			for _, s := range append(created.Steps, template.Update(in).Steps...) {

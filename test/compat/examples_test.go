@@ -35,7 +35,8 @@ func TestTheReleasesExamplesApply(t *testing.T) {
 			}
 			applied[group] = true
 			// A dry run is validated like any other, and lets two examples use one name.
-			if _, err := k.KubectlWithInput(t.Context(), string(object), "apply", "--server-side", "--dry-run=server", "--validate=strict", "-f", "-"); err != nil {
+			if _, err := k.KubectlWithInput(t.Context(), string(object), "apply", "--server-side", "--dry-run=server", "--validate=strict",
+				"-f", "-"); err != nil {
 				t.Errorf("%s: %v", name, err)
 			}
 		}

@@ -25,10 +25,13 @@ func TestTags(t *testing.T) {
 	s.Expect(put(s.tag("kept", new(awkward)), s.tag("gone", new("x")))).To(Succeed())
 	s.await(HaveField("Tags", HaveLen(2)))
 
-	s.Expect(s.asg.DeleteTags(s.ctx, &autoscaling.DeleteTagsInput{Tags: []types.Tag{s.tag("kept", new("wrong")), s.tag("gone", nil)}})).Error().NotTo(HaveOccurred())
-	s.await(HaveField("Tags", ConsistOf(And(field("Key", "kept"), field("Value", awkward), field("ResourceId", *s.name), field("PropagateAtLaunch", true)))))
+	s.Expect(s.asg.DeleteTags(s.ctx, &autoscaling.DeleteTagsInput{Tags: []types.Tag{s.tag("kept", new("wrong")), s.tag("gone", nil)}})).
+		Error().NotTo(HaveOccurred())
+	s.await(HaveField("Tags",
+		ConsistOf(And(field("Key", "kept"), field("Value", awkward), field("ResourceId", *s.name), field("PropagateAtLaunch", true)))))
 
-	s.Expect(s.asg.DescribeTags(s.ctx, &autoscaling.DescribeTagsInput{Filters: []types.Filter{{Name: new("auto-scaling-group"), Values: []string{*s.name}}}})).
+	s.Expect(s.asg.DescribeTags(s.ctx,
+		&autoscaling.DescribeTagsInput{Filters: []types.Filter{{Name: new("auto-scaling-group"), Values: []string{*s.name}}}})).
 		To(HaveField("Tags", ConsistOf(field("Key", "kept"))))
 
 	var many []types.Tag
@@ -43,17 +46,22 @@ func TestTags(t *testing.T) {
 func TestNoListMeansAll(t *testing.T) {
 	s := withGroup(t)
 	s.Expect(s.asg.SuspendProcesses(s.ctx, &autoscaling.SuspendProcessesInput{AutoScalingGroupName: s.name})).Error().NotTo(HaveOccurred())
-	s.Expect(s.asg.EnableMetricsCollection(s.ctx, &autoscaling.EnableMetricsCollectionInput{AutoScalingGroupName: s.name, Granularity: new("1Minute")})).Error().NotTo(HaveOccurred())
+	s.Expect(s.asg.EnableMetricsCollection(s.ctx,
+		&autoscaling.EnableMetricsCollectionInput{AutoScalingGroupName: s.name, Granularity: new("1Minute")})).Error().NotTo(HaveOccurred())
 	s.await(
 		HaveField("SuspendedProcesses", And(HaveLen(10), ContainElement(field("ProcessName", "RemoveFromLoadBalancerLowPriority")))),
 		HaveField("EnabledMetrics", ContainElements(field("Metric", "GroupMinSize"), field("Metric", "GroupMaxSize"))),
 	)
 
-	s.Expect(s.asg.ResumeProcesses(s.ctx, &autoscaling.ResumeProcessesInput{AutoScalingGroupName: s.name, ScalingProcesses: []string{"AZRebalance"}})).Error().NotTo(HaveOccurred())
+	s.Expect(s.asg.ResumeProcesses(s.ctx, &autoscaling.ResumeProcessesInput{
+		AutoScalingGroupName: s.name, ScalingProcesses: []string{"AZRebalance"},
+	})).Error().NotTo(HaveOccurred())
 	s.await(HaveField("SuspendedProcesses", HaveLen(9)))
 
-	s.Expect(s.asg.ResumeProcesses(s.ctx, &autoscaling.ResumeProcessesInput{AutoScalingGroupName: s.name, ScalingProcesses: []string{}})).Error().NotTo(HaveOccurred())
-	s.Expect(s.asg.DisableMetricsCollection(s.ctx, &autoscaling.DisableMetricsCollectionInput{AutoScalingGroupName: s.name})).Error().NotTo(HaveOccurred())
+	s.Expect(s.asg.ResumeProcesses(s.ctx, &autoscaling.ResumeProcessesInput{AutoScalingGroupName: s.name, ScalingProcesses: []string{}})).
+		Error().NotTo(HaveOccurred())
+	s.Expect(s.asg.DisableMetricsCollection(s.ctx, &autoscaling.DisableMetricsCollectionInput{AutoScalingGroupName: s.name})).Error().
+		NotTo(HaveOccurred())
 	s.await(HaveField("SuspendedProcesses", BeEmpty()), HaveField("EnabledMetrics", BeEmpty()))
 }
 
@@ -64,12 +72,15 @@ func TestTargetGroupsAreTrafficSources(t *testing.T) {
 	}
 	arns, sources := []string{s.targetGroup}, []types.TrafficSourceIdentifier{{Identifier: &s.targetGroup}}
 	attach := func(arns []string) error {
-		return awserr.Of(s.asg.AttachLoadBalancerTargetGroups(s.ctx, &autoscaling.AttachLoadBalancerTargetGroupsInput{AutoScalingGroupName: s.name, TargetGroupARNs: arns}))
+		return awserr.Of(s.asg.AttachLoadBalancerTargetGroups(s.ctx,
+			&autoscaling.AttachLoadBalancerTargetGroupsInput{AutoScalingGroupName: s.name, TargetGroupARNs: arns}))
 	}
 	detach := func() error {
-		return awserr.Of(s.asg.DetachLoadBalancerTargetGroups(s.ctx, &autoscaling.DetachLoadBalancerTargetGroupsInput{AutoScalingGroupName: s.name, TargetGroupARNs: arns}))
+		return awserr.Of(s.asg.DetachLoadBalancerTargetGroups(s.ctx,
+			&autoscaling.DetachLoadBalancerTargetGroupsInput{AutoScalingGroupName: s.name, TargetGroupARNs: arns}))
 	}
-	mirrored := And(field("TargetGroupARNs", arns), HaveField("TrafficSources", ConsistOf(And(field("Identifier", s.targetGroup), field("Type", "elbv2")))))
+	mirrored := And(field("TargetGroupARNs", arns),
+		HaveField("TrafficSources", ConsistOf(And(field("Identifier", s.targetGroup), field("Type", "elbv2")))))
 	detached := And(HaveField("TargetGroupARNs", BeEmpty()), HaveField("TrafficSources", BeEmpty()))
 
 	s.Expect(attach(slices.Repeat(arns, 11))).To(awserr.BeInvalid(""), "a call takes ten")
@@ -78,10 +89,12 @@ func TestTargetGroupsAreTrafficSources(t *testing.T) {
 	s.Expect(detach()).To(Succeed())
 	s.await(detached)
 
-	s.Expect(s.asg.AttachTrafficSources(s.ctx, &autoscaling.AttachTrafficSourcesInput{AutoScalingGroupName: s.name, TrafficSources: sources})).Error().NotTo(HaveOccurred())
+	s.Expect(s.asg.AttachTrafficSources(s.ctx,
+		&autoscaling.AttachTrafficSourcesInput{AutoScalingGroupName: s.name, TrafficSources: sources})).Error().NotTo(HaveOccurred())
 	s.await(mirrored)
 	s.Expect(detach()).To(awserr.BeInvalid(""), "the older call cannot detach it")
-	s.Expect(s.asg.DetachTrafficSources(s.ctx, &autoscaling.DetachTrafficSourcesInput{AutoScalingGroupName: s.name, TrafficSources: sources})).Error().NotTo(HaveOccurred())
+	s.Expect(s.asg.DetachTrafficSources(s.ctx,
+		&autoscaling.DetachTrafficSourcesInput{AutoScalingGroupName: s.name, TrafficSources: sources})).Error().NotTo(HaveOccurred())
 	s.await(detached)
 }
 
@@ -91,7 +104,8 @@ func TestNotifications(t *testing.T) {
 		t.Skip("CONTRACT_TOPIC is not set")
 	}
 	describe := func() (*autoscaling.DescribeNotificationConfigurationsOutput, error) {
-		return s.asg.DescribeNotificationConfigurations(s.ctx, &autoscaling.DescribeNotificationConfigurationsInput{AutoScalingGroupNames: []string{*s.name}})
+		return s.asg.DescribeNotificationConfigurations(s.ctx,
+			&autoscaling.DescribeNotificationConfigurationsInput{AutoScalingGroupNames: []string{*s.name}})
 	}
 	// The second put replaces the first.
 	for _, kind := range []string{"autoscaling:EC2_INSTANCE_LAUNCH", "autoscaling:EC2_INSTANCE_TERMINATE"} {
@@ -100,7 +114,8 @@ func TestNotifications(t *testing.T) {
 		})).Error().NotTo(HaveOccurred())
 		s.Eventually(describe).Should(HaveField("NotificationConfigurations", ConsistOf(field("NotificationType", kind))))
 	}
-	s.Expect(s.asg.DeleteNotificationConfiguration(s.ctx, &autoscaling.DeleteNotificationConfigurationInput{AutoScalingGroupName: s.name, TopicARN: &s.topic})).Error().NotTo(HaveOccurred())
+	s.Expect(s.asg.DeleteNotificationConfiguration(s.ctx,
+		&autoscaling.DeleteNotificationConfigurationInput{AutoScalingGroupName: s.name, TopicARN: &s.topic})).Error().NotTo(HaveOccurred())
 	s.Eventually(describe).Should(HaveField("NotificationConfigurations", BeEmpty()))
 }
 
@@ -118,23 +133,30 @@ func TestPolicies(t *testing.T) {
 			func(in *input) { in.EstimatedInstanceWarmup = aws.Int32(60) },
 		},
 		"StepScaling": {
-			input{AdjustmentType: change, StepAdjustments: []types.StepAdjustment{{MetricIntervalUpperBound: new(0.0), ScalingAdjustment: aws.Int32(-1)}}},
+			input{AdjustmentType: change, StepAdjustments: []types.StepAdjustment{
+				{MetricIntervalUpperBound: new(0.0), ScalingAdjustment: aws.Int32(-1)},
+			}},
 			field("MetricAggregationType", "Average"),
 			func(in *input) { in.Cooldown = aws.Int32(60) },
 		},
 		"TargetTrackingScaling": {
 			input{TargetTrackingConfiguration: &types.TargetTrackingConfiguration{
-				TargetValue:                   new(50.0),
-				PredefinedMetricSpecification: &types.PredefinedMetricSpecification{PredefinedMetricType: types.MetricTypeASGAverageCPUUtilization},
+				TargetValue: new(50.0),
+				PredefinedMetricSpecification: &types.PredefinedMetricSpecification{
+					PredefinedMetricType: types.MetricTypeASGAverageCPUUtilization,
+				},
 			}},
 			And(field("TargetTrackingConfiguration.DisableScaleIn", false), HaveField("Alarms", HaveLen(2))),
 			func(in *input) { in.AdjustmentType = change },
 		},
 		"PredictiveScaling": {
-			input{PredictiveScalingConfiguration: &types.PredictiveScalingConfiguration{MetricSpecifications: []types.PredictiveScalingMetricSpecification{{
-				TargetValue:                       new(50.0),
-				PredefinedMetricPairSpecification: &types.PredictiveScalingPredefinedMetricPair{PredefinedMetricType: types.PredefinedMetricPairTypeASGCPUUtilization},
-			}}}},
+			input{PredictiveScalingConfiguration: &types.PredictiveScalingConfiguration{
+				MetricSpecifications: []types.PredictiveScalingMetricSpecification{{
+					TargetValue: new(50.0),
+					PredefinedMetricPairSpecification: &types.PredictiveScalingPredefinedMetricPair{
+						PredefinedMetricType: types.PredefinedMetricPairTypeASGCPUUtilization,
+					},
+				}}}},
 			field("PredictiveScalingConfiguration.Mode", "ForecastOnly"),
 			func(in *input) { in.ScalingAdjustment = aws.Int32(-1) },
 		},
@@ -162,8 +184,10 @@ func TestPolicies(t *testing.T) {
 
 func TestMetricsOfRetainedInstances(t *testing.T) {
 	s := withGroup(t)
-	metrics := []string{"GroupTerminatingRetainedInstances", "GroupTerminatingRetainedCapacity", "WarmPoolPendingRetainedCapacity", "WarmPoolTerminatingRetainedCapacity"}
-	s.Expect(s.asg.EnableMetricsCollection(s.ctx, &autoscaling.EnableMetricsCollectionInput{AutoScalingGroupName: s.name, Granularity: new("1Minute"), Metrics: metrics})).
+	metrics := []string{"GroupTerminatingRetainedInstances", "GroupTerminatingRetainedCapacity", "WarmPoolPendingRetainedCapacity",
+		"WarmPoolTerminatingRetainedCapacity"}
+	s.Expect(s.asg.EnableMetricsCollection(s.ctx,
+		&autoscaling.EnableMetricsCollectionInput{AutoScalingGroupName: s.name, Granularity: new("1Minute"), Metrics: metrics})).
 		Error().NotTo(HaveOccurred())
 	s.await(HaveField("EnabledMetrics", HaveLen(len(metrics))))
 }
@@ -175,6 +199,7 @@ func TestExecutingAPolicyStaysWithinTheBounds(t *testing.T) {
 	s.Expect(s.asg.PutScalingPolicy(s.ctx, &autoscaling.PutScalingPolicyInput{
 		AutoScalingGroupName: s.name, PolicyName: s.name, AdjustmentType: new("ChangeInCapacity"), ScalingAdjustment: aws.Int32(2),
 	})).Error().NotTo(HaveOccurred())
-	s.Expect(s.asg.ExecutePolicy(s.ctx, &autoscaling.ExecutePolicyInput{AutoScalingGroupName: s.name, PolicyName: s.name})).Error().NotTo(HaveOccurred())
+	s.Expect(s.asg.ExecutePolicy(s.ctx, &autoscaling.ExecutePolicyInput{AutoScalingGroupName: s.name, PolicyName: s.name})).Error().
+		NotTo(HaveOccurred())
 	s.await(field("DesiredCapacity", 1))
 }

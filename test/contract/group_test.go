@@ -23,7 +23,8 @@ func TestCreateEchoesDefaults(t *testing.T) {
 		field("LaunchTemplate.LaunchTemplateName", *s.name),
 		field("LaunchTemplate.LaunchTemplateId", *s.templateID),
 		HaveField("ServiceLinkedRoleARN", HaveValue(HaveSuffix("/AWSServiceRoleForAutoScaling"))),
-		HaveField("AutoScalingGroupARN", HaveValue(And(HavePrefix(*s.madeUp("autoscaling", "")), HaveSuffix(":autoScalingGroupName/"+*s.name)))),
+		HaveField("AutoScalingGroupARN",
+			HaveValue(And(HavePrefix(*s.madeUp("autoscaling", "")), HaveSuffix(":autoScalingGroupName/"+*s.name)))),
 		HaveField("AvailabilityZones", HaveLen(1)),
 		HaveField("Status", BeNil()),
 	))
@@ -147,8 +148,10 @@ func TestSizesOutsideTheBounds(t *testing.T) {
 
 	one := aws.Int32(1)
 	s.Expect(s.update(autoscaling.UpdateAutoScalingGroupInput{MinSize: one})).To(awserr.BeInvalid("greater than or equal to min bound"))
-	s.Expect(s.update(autoscaling.UpdateAutoScalingGroupInput{DesiredCapacity: one})).To(awserr.BeInvalid("must be between the specified min size"))
-	s.Expect(awserr.Of(s.asg.SetDesiredCapacity(s.ctx, &autoscaling.SetDesiredCapacityInput{AutoScalingGroupName: s.name, DesiredCapacity: one}))).
+	s.Expect(s.update(autoscaling.UpdateAutoScalingGroupInput{DesiredCapacity: one})).
+		To(awserr.BeInvalid("must be between the specified min size"))
+	s.Expect(awserr.Of(
+		s.asg.SetDesiredCapacity(s.ctx, &autoscaling.SetDesiredCapacityInput{AutoScalingGroupName: s.name, DesiredCapacity: one}))).
 		To(awserr.BeInvalid("above max value"))
 }
 
@@ -187,7 +190,8 @@ func TestMixedInstancesPolicy(t *testing.T) {
 	}
 	const path = "MixedInstancesPolicy.InstancesDistribution."
 	optimized := new("capacity-optimized")
-	s.Expect(distribute(types.InstancesDistribution{SpotAllocationStrategy: optimized, SpotInstancePools: aws.Int32(2)})).To(awserr.BeInvalid("SpotInstancePools"))
+	s.Expect(distribute(types.InstancesDistribution{SpotAllocationStrategy: optimized, SpotInstancePools: aws.Int32(2)})).
+		To(awserr.BeInvalid("SpotInstancePools"))
 	s.Expect(distribute(types.InstancesDistribution{SpotAllocationStrategy: optimized, SpotMaxPrice: new("0.5")})).To(Succeed())
 	s.await(HaveField(path+"SpotInstancePools", BeNil()), field(path+"SpotMaxPrice", "0.5"))
 
@@ -206,12 +210,14 @@ func TestDescribeGroups(t *testing.T) {
 	type input = autoscaling.DescribeAutoScalingGroupsInput
 	names, hundred := append(numbered(*s.name+"-%d", 99), *s.name), aws.Int32(100)
 
-	s.Expect(describe(input{AutoScalingGroupNames: names, MaxRecords: hundred})).To(HaveField("AutoScalingGroups", HaveLen(1)), "unknown names are skipped")
+	s.Expect(describe(input{AutoScalingGroupNames: names, MaxRecords: hundred})).To(HaveField("AutoScalingGroups", HaveLen(1)),
+		"unknown names are skipped")
 	s.Expect(awserr.Of(describe(input{AutoScalingGroupNames: names[:51]}))).To(awserr.BeInvalid(""))
 	s.Expect(awserr.Of(describe(input{AutoScalingGroupNames: append(names, "x"), MaxRecords: hundred}))).To(awserr.BeInvalid(""))
 	s.Expect(awserr.Of(describe(input{MaxRecords: aws.Int32(101)}))).To(awserr.BeInvalid(""))
 	s.Expect(awserr.Of(describe(input{NextToken: new("nonsense")}))).To(awserr.HaveCode("InvalidNextToken", ""))
-	s.Expect(awserr.Of(describe(input{AutoScalingGroupNames: names[:1], Filters: []types.Filter{{Name: new("tag-key"), Values: []string{"x"}}}}))).
+	s.Expect(awserr.Of(
+		describe(input{AutoScalingGroupNames: names[:1], Filters: []types.Filter{{Name: new("tag-key"), Values: []string{"x"}}}}))).
 		To(awserr.BeInvalid(""))
 }
 
@@ -227,6 +233,7 @@ func TestDeletion(t *testing.T) {
 	s.Expect(s.delete(true)).To(awserr.BeInvalid(""))
 
 	s.Expect(s.delete(false)).To(Succeed())
-	s.Eventually(s.update).WithArguments(autoscaling.UpdateAutoScalingGroupInput{MaxSize: aws.Int32(0)}).WithTimeout(s.patience).Should(awserr.BeInvalid("not found"))
+	s.Eventually(s.update).WithArguments(autoscaling.UpdateAutoScalingGroupInput{MaxSize: aws.Int32(0)}).WithTimeout(s.patience).
+		Should(awserr.BeInvalid("not found"))
 	s.await(BeZero())
 }

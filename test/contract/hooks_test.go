@@ -18,7 +18,8 @@ func (s *suite) hooks() (*autoscaling.DescribeLifecycleHooksOutput, error) {
 
 func (s *suite) putHook(target, role *string) error {
 	return awserr.Of(s.asg.PutLifecycleHook(s.ctx, &autoscaling.PutLifecycleHookInput{
-		AutoScalingGroupName: s.name, LifecycleHookName: new("drain"), LifecycleTransition: new(terminating), NotificationTargetARN: target, RoleARN: role,
+		AutoScalingGroupName: s.name, LifecycleHookName: new("drain"), LifecycleTransition: new(terminating), NotificationTargetARN: target,
+		RoleARN: role,
 	}))
 }
 
@@ -42,12 +43,15 @@ func TestLifecycleHooks(t *testing.T) {
 	}}
 	s.create(in)
 	put := func(heartbeat int32) error {
-		return awserr.Of(s.asg.PutLifecycleHook(s.ctx, &autoscaling.PutLifecycleHookInput{AutoScalingGroupName: s.name, LifecycleHookName: hook, HeartbeatTimeout: &heartbeat}))
+		return awserr.Of(s.asg.PutLifecycleHook(s.ctx,
+			&autoscaling.PutLifecycleHookInput{AutoScalingGroupName: s.name, LifecycleHookName: hook, HeartbeatTimeout: &heartbeat}))
 	}
-	s.Eventually(s.hooks).Should(HaveField("LifecycleHooks", ConsistOf(And(field("HeartbeatTimeout", 3600), field("GlobalTimeout", 172800), field("DefaultResult", "ABANDON")))))
+	s.Eventually(s.hooks).Should(HaveField("LifecycleHooks",
+		ConsistOf(And(field("HeartbeatTimeout", 3600), field("GlobalTimeout", 172800), field("DefaultResult", "ABANDON")))))
 	s.Expect(put(29)).To(awserr.BeInvalid(""))
 	s.Expect(put(30)).To(Succeed())
-	s.Eventually(s.hooks).Should(HaveField("LifecycleHooks", ConsistOf(And(field("HeartbeatTimeout", 30), field("GlobalTimeout", 3000), field("NotificationMetadata", "kept")))))
+	s.Eventually(s.hooks).Should(HaveField("LifecycleHooks",
+		ConsistOf(And(field("HeartbeatTimeout", 30), field("GlobalTimeout", 3000), field("NotificationMetadata", "kept")))))
 
 	remove := &autoscaling.DeleteLifecycleHookInput{AutoScalingGroupName: s.name, LifecycleHookName: hook}
 	s.Expect(s.asg.DeleteLifecycleHook(s.ctx, remove)).Error().NotTo(HaveOccurred())
@@ -96,7 +100,8 @@ func TestAHookKeepsItsRoleWhenItsTargetIsRemoved(t *testing.T) {
 	s.Expect(s.putHook(&s.topic, nil)).To(Succeed(), "an update need not repeat the role")
 	s.Expect(s.putHook(new(""), &s.hookRole)).To(awserr.BeInvalid("'NotificationTargetARN' parameter required"))
 	s.Expect(s.putHook(new(""), nil)).To(Succeed())
-	s.Eventually(s.hooks).Should(HaveField("LifecycleHooks", ConsistOf(And(HaveField("NotificationTargetARN", BeNil()), field("RoleARN", s.hookRole)))))
+	s.Eventually(s.hooks).
+		Should(HaveField("LifecycleHooks", ConsistOf(And(HaveField("NotificationTargetARN", BeNil()), field("RoleARN", s.hookRole)))))
 }
 
 func TestNoOpenLifecycleAction(t *testing.T) {
@@ -124,7 +129,8 @@ func TestALifecyclePolicyInTheCreateCallNeedsAHookThatAbandons(t *testing.T) {
 			in := s.minimal()
 			in.InstanceLifecyclePolicy, in.LifecycleHookSpecificationList = onAbandon(action), terminationHooks(1)
 			in.LifecycleHookSpecificationList[0].DefaultResult = new("CONTINUE")
-			s.Expect(awserr.Of(s.asg.CreateAutoScalingGroup(s.ctx, in))).To(awserr.HaveCode("InvalidQueryParameter", "default result ABANDON"))
+			s.Expect(awserr.Of(s.asg.CreateAutoScalingGroup(s.ctx, in))).
+				To(awserr.HaveCode("InvalidQueryParameter", "default result ABANDON"))
 			in.LifecycleHookSpecificationList[0].DefaultResult = new("ABANDON")
 			s.Expect(s.create(in)).To(field("InstanceLifecyclePolicy.RetentionTriggers.TerminateHookAbandon", action))
 		})
@@ -134,7 +140,8 @@ func TestALifecyclePolicyInTheCreateCallNeedsAHookThatAbandons(t *testing.T) {
 func TestRetentionRefusesAForcedDelete(t *testing.T) {
 	s := withGroup(t)
 	set := func(action types.RetentionAction) {
-		s.Expect(s.update(autoscaling.UpdateAutoScalingGroupInput{InstanceLifecyclePolicy: onAbandon(action)})).To(Succeed(), "an update needs no hook")
+		s.Expect(s.update(autoscaling.UpdateAutoScalingGroupInput{InstanceLifecyclePolicy: onAbandon(action)})).To(Succeed(),
+			"an update needs no hook")
 		s.await(field("InstanceLifecyclePolicy.RetentionTriggers.TerminateHookAbandon", action))
 	}
 	set(types.RetentionActionRetain)

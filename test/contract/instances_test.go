@@ -27,7 +27,8 @@ func withInstance(t *testing.T) (s *suite, id *string) {
 	// Even a forced delete would wait for the hooks.
 	t.Cleanup(func() {
 		for _, name := range []string{"hook-0", "hook-1", "drain"} {
-			_, _ = s.asg.DeleteLifecycleHook(s.ctx, &autoscaling.DeleteLifecycleHookInput{AutoScalingGroupName: s.name, LifecycleHookName: &name})
+			_, _ = s.asg.DeleteLifecycleHook(s.ctx,
+				&autoscaling.DeleteLifecycleHookInput{AutoScalingGroupName: s.name, LifecycleHookName: &name})
 		}
 	})
 	s.create(in)

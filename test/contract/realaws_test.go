@@ -28,7 +28,8 @@ func connect(t *testing.T) endpoint {
 		poll:        3 * time.Second,
 	}
 	if len(e.subnets) != 2 || e.image == "" || os.Getenv("AWS_REGION") == "" {
-		t.Fatal("set AWS_REGION, CONTRACT_IMAGE (an unencrypted x86-64 Amazon Linux AMI) and CONTRACT_SUBNETS (two subnets of one VPC in different zones, joined by a comma)")
+		t.Fatal("set AWS_REGION, CONTRACT_IMAGE (an unencrypted x86-64 Amazon Linux AMI) and CONTRACT_SUBNETS (two subnets of one VPC in " +
+			"different zones, joined by a comma)")
 	}
 	var err error
 	if e.config, err = config.LoadDefaultConfig(t.Context(), config.WithRetryMaxAttempts(8)); err != nil {

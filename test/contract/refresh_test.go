@@ -31,14 +31,16 @@ func (s *suite) awaitRefresh(status types.InstanceRefreshStatus) (latest types.I
 }
 
 func (s *suite) latestRefresh(g Gomega) types.InstanceRefresh {
-	out, err := s.asg.DescribeInstanceRefreshes(s.ctx, &autoscaling.DescribeInstanceRefreshesInput{AutoScalingGroupName: s.name, MaxRecords: aws.Int32(1)})
+	out, err := s.asg.DescribeInstanceRefreshes(s.ctx,
+		&autoscaling.DescribeInstanceRefreshesInput{AutoScalingGroupName: s.name, MaxRecords: aws.Int32(1)})
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(out.InstanceRefreshes).To(HaveLen(1))
 	return out.InstanceRefreshes[0]
 }
 
 func (s *suite) cancelRefresh(wait bool) error {
-	return awserr.Of(s.asg.CancelInstanceRefresh(s.ctx, &autoscaling.CancelInstanceRefreshInput{AutoScalingGroupName: s.name, WaitForTransitioningInstances: &wait}))
+	return awserr.Of(s.asg.CancelInstanceRefresh(s.ctx,
+		&autoscaling.CancelInstanceRefreshInput{AutoScalingGroupName: s.name, WaitForTransitioningInstances: &wait}))
 }
 
 func (s *suite) rollBack() error {
@@ -55,8 +57,10 @@ func TestDesiredConfigurationIsTakenOnlyOnSuccess(t *testing.T) {
 
 	s.Expect(s.startRefresh(s.version("2"), baking)).To(Succeed())
 	s.Expect(s.startRefresh(nil, types.RefreshPreferences{})).To(awserr.HaveCode("InstanceRefreshInProgress", ""))
-	s.Expect(s.update(autoscaling.UpdateAutoScalingGroupInput{LaunchTemplate: s.version("2")})).To(awserr.BeInvalid("active instance refresh"))
-	s.Expect(s.update(autoscaling.UpdateAutoScalingGroupInput{LaunchTemplate: s.version("1")})).To(Succeed(), "the group's own template is no change")
+	s.Expect(s.update(autoscaling.UpdateAutoScalingGroupInput{LaunchTemplate: s.version("2")})).
+		To(awserr.BeInvalid("active instance refresh"))
+	s.Expect(s.update(autoscaling.UpdateAutoScalingGroupInput{LaunchTemplate: s.version("1")})).To(Succeed(),
+		"the group's own template is no change")
 	s.Expect(s.update(autoscaling.UpdateAutoScalingGroupInput{DefaultCooldown: aws.Int32(1)})).To(Succeed())
 	s.Expect(s.putPool(pool{})).To(awserr.HaveCode("InstanceRefreshInProgress", ""))
 	s.Expect(s.cancelRefresh(true)).To(Succeed())
@@ -145,7 +149,8 @@ func TestRefreshWhileItsProcessIsSuspended(t *testing.T) {
 	s := withGroup(t)
 	resume := s.suspend("InstanceRefresh")
 	s.Expect(s.startRefresh(s.version("1"), types.RefreshPreferences{})).To(Succeed())
-	s.Eventually(s.latestRefresh).Should(And(field("Status", "Pending"), HaveField("StatusReason", HaveValue(ContainSubstring("suspended")))))
+	s.Eventually(s.latestRefresh).
+		Should(And(field("Status", "Pending"), HaveField("StatusReason", HaveValue(ContainSubstring("suspended")))))
 	s.Expect(s.rollBack()).To(awserr.HaveCode("ActiveInstanceRefreshNotFound", ""), "a pending refresh can only be cancelled")
 	s.Expect(s.cancelRefresh(true)).To(Succeed())
 	s.Expect(s.awaitRefresh(types.InstanceRefreshStatusCancelled).StartTime).To(BeNil())

@@ -30,7 +30,8 @@ func TestScheduledActions(t *testing.T) {
 	s := withGroup(t)
 	zero, tomorrow := aws.Int32(0), time.Now().Add(24*time.Hour).Truncate(time.Minute)
 
-	s.Expect(s.putSchedule("a", schedule{MinSize: zero, StartTime: new(time.Now().Add(-time.Hour))})).To(awserr.BeInvalid(""), "the start is past")
+	s.Expect(s.putSchedule("a", schedule{MinSize: zero, StartTime: new(time.Now().Add(-time.Hour))})).To(awserr.BeInvalid(""),
+		"the start is past")
 	s.Expect(s.putSchedule("a", schedule{StartTime: &tomorrow})).To(awserr.BeInvalid(""), "it sets no size")
 	s.Expect(s.putSchedule("a", schedule{MinSize: zero, StartTime: &tomorrow})).To(Succeed())
 	s.Expect(s.putSchedule("b", schedule{MinSize: zero, StartTime: &tomorrow})).To(awserr.HaveCode("AlreadyExists", ""))
@@ -41,7 +42,8 @@ func TestScheduledActions(t *testing.T) {
 		HaveField("StartTime", WithTransform(func(at *time.Time) string { return at.UTC().Format("Jan 2 15:04") }, Equal("Jan 1 03:00"))),
 	))), "a put replaces the action, and its start reads as the next run")
 
-	s.Expect(s.asg.DeleteScheduledAction(s.ctx, &autoscaling.DeleteScheduledActionInput{AutoScalingGroupName: s.name, ScheduledActionName: new("a")})).Error().NotTo(HaveOccurred())
+	s.Expect(s.asg.DeleteScheduledAction(s.ctx,
+		&autoscaling.DeleteScheduledActionInput{AutoScalingGroupName: s.name, ScheduledActionName: new("a")})).Error().NotTo(HaveOccurred())
 	s.Eventually(s.schedules).Should(HaveField("ScheduledUpdateGroupActions", BeEmpty()))
 }
 
@@ -73,14 +75,17 @@ func TestRecurrenceSpellings(t *testing.T) {
 			g.Expect(s.recur("a", recurrence)).To(Succeed())
 			g.Eventually(s.schedules, time.Minute, s.poll).Should(HaveField("ScheduledUpdateGroupActions", ConsistOf(And(
 				field("Recurrence", recurrence),
-				HaveField("StartTime", WithTransform(func(at *time.Time) string { return at.UTC().Format("Mon Jan 2 15:04") }, MatchRegexp(next))),
+				HaveField("StartTime",
+					WithTransform(func(at *time.Time) string { return at.UTC().Format("Mon Jan 2 15:04") }, MatchRegexp(next))),
 			))))
 		})
 	}
-	for _, recurrence := range []string{"0 3 ? * MON", "0 0 3 * * *", "cron(0 3 * * *)", "99 3 * * *", "0 3 * * 8", "0 3 L * *", "0 3 * * MON#1", "0 3 * * MONDAY", "@daily"} {
+	for _, recurrence := range []string{"0 3 ? * MON", "0 0 3 * * *", "cron(0 3 * * *)", "99 3 * * *", "0 3 * * 8", "0 3 L * *",
+		"0 3 * * MON#1", "0 3 * * MONDAY", "@daily"} {
 		t.Run(recurrence, func(t *testing.T) {
 			NewWithT(t).Expect(s.recur("a", recurrence)).To(awserr.BeInvalid("Given recurrence string"))
 		})
 	}
-	s.Expect(s.putSchedule("a", schedule{MinSize: aws.Int32(0), Recurrence: new("0 3 * * *"), TimeZone: new("Local")})).To(awserr.BeInvalid(""))
+	s.Expect(s.putSchedule("a", schedule{MinSize: aws.Int32(0), Recurrence: new("0 3 * * *"), TimeZone: new("Local")})).
+		To(awserr.BeInvalid(""))
 }

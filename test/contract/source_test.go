@@ -14,13 +14,19 @@ import (
 )
 
 var (
-	parameterImage = ec2types.RequestLaunchTemplateData{ImageId: new("resolve:ssm:/aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-x86_64")}
-	spotRequest    = ec2types.RequestLaunchTemplateData{InstanceMarketOptions: &ec2types.LaunchTemplateInstanceMarketOptionsRequest{MarketType: ec2types.MarketTypeSpot}}
-	reservedFirst  = []types.TargetCapacityType{types.TargetCapacityTypeCapacityBlock, types.TargetCapacityTypeOnDemand}
+	parameterImage = ec2types.RequestLaunchTemplateData{
+		ImageId: new("resolve:ssm:/aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-x86_64"),
+	}
+	spotRequest = ec2types.RequestLaunchTemplateData{
+		InstanceMarketOptions: &ec2types.LaunchTemplateInstanceMarketOptionsRequest{MarketType: ec2types.MarketTypeSpot},
+	}
+	reservedFirst = []types.TargetCapacityType{types.TargetCapacityTypeCapacityBlock, types.TargetCapacityTypeOnDemand}
 )
 
 func rootVolume(ebs ec2types.LaunchTemplateEbsBlockDeviceRequest) ec2types.RequestLaunchTemplateData {
-	return ec2types.RequestLaunchTemplateData{BlockDeviceMappings: []ec2types.LaunchTemplateBlockDeviceMappingRequest{{DeviceName: new("/dev/xvda"), Ebs: &ebs}}}
+	return ec2types.RequestLaunchTemplateData{
+		BlockDeviceMappings: []ec2types.LaunchTemplateBlockDeviceMappingRequest{{DeviceName: new("/dev/xvda"), Ebs: &ebs}},
+	}
 }
 
 func segments(orders ...[]types.TargetCapacityType) *types.InstancesDistribution {
@@ -71,23 +77,29 @@ func TestDistributionSegments(t *testing.T) {
 		return s.update(autoscaling.UpdateAutoScalingGroupInput{MixedInstancesPolicy: s.mixed(d)})
 	}
 	const path = "MixedInstancesPolicy.InstancesDistribution."
-	withSegments := And(HaveField(path+"DistributionSegments", HaveLen(1)), HaveField(path+"OnDemandBaseCapacity", BeNil()), HaveField(path+"OnDemandPercentageAboveBaseCapacity", BeNil()))
+	withSegments := And(HaveField(path+"DistributionSegments", HaveLen(1)), HaveField(path+"OnDemandBaseCapacity", BeNil()),
+		HaveField(path+"OnDemandPercentageAboveBaseCapacity", BeNil()))
 	without := HaveField(path+"DistributionSegments", BeEmpty())
 
 	s.Expect(distribute(segments(reservedFirst, reservedFirst))).To(awserr.BeInvalid(""), "one at most")
 	s.Expect(distribute(segments([]types.TargetCapacityType{reservedFirst[1], reservedFirst[0]}))).To(awserr.BeInvalid("must be the last"))
-	s.Expect(distribute(&types.InstancesDistribution{OnDemandAllocationStrategy: new("lowest-price"), OnDemandBaseCapacity: aws.Int32(1)})).To(Succeed())
+	s.Expect(distribute(&types.InstancesDistribution{OnDemandAllocationStrategy: new("lowest-price"), OnDemandBaseCapacity: aws.Int32(1)})).
+		To(Succeed())
 	s.Expect(distribute(segments(reservedFirst))).To(awserr.BeInvalid(""), "the strategy that the group has is not prioritized")
 
 	prioritized := segments(reservedFirst)
 	prioritized.OnDemandAllocationStrategy = new("prioritized")
 	both := segments(reservedFirst)
 	both.OnDemandBaseCapacity = aws.Int32(0)
-	for _, removal := range []*types.InstancesDistribution{{OnDemandBaseCapacity: aws.Int32(0)}, {OnDemandPercentageAboveBaseCapacity: aws.Int32(100)}, segments(), both} {
+	for _, removal := range []*types.InstancesDistribution{
+		{OnDemandBaseCapacity: aws.Int32(0)}, {OnDemandPercentageAboveBaseCapacity: aws.Int32(100)}, segments(), both,
+	} {
 		s.Expect(distribute(prioritized)).To(Succeed())
 		s.await(withSegments)
 		s.Expect(s.update(autoscaling.UpdateAutoScalingGroupInput{
-			CapacityReservationSpecification: &types.CapacityReservationSpecification{CapacityReservationPreference: types.CapacityReservationPreferenceNone},
+			CapacityReservationSpecification: &types.CapacityReservationSpecification{
+				CapacityReservationPreference: types.CapacityReservationPreferenceNone,
+			},
 		})).To(awserr.BeInvalid(""), "segments need the default preference")
 		s.Expect(distribute(removal)).To(Succeed())
 		s.await(without)
@@ -100,7 +112,8 @@ func TestAGroupKeepsTheIDOfADeletedTemplate(t *testing.T) {
 	in.LaunchTemplate = byName
 	s.create(in)
 	s.removeTemplate()
-	again, err := s.ec2.CreateLaunchTemplate(s.ctx, &ec2.CreateLaunchTemplateInput{LaunchTemplateName: s.name, LaunchTemplateData: s.data("t3.micro")})
+	again, err := s.ec2.CreateLaunchTemplate(s.ctx,
+		&ec2.CreateLaunchTemplateInput{LaunchTemplateName: s.name, LaunchTemplateData: s.data("t3.micro")})
 	s.Expect(err).NotTo(HaveOccurred())
 
 	s.Expect(s.update(autoscaling.UpdateAutoScalingGroupInput{MaxSize: aws.Int32(1)})).To(Succeed(), "a size is all that it checks")

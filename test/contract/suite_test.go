@@ -65,20 +65,23 @@ func newSuite(t *testing.T) *suite {
 	// Registered first, as a create may succeed although its reply is lost.
 	t.Cleanup(s.removeTemplate)
 	t.Cleanup(s.removeGroup)
-	out, err := s.ec2.CreateLaunchTemplate(s.ctx, &ec2.CreateLaunchTemplateInput{LaunchTemplateName: s.name, LaunchTemplateData: s.data("t3.micro")})
+	out, err := s.ec2.CreateLaunchTemplate(s.ctx,
+		&ec2.CreateLaunchTemplateInput{LaunchTemplateName: s.name, LaunchTemplateData: s.data("t3.micro")})
 	s.Expect(err).NotTo(HaveOccurred())
 	s.templateID = out.LaunchTemplate.LaunchTemplateId
 	s.caller, err = arn.Parse(*out.LaunchTemplate.CreatedBy)
 	s.Expect(err).NotTo(HaveOccurred())
 	s.Eventually(func() error {
-		return awserr.Of(s.ec2.DescribeLaunchTemplates(s.ctx, &ec2.DescribeLaunchTemplatesInput{LaunchTemplateIds: []string{*s.templateID}}))
+		return awserr.Of(
+			s.ec2.DescribeLaunchTemplates(s.ctx, &ec2.DescribeLaunchTemplatesInput{LaunchTemplateIds: []string{*s.templateID}}))
 	}).Should(Succeed())
 	return s
 }
 
 func (s *suite) removeTemplate() {
 	err := awserr.Of(s.ec2.DeleteLaunchTemplate(s.ctx, &ec2.DeleteLaunchTemplateInput{LaunchTemplateName: s.name}))
-	s.Expect(err).To(Or(Succeed(), awserr.HaveCode("InvalidLaunchTemplateName.NotFoundException", "")), "template %s is left behind", *s.name)
+	s.Expect(err).To(Or(Succeed(), awserr.HaveCode("InvalidLaunchTemplateName.NotFoundException", "")),
+		"template %s is left behind", *s.name)
 }
 
 func (s *suite) removeGroup() {
@@ -115,7 +118,9 @@ func (s *suite) versionWith(data ec2types.RequestLaunchTemplateData) *types.Laun
 
 // madeUp is the ARN of something that need not exist, in the caller's account.
 func (s *suite) madeUp(service, resource string) *string {
-	made := arn.ARN{Partition: s.caller.Partition, Service: service, Region: s.config.Region, AccountID: s.caller.AccountID, Resource: resource}
+	made := arn.ARN{
+		Partition: s.caller.Partition, Service: service, Region: s.config.Region, AccountID: s.caller.AccountID, Resource: resource,
+	}
 	if service == "iam" {
 		made.Region = ""
 	}
@@ -158,16 +163,21 @@ func (s *suite) update(in autoscaling.UpdateAutoScalingGroupInput) error {
 }
 
 func (s *suite) delete(force bool) error {
-	return awserr.Of(s.asg.DeleteAutoScalingGroup(s.ctx, &autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: s.name, ForceDelete: &force}))
+	return awserr.Of(
+		s.asg.DeleteAutoScalingGroup(s.ctx, &autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: s.name, ForceDelete: &force}))
 }
 
 // suspend returns once the group shows the process as suspended.
 func (s *suite) suspend(process string) (resume func()) {
 	s.t.Helper()
-	s.Expect(s.asg.SuspendProcesses(s.ctx, &autoscaling.SuspendProcessesInput{AutoScalingGroupName: s.name, ScalingProcesses: []string{process}})).Error().NotTo(HaveOccurred())
+	s.Expect(s.asg.SuspendProcesses(s.ctx, &autoscaling.SuspendProcessesInput{
+		AutoScalingGroupName: s.name, ScalingProcesses: []string{process},
+	})).Error().NotTo(HaveOccurred())
 	s.await(HaveField("SuspendedProcesses", ContainElement(field("ProcessName", process))))
 	return func() {
-		s.Expect(s.asg.ResumeProcesses(s.ctx, &autoscaling.ResumeProcessesInput{AutoScalingGroupName: s.name, ScalingProcesses: []string{process}})).Error().NotTo(HaveOccurred())
+		s.Expect(s.asg.ResumeProcesses(s.ctx, &autoscaling.ResumeProcessesInput{
+			AutoScalingGroupName: s.name, ScalingProcesses: []string{process},
+		})).Error().NotTo(HaveOccurred())
 	}
 }
 
@@ -175,7 +185,8 @@ func (s *suite) suspend(process string) (resume func()) {
 func (s *suite) await(matchers ...OmegaMatcher) (group types.AutoScalingGroup) {
 	s.t.Helper()
 	s.Eventually(func(g Gomega) types.AutoScalingGroup {
-		out, err := s.asg.DescribeAutoScalingGroups(s.ctx, &autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: []string{*s.name}})
+		out, err := s.asg.DescribeAutoScalingGroups(s.ctx,
+			&autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: []string{*s.name}})
 		g.Expect(err).NotTo(HaveOccurred())
 		group = append(out.AutoScalingGroups, types.AutoScalingGroup{})[0]
 		return group

@@ -24,7 +24,8 @@ func TestOnlyFiltersSkipUnknownTemplates(t *testing.T) {
 	s.Expect(s.templates(filter("launch-template-name", names...))).To(HaveField("LaunchTemplates", HaveLen(1)))
 	s.Expect(awserr.Of(s.templates(ec2.DescribeLaunchTemplatesInput{LaunchTemplateNames: names}))).
 		To(awserr.HaveCode("InvalidLaunchTemplateName.NotFoundException", ""))
-	s.Expect(awserr.Of(s.ec2.CreateLaunchTemplate(s.ctx, &ec2.CreateLaunchTemplateInput{LaunchTemplateName: s.name, LaunchTemplateData: s.data("t3.micro")}))).
+	s.Expect(awserr.Of(s.ec2.CreateLaunchTemplate(s.ctx,
+		&ec2.CreateLaunchTemplateInput{LaunchTemplateName: s.name, LaunchTemplateData: s.data("t3.micro")}))).
 		To(awserr.HaveCode("InvalidLaunchTemplateName.AlreadyExistsException", ""))
 
 	s.removeTemplate()
@@ -49,7 +50,8 @@ func TestVersions(t *testing.T) {
 		To(HaveField("LaunchTemplate", And(field("DefaultVersionNumber", 2), field("LatestVersionNumber", 3))))
 
 	s.Eventually(func(g Gomega) (ours []int64) {
-		pages := ec2.NewDescribeLaunchTemplateVersionsPaginator(s.ec2, &ec2.DescribeLaunchTemplateVersionsInput{Versions: []string{"$Latest", "$Default"}})
+		pages := ec2.NewDescribeLaunchTemplateVersionsPaginator(s.ec2,
+			&ec2.DescribeLaunchTemplateVersionsInput{Versions: []string{"$Latest", "$Default"}})
 		for pages.HasMorePages() {
 			page, err := pages.NextPage(s.ctx)
 			g.Expect(err).NotTo(HaveOccurred())
@@ -62,12 +64,14 @@ func TestVersions(t *testing.T) {
 		return ours
 	}).Should(ConsistOf(int64(2), int64(3)), "aliases alone sweep the region")
 
-	s.Expect(s.ec2.DeleteLaunchTemplateVersions(s.ctx, &ec2.DeleteLaunchTemplateVersionsInput{LaunchTemplateId: s.templateID, Versions: []string{"1", "9"}})).To(And(
+	s.Expect(s.ec2.DeleteLaunchTemplateVersions(s.ctx,
+		&ec2.DeleteLaunchTemplateVersionsInput{LaunchTemplateId: s.templateID, Versions: []string{"1", "9"}})).To(And(
 		HaveField("SuccessfullyDeletedLaunchTemplateVersions", ConsistOf(field("VersionNumber", 1))),
 		HaveField("UnsuccessfullyDeletedLaunchTemplateVersions", ConsistOf(field("VersionNumber", 9))),
 	))
 	s.Eventually(func() error {
-		return awserr.Of(s.ec2.DescribeLaunchTemplateVersions(s.ctx, &ec2.DescribeLaunchTemplateVersionsInput{LaunchTemplateId: s.templateID, Versions: []string{"1"}}))
+		return awserr.Of(s.ec2.DescribeLaunchTemplateVersions(s.ctx,
+			&ec2.DescribeLaunchTemplateVersionsInput{LaunchTemplateId: s.templateID, Versions: []string{"1"}}))
 	}).Should(awserr.HaveCode("InvalidLaunchTemplateId.VersionNotFound", ""))
 }
 
@@ -85,9 +89,11 @@ func TestClientTokens(t *testing.T) {
 func TestTemplateTags(t *testing.T) {
 	s := newSuite(t)
 	ids := []string{*s.templateID}
-	s.Expect(s.ec2.CreateTags(s.ctx, &ec2.CreateTagsInput{Resources: ids, Tags: []ec2types.Tag{{Key: new("kept"), Value: s.name}, {Key: new("gone"), Value: new("")}}})).
+	s.Expect(s.ec2.CreateTags(s.ctx,
+		&ec2.CreateTagsInput{Resources: ids, Tags: []ec2types.Tag{{Key: new("kept"), Value: s.name}, {Key: new("gone"), Value: new("")}}})).
 		Error().NotTo(HaveOccurred())
-	s.Expect(s.ec2.DeleteTags(s.ctx, &ec2.DeleteTagsInput{Resources: ids, Tags: []ec2types.Tag{{Key: new("kept"), Value: new("wrong")}, {Key: new("gone")}}})).
+	s.Expect(s.ec2.DeleteTags(s.ctx,
+		&ec2.DeleteTagsInput{Resources: ids, Tags: []ec2types.Tag{{Key: new("kept"), Value: new("wrong")}, {Key: new("gone")}}})).
 		Error().NotTo(HaveOccurred())
 	s.Eventually(s.templates).WithArguments(filter("tag:kept", *s.name+"*")).
 		Should(HaveField("LaunchTemplates", ConsistOf(HaveField("Tags", ConsistOf(field("Key", "kept"))))))
@@ -97,18 +103,23 @@ func TestTemplateTags(t *testing.T) {
 func TestNetworkPerformanceOptions(t *testing.T) {
 	s := newSuite(t)
 	data := s.data("m8g.large")
-	data.NetworkPerformanceOptions = &ec2types.LaunchTemplateNetworkPerformanceOptionsRequest{BandwidthWeighting: ec2types.InstanceBandwidthWeightingEbs1}
+	data.NetworkPerformanceOptions = &ec2types.LaunchTemplateNetworkPerformanceOptionsRequest{
+		BandwidthWeighting: ec2types.InstanceBandwidthWeightingEbs1,
+	}
 	s.Expect(s.addVersion(ec2.CreateLaunchTemplateVersionInput{LaunchTemplateData: data})).
 		To(field("LaunchTemplateData.NetworkPerformanceOptions.BandwidthWeighting", "ebs-1"))
 }
 
 func TestDescribeTagsFindsATemplate(t *testing.T) {
 	s := newSuite(t)
-	s.Expect(s.ec2.CreateTags(s.ctx, &ec2.CreateTagsInput{Resources: []string{*s.templateID}, Tags: []ec2types.Tag{{Key: new("owner"), Value: s.name}, {Key: new("other"), Value: new("")}}})).
+	s.Expect(s.ec2.CreateTags(s.ctx, &ec2.CreateTagsInput{
+		Resources: []string{*s.templateID}, Tags: []ec2types.Tag{{Key: new("owner"), Value: s.name}, {Key: new("other"), Value: new("")}},
+	})).
 		Error().NotTo(HaveOccurred())
 	tags := func(name, value string) (*ec2.DescribeTagsOutput, error) {
 		return s.ec2.DescribeTags(s.ctx, &ec2.DescribeTagsInput{Filters: []ec2types.Filter{
-			{Name: new("resource-type"), Values: []string{"launch-template"}}, {Name: new("key"), Values: []string{"owner"}}, {Name: &name, Values: []string{value}},
+			{Name: new("resource-type"), Values: []string{"launch-template"}}, {Name: new("key"), Values: []string{"owner"}},
+			{Name: &name, Values: []string{value}},
 		}})
 	}
 	ours := HaveField("Tags", ConsistOf(And(field("ResourceId", *s.templateID), field("Value", *s.name))))
@@ -117,5 +128,6 @@ func TestDescribeTagsFindsATemplate(t *testing.T) {
 	s.Expect(tags("value", *s.name+"-other")).To(HaveField("Tags", BeEmpty()))
 
 	s.removeTemplate()
-	s.Eventually(tags).WithArguments("resource-id", *s.templateID).Should(HaveField("Tags", BeEmpty()), "a deleted template's tags go, and its ID is no error")
+	s.Eventually(tags).WithArguments("resource-id", *s.templateID).Should(HaveField("Tags", BeEmpty()),
+		"a deleted template's tags go, and its ID is no error")
 }

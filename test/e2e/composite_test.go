@@ -37,7 +37,8 @@ func (c *cluster) record(t *testing.T, kind schema.GroupVersionKind, name string
 	var w watch.Interface
 	expect(t).Eventually(func() (err error) {
 		// From "0", since a watch from now can time out on a kind that has never had an object.
-		w, err = c.Client.Watch(t.Context(), list, client.InNamespace(metav1.NamespaceDefault), client.MatchingFields{"metadata.name": name},
+		w, err = c.Client.Watch(t.Context(), list, client.InNamespace(metav1.NamespaceDefault),
+			client.MatchingFields{"metadata.name": name},
 			&client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "0"}})
 		return err
 	}).Should(Succeed())

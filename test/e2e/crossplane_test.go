@@ -49,7 +49,8 @@ func startCrossplane(t *testing.T, coreArgs ...string) *cluster {
 	g.Expect(pkgv1.AddToScheme(c.Scheme)).To(Succeed())
 
 	g.Expect(c.Client.Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: systemNamespace}})).To(Succeed())
-	g.Expect(c.Client.Create(t.Context(), &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: systemNamespace, Name: "crossplane"}})).To(Succeed())
+	g.Expect(c.Client.Create(t.Context(),
+		&corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: systemNamespace, Name: "crossplane"}})).To(Succeed())
 
 	core := tool("crossplane-core")
 	env := []string{

@@ -47,7 +47,8 @@ func serveFunction(t *testing.T, c *cluster, r registry, name string, args ...st
 	g.Expect(c.Client.Create(t.Context(), secret)).To(Succeed())
 
 	address := freeAddress(t)
-	start(t, []string{"TLS_SERVER_CERTS_DIR=" + mount(t, secret.Data)}, pull(t, fn.Spec.Package).entrypoint, append(args, "--address", address)...)
+	start(t, []string{"TLS_SERVER_CERTS_DIR=" + mount(t, secret.Data)}, pull(t, fn.Spec.Package).entrypoint,
+		append(args, "--address", address)...)
 
 	g.Eventually(func(g Gomega) {
 		g.Expect(c.Client.Get(t.Context(), client.ObjectKeyFromObject(revision), revision)).To(Succeed())

@@ -26,7 +26,8 @@ const nextVersion = "v0.0.1-e2e"
 // testInstall has a cluster of its own, in which Crossplane makes the function's Deployment too.
 func testInstall(t *testing.T, r registry) {
 	c := startCrossplane(t, "--package-runtime=Deployment")
-	expect(t).Expect(c.Kubectl(t.Context(), "label", "namespace", systemNamespace, "pod-security.kubernetes.io/enforce=restricted")).Error().NotTo(HaveOccurred())
+	expect(t).Expect(c.Kubectl(t.Context(), "label", "namespace", systemNamespace, "pod-security.kubernetes.io/enforce=restricted")).
+		Error().NotTo(HaveOccurred())
 	takeOverAccount(t, c, r)
 	c.apply(t, r.localize(t, "cluster/install/*.yaml", "cluster/rbac/*.yaml"))
 
@@ -44,7 +45,8 @@ func takeOverAccount(t *testing.T, c *cluster, r registry) {
 	g.Expect(c.Kubectl(t.Context(), "apply", "-f", filepath.Join(release, config))).Error().NotTo(HaveOccurred())
 	c.apply(t, r.localize(t, "cluster/install/provider.yaml"))
 	g.Eventually(func() (string, error) {
-		return c.Kubectl(t.Context(), "-n", systemNamespace, "get", "serviceaccount", providerPackage, "-o", "jsonpath={.metadata.ownerReferences[0].kind}")
+		return c.Kubectl(t.Context(), "-n", systemNamespace, "get", "serviceaccount", providerPackage, "-o",
+			"jsonpath={.metadata.ownerReferences[0].kind}")
 	}).Should(Equal("ProviderRevision"))
 
 	// Once the provider is healthy, no reconcile with the old config is still under way.

@@ -51,7 +51,8 @@ func testNodePool(t *testing.T, c *cluster, sim *awssim.Sim, endpoint string) {
 	sim.ResetCalls()
 	const size = int32(7)
 	autoscaler := autoscaling.NewFromConfig(awssim.ClientConfig(endpoint, region, "AKIAAUTOSCALER"))
-	g.Expect(autoscaler.SetDesiredCapacity(ctx, &autoscaling.SetDesiredCapacityInput{AutoScalingGroupName: &name, DesiredCapacity: new(size)})).
+	g.Expect(
+		autoscaler.SetDesiredCapacity(ctx, &autoscaling.SetDesiredCapacityInput{AutoScalingGroupName: &name, DesiredCapacity: new(size)})).
 		Error().NotTo(HaveOccurred())
 
 	resized := func(g Gomega) {
@@ -69,7 +70,8 @@ func testNodePool(t *testing.T, c *cluster, sim *awssim.Sim, endpoint string) {
 	g.Expect(sim.Calls()).NotTo(ContainElement(And(HaveField("Write", true), Not(HaveField("AccessKeyID", "AKIAAUTOSCALER")))))
 
 	t.Log("An edit of the composite reaches AWS, and leaves the size alone")
-	g.Expect(c.Kubectl(ctx, "patch", "nodepool", "workers", "--type=merge", "--patch", `{"spec": {"maxSizePerZone": 20}}`)).Error().NotTo(HaveOccurred())
+	g.Expect(c.Kubectl(ctx, "patch", "nodepool", "workers", "--type=merge", "--patch", `{"spec": {"maxSizePerZone": 20}}`)).Error().
+		NotTo(HaveOccurred())
 	g.Eventually(func(g Gomega) {
 		live, _ := aws.Group(name)
 		g.Expect(live.MaxSize).To(HaveValue(BeEquivalentTo(20)))
@@ -83,7 +85,8 @@ func testNodePool(t *testing.T, c *cluster, sim *awssim.Sim, endpoint string) {
 	g.Expect(c.Kubectl(ctx, "annotate", template, "crossplane.io/paused=true")).Error().NotTo(HaveOccurred())
 	g.Expect(c.Kubectl(ctx, "wait", template, "--for=condition=Synced=False", "--timeout=3m")).Error().NotTo(HaveOccurred())
 	g.Expect(c.Kubectl(ctx, "patch", template, "--subresource=status", "--type=merge", "--patch",
-		`{"status": {"conditions": [{"type": "Ready", "status": "False", "reason": "Broken", "lastTransitionTime": "2020-01-01T00:00:00Z"}]}}`)).
+		`{"status": {"conditions": [{"type": "Ready", "status": "False", "reason": "Broken", "lastTransitionTime": `+
+			`"2020-01-01T00:00:00Z"}]}}`)).
 		Error().NotTo(HaveOccurred())
 	g.Eventually(h.condition(resourcesReady)).Should(HaveField("Message", HavePrefix("not ready: template (")))
 	g.Expect(c.Client.List(ctx, groups)).To(Succeed())

@@ -20,18 +20,23 @@ import (
 func testDrain(t *testing.T, c *cluster, sim *awssim.Sim) {
 	g, cloud := expect(t), sim.Region(region)
 	group := &v1beta1.AutoScalingGroup{ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceDefault, Name: "drained"}}
-	kubelets := kubelet.Start(kubelet.Options{Client: c.Client, Cloud: cloud, Groups: []string{group.Name}, Pool: "e2e", Namespace: group.Namespace})
+	kubelets := kubelet.Start(kubelet.Options{
+		Client: c.Client, Cloud: cloud, Groups: []string{group.Name}, Pool: "e2e", Namespace: group.Namespace,
+	})
 	t.Cleanup(kubelets.Stop)
 
 	manifests := read(t, "test/e2e/testdata/nodes.yaml")
 	c.apply(t, manifests)
-	g.Eventually(c.condition(t, group, xpv2.TypeReady)).Should(holds(), func() string { return group.GetCondition(xpv2.TypeSynced).Message })
+	g.Eventually(c.condition(t, group, xpv2.TypeReady)).Should(holds(),
+		func() string { return group.GetCondition(xpv2.TypeSynced).Message })
 	g.Eventually(c.condition(t, group, v1beta1.TypeClusterReachable)).Should(holds())
 
 	live, _ := cloud.Group(group.Name)
 	pod := &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{Namespace: group.Namespace, Name: "web"},
-		Spec:       corev1.PodSpec{NodeName: kubelets.NodeName(*live.Instances[0].InstanceId), Containers: []corev1.Container{{Name: "web", Image: "web"}}},
+		Spec: corev1.PodSpec{
+			NodeName: kubelets.NodeName(*live.Instances[0].InstanceId), Containers: []corev1.Container{{Name: "web", Image: "web"}},
+		},
 	}
 	g.Expect(c.Client.Create(t.Context(), pod)).To(Succeed())
 	get := func() (*corev1.Pod, error) {

@@ -94,7 +94,8 @@ func (c *cluster) startPod(t *testing.T, d *appsv1.Deployment) *stack.Process {
 	pod := d.Spec.Template.Spec
 	container := pod.Containers[0]
 
-	g.Expect(c.Client.Get(t.Context(), client.ObjectKey{Namespace: d.Namespace, Name: pod.ServiceAccountName}, &corev1.ServiceAccount{})).To(Succeed())
+	g.Expect(c.Client.Get(t.Context(), client.ObjectKey{Namespace: d.Namespace, Name: pod.ServiceAccountName}, &corev1.ServiceAccount{})).
+		To(Succeed())
 	access, err := c.ServiceAccount(t.Context(), d.Namespace, pod.ServiceAccountName)
 	g.Expect(err).NotTo(HaveOccurred())
 
@@ -143,7 +144,8 @@ func testReference(t *testing.T, c *cluster, sim *awssim.Sim) {
 	manifests := read(t, "test/e2e/testdata/reference.yaml")
 	c.apply(t, manifests)
 	group := &v1beta1.AutoScalingGroup{ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceDefault, Name: "referrer"}}
-	g.Eventually(c.condition(t, group, xpv2.TypeReady)).Should(holds(), func() string { return group.GetCondition(xpv2.TypeSynced).Message })
+	g.Eventually(c.condition(t, group, xpv2.TypeReady)).Should(holds(),
+		func() string { return group.GetCondition(xpv2.TypeSynced).Message })
 
 	live, _ := sim.Region(region).Group(group.Name)
 	g.Expect(live.VPCZoneIdentifier).To(HaveValue(Equal(subnet.Value)))

@@ -70,7 +70,9 @@ func testStages(t *testing.T, c *cluster) {
 		},
 		"context": {
 			context: `expectations: [{pattern: stage-.*, count: "3"}]`,
-			said:    []string{`not rendered: 2 of 3 matching "stage-.*"`, `not rendered: 1 of 3 matching "stage-.*"`, "3 of 3 resources are ready"},
+			said: []string{
+				`not rendered: 2 of 3 matching "stage-.*"`, `not rendered: 1 of 3 matching "stage-.*"`, "3 of 3 resources are ready",
+			},
 		},
 	} {
 		t.Run("once at the end with "+name, func(t *testing.T) {

@@ -44,7 +44,9 @@ type Driver[R engine.Resource, O, W any] struct {
 type GroupDriver = Driver[*v1beta1.AutoScalingGroup, v1beta1.AutoScalingGroupStatus, group.Writer]
 
 // New returns a driver that reaches the simulator through cfg. The resource must have no references.
-func New[R engine.Resource, O, W any](ctx context.Context, kind engine.Kind[R, O, W], mg R, cfg aws.Config, sim *awssim.Sim, timing clients.Timing) *Driver[R, O, W] {
+func New[R engine.Resource, O, W any](
+	ctx context.Context, kind engine.Kind[R, O, W], mg R, cfg aws.Config, sim *awssim.Sim, timing clients.Timing,
+) *Driver[R, O, W] {
 	d := &Driver[R, O, W]{
 		Resource: mg, Crashed: func() bool { return false },
 		ctx: ctx, kind: kind, target: new(wake.Queue).Target(client.ObjectKeyFromObject(mg)),

@@ -12,7 +12,8 @@ import (
 func TestStandbyFinishesWhatAKilledLeaderBegan(t *testing.T) {
 	const (
 		before = "forProvider: {scalingMode: External, desiredCapacity: 2, tags: [{key: old, value: a}]}"
-		after  = "forProvider: {scalingMode: External, desiredCapacity: 2, maxSize: 12, tags: [{key: new, value: b}], enabledMetrics: [GroupMinSize]}"
+		after  = "forProvider: {scalingMode: External, desiredCapacity: 2, maxSize: 12, tags: [{key: new, value: b}], enabledMetrics: " +
+			"[GroupMinSize]}"
 	)
 	moments := map[string]bool{"-accepted": true, "-lost": false}
 	s := newSite(t)

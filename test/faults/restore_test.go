@@ -17,7 +17,8 @@ type group = v1beta1.AutoScalingGroup
 
 func TestRestoreFromABackup(t *testing.T) {
 	const (
-		follows = `forProvider: {scalingMode: External, instanceRefresh: {}, launchTemplate: {launchTemplateName: null, version: null, launchTemplateIDRef: {name: nodes}}},
+		follows = `forProvider: {scalingMode: External, instanceRefresh: {}, launchTemplate: {launchTemplateName: null, version: null, ` +
+			`launchTemplateIDRef: {name: nodes}}},
 			initProvider: {desiredCapacity: 1}`
 		tagged = "forProvider: {tags: [{key: ours, value: a}]}"
 	)
@@ -55,7 +56,8 @@ func TestRestoreFromABackup(t *testing.T) {
 	s.Expect(s.Sizes("whole")()).To(Equal([3]int32{0, 5, 10}))
 
 	// It still knows which entries are its own, and that the groups are.
-	s.Expect(s.Kube.Client.Patch(s.Ctx, whole, client.RawPatch(client.Merge.Type(), []byte(`{"spec":{"forProvider":{"tags":null}}}`)))).To(Succeed())
+	s.Expect(s.Kube.Client.Patch(s.Ctx, whole, client.RawPatch(client.Merge.Type(), []byte(`{"spec":{"forProvider":{"tags":null}}}`)))).
+		To(Succeed())
 	s.Settle("whole")
 	s.Expect(s.Tags("whole")).To(And(HaveKey("theirs"), Not(HaveKey("ours"))))
 	for _, o := range []client.Object{whole, bare, template} {
@@ -69,7 +71,8 @@ func (s site) restore(o client.Object) {
 	s.t.Helper()
 	uid := o.GetUID()
 	lost, _ := o.DeepCopyObject().(client.Object)
-	s.Expect(s.Kube.Client.Patch(s.Ctx, lost, client.RawPatch(client.Merge.Type(), []byte(`{"metadata":{"finalizers":null}}`)))).To(Succeed())
+	s.Expect(s.Kube.Client.Patch(s.Ctx, lost, client.RawPatch(client.Merge.Type(), []byte(`{"metadata":{"finalizers":null}}`)))).
+		To(Succeed())
 	s.Eventually(s.Delete(lost)).Should(BeTrue())
 
 	o.SetUID("")

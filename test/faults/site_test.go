@@ -75,7 +75,8 @@ func siteOn(t *testing.T, k *stack.Kubernetes) site {
 	s.SetDefaultEventuallyTimeout(patience)
 	s.SetDefaultEventuallyPollingInterval(200 * time.Millisecond)
 	s.Apply(fmt.Sprintf(`{apiVersion: autoscaling.aws.m.crossplane.io/v1beta1, kind: ClusterProviderConfig, metadata: {name: default},
-  spec: {endpoint: {url: %q}, credentials: {source: Secret, secretRef: {namespace: %s, name: default, key: credentials}}}}`, s.Endpoint, s.Namespace))
+  spec: {endpoint: {url: %q}, credentials: {source: Secret, secretRef: {namespace: %s, name: default, key: credentials}}}}`, s.Endpoint,
+		s.Namespace))
 	return s
 }
 
@@ -98,7 +99,9 @@ func startReplica(t *testing.T, k *stack.Kubernetes, args ...string) replica {
 
 	p, err := stack.Start(stack.Command{
 		Path: path, Env: append(stack.OfflineEnv(), "KUBECONFIG="+k.Kubeconfig), Log: filepath.Join(t.TempDir(), "provider.log"),
-		Args: append([]string{"--poll=1s", "--debug", "--health-probe-bind-address=" + health, "--metrics-bind-address=" + metrics}, args...),
+		Args: append([]string{
+			"--poll=1s", "--debug", "--health-probe-bind-address=" + health, "--metrics-bind-address=" + metrics,
+		}, args...),
 	})
 	g.Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(func() {
@@ -149,7 +152,8 @@ func (s site) settleGroup(name string, specs ...string) {
 func (s site) applyTemplate(name, image string) {
 	s.t.Helper()
 	s.Apply(fmt.Sprintf(`{apiVersion: autoscaling.aws.m.crossplane.io/v1beta1, kind: LaunchTemplate, metadata: {name: %s},
-  spec: {%s, forProvider: {region: %s, launchTemplateData: {imageID: %s, instanceType: m5.large}}}}`, name, clusterConfig, harness.Region, image))
+  spec: {%s, forProvider: {region: %s, launchTemplateData: {imageID: %s, instanceType: m5.large}}}}`, name, clusterConfig,
+		harness.Region, image))
 }
 
 // settleTemplate waits until a template is synced at a version, and checks that AWS has no other beyond it.

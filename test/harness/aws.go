@@ -108,7 +108,8 @@ func (w *World) Tags(name string) map[string]string {
 // Resize sets a group's size as an autoscaler does.
 func (w *World) Resize(name string, size int32) {
 	w.t.Helper()
-	w.Expect(w.AWS.SetDesiredCapacity(w.Ctx, &autoscaling.SetDesiredCapacityInput{AutoScalingGroupName: &name, DesiredCapacity: &size})).Error().NotTo(gomega.HaveOccurred())
+	w.Expect(w.AWS.SetDesiredCapacity(w.Ctx, &autoscaling.SetDesiredCapacityInput{AutoScalingGroupName: &name, DesiredCapacity: &size})).
+		Error().NotTo(gomega.HaveOccurred())
 }
 
 // Change updates a group as another party.
@@ -130,7 +131,8 @@ func (w *World) Tag(name, key, value string) {
 func (w *World) MakeGroup(name string, size int32) {
 	w.t.Helper()
 	w.Expect(w.AWS.CreateAutoScalingGroup(w.Ctx, &autoscaling.CreateAutoScalingGroupInput{
-		AutoScalingGroupName: &name, MinSize: new(int32(0)), MaxSize: new(int32(10)), DesiredCapacity: &size, VPCZoneIdentifier: new("subnet-0a,subnet-0b"),
-		LaunchTemplate: &types.LaunchTemplateSpecification{LaunchTemplateName: new(Template), Version: new("1")},
+		AutoScalingGroupName: &name, MinSize: new(int32(0)), MaxSize: new(int32(10)), DesiredCapacity: &size,
+		VPCZoneIdentifier: new("subnet-0a,subnet-0b"),
+		LaunchTemplate:    &types.LaunchTemplateSpecification{LaunchTemplateName: new(Template), Version: new("1")},
 	})).Error().NotTo(gomega.HaveOccurred())
 }

@@ -143,7 +143,8 @@ func (w *World) Delete(o client.Object) (gone func() bool) {
 func (w *World) Events(name string) []string {
 	w.t.Helper()
 	var list corev1.EventList
-	w.Expect(w.Kube.Client.List(w.Ctx, &list, client.InNamespace(w.Namespace), client.MatchingFields{"involvedObject.name": name})).To(gomega.Succeed())
+	w.Expect(w.Kube.Client.List(w.Ctx, &list, client.InNamespace(w.Namespace), client.MatchingFields{"involvedObject.name": name})).
+		To(gomega.Succeed())
 	var out []string
 	for _, e := range list.Items {
 		out = append(out, slices.Repeat([]string{e.Reason + ": " + e.Message}, int(max(e.Count, 1)))...)
@@ -171,7 +172,8 @@ func HaveCondition(t xpv2.ConditionType, status bool, fragments ...string) gomeg
 		}
 		return fmt.Sprintf("%s=%s %s: %s", t, c.Status, c.Reason, c.Message)
 	}, gcustom.MakeMatcher(func(got string) (bool, error) {
-		return strings.HasPrefix(got, fmt.Sprintf("%s=%s ", t, want)) && !slices.ContainsFunc(fragments, func(f string) bool { return !strings.Contains(got, f) }), nil
+		return strings.HasPrefix(got, fmt.Sprintf("%s=%s ", t, want)) &&
+			!slices.ContainsFunc(fragments, func(f string) bool { return !strings.Contains(got, f) }), nil
 	}).WithMessage(fmt.Sprintf("be %s with %q", want, fragments)))
 }
 
@@ -182,6 +184,7 @@ func (w *World) Owner(name string) string {
 		return w.Namespace + "/" + name + "@" + w.options.ClusterID
 	}
 	id := &corev1.ConfigMap{}
-	w.Eventually(w.Kube.Client.Get).WithArguments(w.Ctx, client.ObjectKey{Namespace: "kube-system", Name: "provider-aws-autoscaling-cluster-id"}, id).Should(gomega.Succeed())
+	w.Eventually(w.Kube.Client.Get).WithArguments(w.Ctx,
+		client.ObjectKey{Namespace: "kube-system", Name: "provider-aws-autoscaling-cluster-id"}, id).Should(gomega.Succeed())
 	return w.Namespace + "/" + name + "@" + string(id.UID)
 }

@@ -188,12 +188,16 @@ func (w *World) Configure(namespace, name, accessKey string) {
 func (w *World) MakeTemplate(name string) (id string) {
 	w.t.Helper()
 	data := func(n int) *ec2types.RequestLaunchTemplateData {
-		return &ec2types.RequestLaunchTemplateData{ImageId: new("ami-" + strings.Repeat(fmt.Sprint(n), 8)), InstanceType: ec2types.InstanceTypeM5Large}
+		return &ec2types.RequestLaunchTemplateData{
+			ImageId: new("ami-" + strings.Repeat(fmt.Sprint(n), 8)), InstanceType: ec2types.InstanceTypeM5Large,
+		}
 	}
 	out, err := w.EC2.CreateLaunchTemplate(w.Ctx, &ec2.CreateLaunchTemplateInput{LaunchTemplateName: &name, LaunchTemplateData: data(1)})
 	w.Expect(err).NotTo(gomega.HaveOccurred())
 	for n := 2; n <= 3; n++ {
-		w.Expect(w.EC2.CreateLaunchTemplateVersion(w.Ctx, &ec2.CreateLaunchTemplateVersionInput{LaunchTemplateName: &name, LaunchTemplateData: data(n)})).Error().NotTo(gomega.HaveOccurred())
+		w.Expect(w.EC2.CreateLaunchTemplateVersion(w.Ctx, &ec2.CreateLaunchTemplateVersionInput{
+			LaunchTemplateName: &name, LaunchTemplateData: data(n),
+		})).Error().NotTo(gomega.HaveOccurred())
 	}
 	return *out.LaunchTemplate.LaunchTemplateId
 }
@@ -221,7 +225,8 @@ func (w *World) Start() {
 	ctx, cancel := context.WithCancel(w.Ctx)
 	w.Metrics = prometheus.NewRegistry()
 	options := controller.Options{
-		Logger: logging.NewLogrLogger(w.Log.logger()), Timing: cmp.Or(o.Timing, Timing), MaxReconcileRate: cmp.Or(o.Workers, 32), MaxAWSRate: cmp.Or(o.MaxAWSRate, 1000),
+		Logger: logging.NewLogrLogger(w.Log.logger()), Timing: cmp.Or(o.Timing, Timing), MaxReconcileRate: cmp.Or(o.Workers, 32),
+		MaxAWSRate:      cmp.Or(o.MaxAWSRate, 1000),
 		DefaultEndpoint: w.Endpoint, ClusterID: o.ClusterID, Metrics: w.Metrics,
 	}
 	if o.Provider != nil {

@@ -17,10 +17,12 @@ import (
 
 func (s subject) deleteInAWS() {
 	if s.template {
-		s.Expect(s.EC2.DeleteLaunchTemplate(s.Ctx, &ec2.DeleteLaunchTemplateInput{LaunchTemplateName: new(awsName)})).Error().NotTo(HaveOccurred())
+		s.Expect(s.EC2.DeleteLaunchTemplate(s.Ctx, &ec2.DeleteLaunchTemplateInput{LaunchTemplateName: new(awsName)})).Error().
+			NotTo(HaveOccurred())
 		return
 	}
-	s.Expect(s.AWS.DeleteAutoScalingGroup(s.Ctx, &autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: new(awsName)})).Error().NotTo(HaveOccurred())
+	s.Expect(s.AWS.DeleteAutoScalingGroup(s.Ctx, &autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: new(awsName)})).Error().
+		NotTo(HaveOccurred())
 }
 
 func TestAProxysReplyIsNoAbsence(t *testing.T) {
@@ -102,7 +104,9 @@ func scheduleCount(w *harness.World) func() int {
 }
 
 func deleteInitialSchedule(w *harness.World) {
-	w.Expect(w.AWS.DeleteScheduledAction(w.Ctx, &autoscaling.DeleteScheduledActionInput{AutoScalingGroupName: new(awsName), ScheduledActionName: new("once")})).Error().NotTo(HaveOccurred())
+	w.Expect(w.AWS.DeleteScheduledAction(w.Ctx, &autoscaling.DeleteScheduledActionInput{
+		AutoScalingGroupName: new(awsName), ScheduledActionName: new("once"),
+	})).Error().NotTo(HaveOccurred())
 }
 
 func TestACreateAfterAFalseAbsenceSendsNothingAgainAndSkipsNoRollout(t *testing.T) {
@@ -201,7 +205,9 @@ func TestOneEmptyListForgetsNoEntry(t *testing.T) {
 	w.Waits()
 	// The read after the edit plans the removal, and the one before the call is empty.
 	var reads atomic.Int32
-	w.Sim.Inject(awssim.Fault{Empty: true, Match: func(c awssim.Call) bool { return c.Operation == "DescribeLifecycleHooks" && reads.Add(1) == 2 }})
+	w.Sim.Inject(awssim.Fault{
+		Empty: true, Match: func(c awssim.Call) bool { return c.Operation == "DescribeLifecycleHooks" && reads.Add(1) == 2 },
+	})
 	w.ApplyGroup("g")
 	w.Eventually(w.Writes).Should(ContainElement("DeleteLifecycleHook"))
 }

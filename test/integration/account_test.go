@@ -21,9 +21,11 @@ const (
 // switchAccount gives the provider config the keys of an account in which the subject could be created.
 func switchAccount(w *harness.World) *awssim.Region {
 	w.Sim.RegisterKey(secondAccountKey, secondAccount)
-	w.Expect(ec2.NewFromConfig(awssim.ClientConfig(w.Endpoint, harness.Region, secondAccountKey)).CreateLaunchTemplate(w.Ctx, &ec2.CreateLaunchTemplateInput{
-		LaunchTemplateName: new(harness.Template), LaunchTemplateData: &ec2types.RequestLaunchTemplateData{ImageId: new("ami-11111111"), InstanceType: "m5.large"},
-	})).Error().NotTo(HaveOccurred())
+	w.Expect(ec2.NewFromConfig(awssim.ClientConfig(w.Endpoint, harness.Region, secondAccountKey)).CreateLaunchTemplate(w.Ctx,
+		&ec2.CreateLaunchTemplateInput{
+			LaunchTemplateName: new(harness.Template),
+			LaunchTemplateData: &ec2types.RequestLaunchTemplateData{ImageId: new("ami-11111111"), InstanceType: "m5.large"},
+		})).Error().NotTo(HaveOccurred())
 	w.Sim.ResetCalls()
 	w.Configure(w.Namespace, "default", secondAccountKey)
 	return w.Sim.AccountRegion(secondAccount, harness.Region)
@@ -88,7 +90,9 @@ func TestAResourceOfTheReleaseLearnsItsAccountWithNoWrite(t *testing.T) {
 
 func TestARefusedCreateBindsToNoAccount(t *testing.T) {
 	forBothKinds(t, func(s subject) {
-		s.Sim.Inject(awssim.Fault{Match: func(c awssim.Call) bool { return c.Write && c.AccessKeyID == harness.ProviderKey }, Code: "AccessDenied"})
+		s.Sim.Inject(awssim.Fault{
+			Match: func(c awssim.Call) bool { return c.Write && c.AccessKeyID == harness.ProviderKey }, Code: "AccessDenied",
+		})
 		s.apply()
 		s.refuses("AccessDenied")
 		second := switchAccount(s.World)

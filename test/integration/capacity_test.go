@@ -84,7 +84,8 @@ func TestExternalModeNeverSendsTheSize(t *testing.T) {
 		var size int32
 		for ; ctx.Err() == nil; time.Sleep(15 * time.Millisecond) {
 			next := size%7 + 3
-			if _, err := w.AWS.SetDesiredCapacity(w.Ctx, &autoscaling.SetDesiredCapacityInput{AutoScalingGroupName: new("g"), DesiredCapacity: &next}); err == nil {
+			if _, err := w.AWS.SetDesiredCapacity(w.Ctx,
+				&autoscaling.SetDesiredCapacityInput{AutoScalingGroupName: new("g"), DesiredCapacity: &next}); err == nil {
 				size = next
 			}
 		}
@@ -92,7 +93,8 @@ func TestExternalModeNeverSendsTheSize(t *testing.T) {
 	}()
 	edits := []string{
 		"maxSize: 20", "minSize: 1", "desiredCapacity: 1", `launchTemplate: {version: "2"}`, "vpcZoneIdentifier: [subnet-0c]",
-		"tags: [{key: a, value: b}]", "healthCheckGracePeriod: 30", "launchTemplate: null, mixedInstancesPolicy: {launchTemplate: {launchTemplateSpecification: {launchTemplateName: base}}}",
+		"tags: [{key: a, value: b}]", "healthCheckGracePeriod: 30",
+		"launchTemplate: null, mixedInstancesPolicy: {launchTemplate: {launchTemplateSpecification: {launchTemplateName: base}}}",
 	}
 	for _, edit := range edits {
 		w.SettleGroup("g", external, "forProvider: {"+edit+"}")
@@ -114,7 +116,8 @@ func TestEnforcedSizeIsPutBackOnce(t *testing.T) {
 	w.SettleGroup("g", "forProvider: {desiredCapacity: 2}")
 	w.Sim.ResetCalls()
 	w.Resize("g", 7)
-	w.Eventually(func() []string { return w.Events("g") }).Should(ContainElement("UpdatedExternalResource: Changed spec.forProvider.desiredCapacity from 7 to 2"))
+	w.Eventually(func() []string { return w.Events("g") }).
+		Should(ContainElement("UpdatedExternalResource: Changed spec.forProvider.desiredCapacity from 7 to 2"))
 	w.Waits()
 	w.Expect(w.Sent(update)).To(Equal([]params{{"DesiredCapacity": "2"}}))
 }
@@ -127,7 +130,8 @@ func TestInitialZeroIsSent(t *testing.T) {
 
 func TestInitProviderEditsAndRestartsWriteNothing(t *testing.T) {
 	w := world(t)
-	w.SettleGroup("g", "initProvider: {desiredCapacity: 1, defaultCooldown: 10, tags: [{key: a, value: b}], suspendedProcesses: [AZRebalance]}")
+	w.SettleGroup("g",
+		"initProvider: {desiredCapacity: 1, defaultCooldown: 10, tags: [{key: a, value: b}], suspendedProcesses: [AZRebalance]}")
 	w.Eventually(func() int { return len(w.Live("g").SuspendedProcesses) }).Should(Equal(1))
 	w.Eventually(func() map[string]string { return w.Group("g").Annotations }).ShouldNot(ContainElement(ContainSubstring("creating")))
 	w.Expect(w.Tags("g")).To(HaveKeyWithValue("a", "b"))
@@ -165,7 +169,8 @@ func TestLoweringTheMaximumWarns(t *testing.T) {
 	w.SettleGroup("g", "initProvider: {desiredCapacity: 6}")
 	w.SettleGroup("g", "forProvider: {maxSize: 2}")
 	w.Expect(w.Sizes("g")()).To(Equal([3]int32{0, 2, 2}))
-	w.Eventually(func() []string { return w.Events("g") }).Should(ContainElement(HavePrefix("DisruptiveChange: spec.forProvider.maxSize: 2 is under the live size of 6")))
+	w.Eventually(func() []string { return w.Events("g") }).
+		Should(ContainElement(HavePrefix("DisruptiveChange: spec.forProvider.maxSize: 2 is under the live size of 6")))
 }
 
 func TestGradualMaximumFollowsTheSizeDown(t *testing.T) {
@@ -191,13 +196,15 @@ func TestKubectlScaleAndGet(t *testing.T) {
 	w.Expect(w.Kube.Kubectl(w.Ctx, "-n", w.Namespace, "scale", "asg/g", "--replicas=3")).Error().NotTo(HaveOccurred())
 	w.Eventually(w.Watch("g")).Should(HaveField("Status.AtProvider.HealthyCapacity", HaveValue(BeEquivalentTo(3))))
 	w.Expect(w.Kube.Kubectl(w.Ctx, "-n", w.Namespace, "get", "asg")).To(MatchRegexp(
-		`NAME +SYNCED +READY +MODE +MIN +DESIRED +MAX +HEALTHY +VERSION +OUTDATED +ROLLOUT +AGE\ng +True +True +Managed +0 +3 +10 +3 +1 +0 `))
+		`NAME +SYNCED +READY +MODE +MIN +DESIRED +MAX +HEALTHY +VERSION +OUTDATED +ROLLOUT +AGE\ng +True +True +Managed +0 +3 +10 ` +
+			`+3 +1 +0 `))
 }
 
 func TestReadyDoesNotFlapWithAutoscaling(t *testing.T) {
 	w := world(t, harness.Options{Sim: awssim.Options{LaunchDelay: time.Hour}})
 	w.SettleGroup("g", "forProvider: {minSize: 1}, initProvider: {desiredCapacity: 2}")
-	w.Expect(w.Group("g")).To(And(harness.HaveCondition(xpv2.TypeReady, false), harness.HaveCondition(v1beta1.TypeAtCapacity, false, "0 of 2 healthy")))
+	w.Expect(w.Group("g")).
+		To(And(harness.HaveCondition(xpv2.TypeReady, false), harness.HaveCondition(v1beta1.TypeAtCapacity, false, "0 of 2 healthy")))
 	w.Sim.Advance(time.Hour)
 	w.Eventually(w.Watch("g")).Should(harness.HaveCondition(xpv2.TypeReady, true))
 
@@ -216,7 +223,8 @@ func TestWeightsCountAndTravelWithTheSizes(t *testing.T) {
 	w.SettleGroup("g", "forProvider: {desiredCapacity: 2}")
 	weighted := func(version string) string {
 		return `forProvider: {desiredCapacity: 8, launchTemplate: null, mixedInstancesPolicy: {launchTemplate: {
-			launchTemplateSpecification: {launchTemplateName: base, version: "` + version + `"}, overrides: [{instanceType: m5.xlarge, weightedCapacity: "4"}]}}}`
+			launchTemplateSpecification: {launchTemplateName: base, version: "` + version +
+			`"}, overrides: [{instanceType: m5.xlarge, weightedCapacity: "4"}]}}}`
 	}
 
 	// Eight unweighted instances would be four times the capacity that was asked for.

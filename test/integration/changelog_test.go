@@ -80,7 +80,8 @@ func TestChangeLogsHaveEachChangeAndNothingAtRest(t *testing.T) {
 			s.Eventually(s.Delete(s.get())).Should(BeTrue())
 			s.Expect(logs.all()).To(ContainElement(logged(v1alpha1.OperationType_OPERATION_TYPE_DELETE, "Delete"+kind)))
 			s.Expect(logs.all()).To(HaveEach(And(
-				HaveField("Provider", HavePrefix("provider-aws-autoscaling:")), HaveField("ApiVersion", "autoscaling.aws.m.crossplane.io/v1beta1"),
+				HaveField("Provider", HavePrefix("provider-aws-autoscaling:")),
+				HaveField("ApiVersion", "autoscaling.aws.m.crossplane.io/v1beta1"),
 				HaveField("Kind", kind), HaveField("Name", awsName), HaveField("ExternalName", awsName),
 				HaveField("Snapshot.Fields", HaveKey("spec")), HaveField("ErrorMessage", BeNil()))))
 		})
@@ -93,5 +94,6 @@ func TestChangeLogsHoldNothingBackAndTellOfFailures(t *testing.T) {
 
 	logs.serve(t)
 	w.ApplyGroup("bad", "forProvider: {launchTemplate: {launchTemplateName: absent}}")
-	w.Eventually(logs.all).Should(ContainElement(And(HaveField("Name", "bad"), HaveField("ErrorMessage", HaveValue(ContainSubstring("absent"))))))
+	w.Eventually(logs.all).
+		Should(ContainElement(And(HaveField("Name", "bad"), HaveField("ErrorMessage", HaveValue(ContainSubstring("absent"))))))
 }

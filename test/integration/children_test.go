@@ -20,7 +20,8 @@ const launchHook = `forProvider: {lifecycleHooks: [{lifecycleHookName: boot, lif
 
 func cpuPolicy(target int) string {
 	return fmt.Sprintf(`forProvider: {scalingPolicies: [{policyName: cpu, policyType: TargetTrackingScaling,
-		targetTrackingConfiguration: {targetValue: %d, predefinedMetricSpecification: {predefinedMetricType: ASGAverageCPUUtilization}}}]}`, target)
+		targetTrackingConfiguration: {targetValue: %d, predefinedMetricSpecification: {predefinedMetricType: ASGAverageCPUUtilization}}}]}`,
+		target)
 }
 
 // inCloud returns group g with its children, without a call.
@@ -42,7 +43,8 @@ func TestUnusedFacetsCostNoCall(t *testing.T) {
 
 func TestHookIsCreatedEditedAndRemoved(t *testing.T) {
 	w := world(t)
-	const topic = `notificationTargetARN: "arn:aws:sns:eu-west-1:123456789012:t", roleARN: "arn:aws:iam::123456789012:role/r", heartbeatTimeout: 60, notificationMetadata: m`
+	const topic = `notificationTargetARN: "arn:aws:sns:eu-west-1:123456789012:t", roleARN: "arn:aws:iam::123456789012:role/r", ` +
+		`heartbeatTimeout: 60, notificationMetadata: m`
 	w.SettleGroup("g", launchHook)
 	w.Expect(w.Sent(create)).To(ConsistOf(HaveKeyWithValue("LifecycleHookSpecificationList.member.1.LifecycleHookName", "boot")))
 	w.Expect(w.AWS.PutLifecycleHook(w.Ctx, &autoscaling.PutLifecycleHookInput{
@@ -52,7 +54,8 @@ func TestHookIsCreatedEditedAndRemoved(t *testing.T) {
 	w.SettleGroup("g", strings.Replace(launchHook, "boot,", "boot, "+topic+",", 1))
 	w.Expect(inCloud(w).LifecycleHooks[0].HeartbeatTimeout).To(HaveValue(BeEquivalentTo(60)))
 	w.SettleGroup("g", launchHook)
-	w.Expect(inCloud(w).LifecycleHooks[0]).To(And(HaveField("HeartbeatTimeout", HaveValue(BeEquivalentTo(3600))), HaveField("NotificationTargetARN", BeNil())))
+	w.Expect(inCloud(w).LifecycleHooks[0]).
+		To(And(HaveField("HeartbeatTimeout", HaveValue(BeEquivalentTo(3600))), HaveField("NotificationTargetARN", BeNil())))
 	w.SettleGroup("g")
 	w.Expect(w.Writes()).To(Equal([]string{create, "PutLifecycleHook", "PutLifecycleHook", "DeleteLifecycleHook"}))
 	w.Expect(inCloud(w).LifecycleHooks).To(ConsistOf(HaveField("LifecycleHookName", HaveValue(Equal("theirs")))))
@@ -61,9 +64,13 @@ func TestHookIsCreatedEditedAndRemoved(t *testing.T) {
 func TestChildrenDeletedFromOutsideComeBack(t *testing.T) {
 	w := world(t)
 	w.SettleGroup("g", launchHook, cpuPolicy(50))
-	w.Expect(w.AWS.DeleteLifecycleHook(w.Ctx, &autoscaling.DeleteLifecycleHookInput{AutoScalingGroupName: new("g"), LifecycleHookName: new("boot")})).Error().NotTo(HaveOccurred())
-	w.Expect(w.AWS.DeletePolicy(w.Ctx, &autoscaling.DeletePolicyInput{AutoScalingGroupName: new("g"), PolicyName: new("cpu")})).Error().NotTo(HaveOccurred())
-	w.Eventually(func() awssim.Group { return inCloud(w) }).Should(And(HaveField("LifecycleHooks", HaveLen(1)), HaveField("Policies", HaveLen(1))))
+	w.Expect(w.AWS.DeleteLifecycleHook(w.Ctx, &autoscaling.DeleteLifecycleHookInput{
+		AutoScalingGroupName: new("g"), LifecycleHookName: new("boot"),
+	})).Error().NotTo(HaveOccurred())
+	w.Expect(w.AWS.DeletePolicy(w.Ctx, &autoscaling.DeletePolicyInput{AutoScalingGroupName: new("g"), PolicyName: new("cpu")})).Error().
+		NotTo(HaveOccurred())
+	w.Eventually(func() awssim.Group { return inCloud(w) }).
+		Should(And(HaveField("LifecycleHooks", HaveLen(1)), HaveField("Policies", HaveLen(1))))
 }
 
 // unbounded leaves the bounds to scheduled actions.
@@ -73,7 +80,8 @@ func TestSchedulesSendOnlyTheirSizes(t *testing.T) {
 	w := world(t)
 	const put = "PutScheduledUpdateGroupAction"
 	w.SettleGroup("g", unbounded, `forProvider: {scheduledActions: [
-		{scheduledActionName: up, minSize: 2, recurrence: "0 8 * * *"}, {scheduledActionName: down, desiredCapacity: 0, recurrence: "0 20 * * *"}]}`)
+		{scheduledActionName: up, minSize: 2, recurrence: "0 8 * * *"}, {scheduledActionName: down, desiredCapacity: 0, recurrence: `+
+		`"0 20 * * *"}]}`)
 	w.Expect(w.Sent(put)).To(Equal([]params{
 		{"ScheduledActionName": "up", "MinSize": "2", "Recurrence": "0 8 * * *"},
 		{"ScheduledActionName": "down", "DesiredCapacity": "0", "Recurrence": "0 20 * * *"},
@@ -81,8 +89,10 @@ func TestSchedulesSendOnlyTheirSizes(t *testing.T) {
 
 	// One loses a member, and the other is renamed but keeps its time.
 	w.SettleGroup("g", unbounded, `forProvider: {scheduledActions: [
-		{scheduledActionName: up, maxSize: 9, recurrence: "0 8 * * *"}, {scheduledActionName: night, desiredCapacity: 0, recurrence: "0 20 * * *"}]}`)
-	w.Expect(inCloud(w).ScheduledActions).To(HaveExactElements(HaveField("ScheduledActionName", HaveValue(Equal("night"))), HaveField("MinSize", BeNil())))
+		{scheduledActionName: up, maxSize: 9, recurrence: "0 8 * * *"}, {scheduledActionName: night, desiredCapacity: 0, recurrence: `+
+		`"0 20 * * *"}]}`)
+	w.Expect(inCloud(w).ScheduledActions).
+		To(HaveExactElements(HaveField("ScheduledActionName", HaveValue(Equal("night"))), HaveField("MinSize", BeNil())))
 	w.Rests()
 }
 
@@ -94,7 +104,8 @@ func TestSchedulesThatRanAreNoDrift(t *testing.T) {
 		{scheduledActionName: once, minSize: 2, startTime: %q},
 		{scheduledActionName: long-ago, minSize: 1, startTime: "2020-01-01T00:00:00Z"},
 		{scheduledActionName: expired, minSize: 1, recurrence: "0 1 * * *", endTime: "2020-01-01T00:00:00Z"},
-		{scheduledActionName: daily, maxSize: 8, recurrence: "30 3 * * *", timeZone: Europe/Berlin, startTime: "2020-01-01T00:00:00+02:00"}]}`, soon.Format(time.RFC3339)))
+		{scheduledActionName: daily, maxSize: 8, recurrence: "30 3 * * *", timeZone: Europe/Berlin, startTime: `+
+		`"2020-01-01T00:00:00+02:00"}]}`, soon.Format(time.RFC3339)))
 	w.Eventually(func() bool { return time.Now().After(soon) }).Should(BeTrue())
 	w.Sim.ResetCalls()
 	w.Sim.Advance(49 * time.Hour)
@@ -121,9 +132,12 @@ func TestAllPolicyTypesRestAndShowTheirARNs(t *testing.T) {
 	w.SettleGroup("g", `forProvider: {scalingPolicies: [
 		{policyName: a-simple, adjustmentType: ExactCapacity, scalingAdjustment: 0, cooldown: 0, enabled: false},
 		{policyName: b-step, policyType: StepScaling, adjustmentType: PercentChangeInCapacity, minAdjustmentMagnitude: 2, stepAdjustments: [
-			{scalingAdjustment: 20, metricIntervalLowerBound: 10.5}, {scalingAdjustment: 10, metricIntervalLowerBound: 0, metricIntervalUpperBound: 10.5}]},
-		{policyName: c-track, policyType: TargetTrackingScaling, targetTrackingConfiguration: {targetValue: 0.5, customizedMetricSpecification: {metrics: [
-			{id: m, returnData: false, metricStat: {stat: Sum, metric: {metricName: Depth, namespace: Q, dimensions: [{name: b, value: "1"}, {name: a, value: "2"}]}}},
+			{scalingAdjustment: 20, metricIntervalLowerBound: 10.5}, {scalingAdjustment: 10, metricIntervalLowerBound: 0, `+
+		`metricIntervalUpperBound: 10.5}]},
+		{policyName: c-track, policyType: TargetTrackingScaling, targetTrackingConfiguration: {targetValue: 0.5, `+
+		`customizedMetricSpecification: {metrics: [
+			{id: m, returnData: false, metricStat: {stat: Sum, metric: {metricName: Depth, namespace: Q, dimensions: [{name: b, value: `+
+		`"1"}, {name: a, value: "2"}]}}},
 			{id: e, expression: "m / 2"}]}}},
 		{policyName: d-predict, policyType: PredictiveScaling, predictiveScalingConfiguration: {metricSpecifications: [
 			{targetValue: 40, predefinedMetricPairSpecification: {predefinedMetricType: ASGCPUUtilization}}]}}]}`)
@@ -157,7 +171,9 @@ func TestNotificationsAreKeyedByTopic(t *testing.T) {
 
 func TestWarmPoolIsPutResetAndRemoved(t *testing.T) {
 	w := world(t)
-	w.SettleGroup("g", "forProvider: {warmPool: {minSize: 1, maxGroupPreparedCapacity: 3, poolState: Running, instanceReusePolicy: {reuseOnScaleIn: true}}}")
+	w.SettleGroup("g",
+		"forProvider: {warmPool: {minSize: 1, maxGroupPreparedCapacity: 3, poolState: Running, instanceReusePolicy: "+
+			"{reuseOnScaleIn: true}}}")
 	w.SettleGroup("g", "forProvider: {warmPool: {minSize: 1}}")
 	pool := w.Live("g").WarmPoolConfiguration
 	w.Expect(pool).To(And(HaveField("PoolState", types.WarmPoolStateStopped), HaveField("MaxGroupPreparedCapacity", BeNil())))
@@ -197,7 +213,8 @@ func TestARefusedReplacementKeepsWhatWorks(t *testing.T) {
 		return `forProvider: {scheduledActions: [{scheduledActionName: s, desiredCapacity: 0, recurrence: "0 8 * * *", ` + fields + "}]}"
 	}
 	w.SettleGroup("g", cpuPolicy(50), schedule(`endTime: "2099-01-01T00:00:00Z"`))
-	w.ApplyGroup("g", strings.NewReplacer("cpu,", "other,", "ASGAverageCPUUtilization", "Typo").Replace(cpuPolicy(50)), schedule("timeZone: Europe/Typo"))
+	w.ApplyGroup("g", strings.NewReplacer("cpu,", "other,", "ASGAverageCPUUtilization", "Typo").Replace(cpuPolicy(50)),
+		schedule("timeZone: Europe/Typo"))
 	w.Eventually(w.Watch("g")).Should(harness.HaveCondition(xpv2.TypeSynced, false, "scalingPolicies[other]", "scheduledActions[s]"))
 	w.Expect(inCloud(w)).To(And(HaveField("Policies", HaveLen(1)), HaveField("ScheduledActions", HaveLen(1))))
 

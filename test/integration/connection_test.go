@@ -72,7 +72,8 @@ func TestConnectionDetailsAreWrittenOnlyOnAChange(t *testing.T) {
 
 func TestConnectionDetailsNeverOverwriteAnothersSecret(t *testing.T) {
 	forBothKinds(t, func(s subject) {
-		s.Apply(`{apiVersion: v1, kind: Secret, type: connection.crossplane.io/v1alpha1, metadata: {name: details}, stringData: {name: theirs}}`)
+		s.Apply(`{apiVersion: v1, kind: Secret, type: connection.crossplane.io/v1alpha1, metadata: {name: details}, stringData: ` +
+			`{name: theirs}}`)
 		s.apply(published)
 		s.refuses("spec.writeConnectionSecretToRef", "does not control")
 
@@ -82,7 +83,8 @@ func TestConnectionDetailsNeverOverwriteAnothersSecret(t *testing.T) {
 		s.refuses("does not control")
 		s.Requests.Reset()
 		s.Annotate(s.get(), meta.AnnotationKeyPollInterval, "1s")
-		s.Consistently(s.KubeWrites).ShouldNot(ContainElement(MatchRegexp("/secrets|/events|/"+s.name)), "the same failure is not written again")
+		s.Consistently(s.KubeWrites).ShouldNot(ContainElement(MatchRegexp("/secrets|/events|/"+s.name)),
+			"the same failure is not written again")
 		s.refuses("does not control")
 		s.Expect(s.connectionDetails()).To(Equal(params{"name": "theirs"}))
 

@@ -20,9 +20,11 @@ const create = "CreateAutoScalingGroup"
 
 func TestCreateOutlastsARefusedInstanceProfile(t *testing.T) {
 	w := world(t)
-	w.Expect(w.EC2.CreateLaunchTemplate(w.Ctx, &ec2.CreateLaunchTemplateInput{LaunchTemplateName: new("new"), LaunchTemplateData: &ec2types.RequestLaunchTemplateData{
-		ImageId: new("ami-11111111"), InstanceType: "m5.large", IamInstanceProfile: &ec2types.LaunchTemplateIamInstanceProfileSpecificationRequest{Name: new("nodes")},
-	}})).Error().NotTo(HaveOccurred())
+	w.Expect(w.EC2.CreateLaunchTemplate(w.Ctx,
+		&ec2.CreateLaunchTemplateInput{LaunchTemplateName: new("new"), LaunchTemplateData: &ec2types.RequestLaunchTemplateData{
+			ImageId: new("ami-11111111"), InstanceType: "m5.large",
+			IamInstanceProfile: &ec2types.LaunchTemplateIamInstanceProfileSpecificationRequest{Name: new("nodes")},
+		}})).Error().NotTo(HaveOccurred())
 	w.Cloud.RefuseInstanceProfile("nodes", w.Sim.Now().Add(time.Hour))
 	w.ApplyGroup("g", "forProvider: {launchTemplate: {launchTemplateName: new}}")
 	w.Eventually(w.Watch("g")).Should(harness.HaveCondition(xpv2.TypeSynced, false, "Invalid IAM Instance Profile"))
@@ -35,9 +37,11 @@ func TestCreateWaitsForANameThatIsBeingDeleted(t *testing.T) {
 	w := world(t, harness.Options{Sim: awssim.Options{DeleteDelay: time.Hour}})
 	w.MakeGroup("g", 0)
 	w.Tag("g", plan.OwnerTag, w.Owner("g"))
-	w.Expect(w.AWS.DeleteAutoScalingGroup(w.Ctx, &autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: new("g")})).Error().NotTo(HaveOccurred())
+	w.Expect(w.AWS.DeleteAutoScalingGroup(w.Ctx, &autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: new("g")})).Error().
+		NotTo(HaveOccurred())
 	w.ApplyGroup("g", "forProvider: {maxSize: 3}")
-	w.Eventually(w.Watch("g")).Should(And(harness.HaveCondition(xpv2.TypeReady, false), harness.HaveCondition(xpv2.TypeSynced, false, "AWS is deleting")))
+	w.Eventually(w.Watch("g")).
+		Should(And(harness.HaveCondition(xpv2.TypeReady, false), harness.HaveCondition(xpv2.TypeSynced, false, "AWS is deleting")))
 	w.Rests()
 	w.Sim.Advance(time.Hour)
 	w.Settle("g")
@@ -72,7 +76,9 @@ func TestAStaleReadAfterCreateNeitherRepeatsNorLeaks(t *testing.T) {
 	timing := harness.Timing
 	timing.Lag = time.Hour
 	w := world(t, harness.Options{Timing: timing})
-	catchUp := w.Sim.Inject(awssim.Fault{Match: func(c awssim.Call) bool { return c.AccessKeyID == harness.ProviderKey && !c.Write }, Stale: time.Hour})
+	catchUp := w.Sim.Inject(awssim.Fault{
+		Match: func(c awssim.Call) bool { return c.AccessKeyID == harness.ProviderKey && !c.Write }, Stale: time.Hour,
+	})
 	w.ApplyGroup("g")
 	w.Eventually(w.Writes).Should(HaveLen(1))
 	w.Polls(3)
@@ -87,14 +93,16 @@ func TestAStaleReadAfterCreateNeitherRepeatsNorLeaks(t *testing.T) {
 func TestAGroupThatVanishesIsMadeAgain(t *testing.T) {
 	w := world(t)
 	w.SettleGroup("g")
-	w.Expect(w.AWS.DeleteAutoScalingGroup(w.Ctx, &autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: new("g")})).Error().NotTo(HaveOccurred())
+	w.Expect(w.AWS.DeleteAutoScalingGroup(w.Ctx, &autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: new("g")})).Error().
+		NotTo(HaveOccurred())
 	w.Eventually(w.Writes).Should(Equal([]string{create, create}))
 }
 
 func TestAnImpossibleStartNamesItsField(t *testing.T) {
 	w := world(t)
 	w.ApplyGroup("g", "initProvider: {desiredCapacity: 11}")
-	w.Eventually(w.Watch("g")).Should(harness.HaveCondition(xpv2.TypeSynced, false, "spec.initProvider.desiredCapacity: the group cannot start at 11"))
+	w.Eventually(w.Watch("g")).
+		Should(harness.HaveCondition(xpv2.TypeSynced, false, "spec.initProvider.desiredCapacity: the group cannot start at 11"))
 	w.Expect(w.Writes()).To(BeEmpty())
 }
 
@@ -102,7 +110,8 @@ func TestForProviderWinsOnCreate(t *testing.T) {
 	w := world(t)
 	id := w.MakeTemplate("other")
 	w.SettleGroup("g", `forProvider: {defaultCooldown: 0, launchTemplate: {version: null}, tags: [{key: a, value: enforced}]},
-		initProvider: {defaultCooldown: 9, healthCheckGracePeriod: 7, availabilityZones: [eu-west-1c], launchTemplate: {launchTemplateID: `+id+`, version: "2"},
+		initProvider: {defaultCooldown: 9, healthCheckGracePeriod: 7, availabilityZones: [eu-west-1c], launchTemplate: {launchTemplateID: `+
+		id+`, version: "2"},
 		tags: [{key: a, value: initial}, {key: b, value: initial}]}`)
 	g := w.Live("g")
 	w.Expect([]int32{*g.DefaultCooldown, *g.HealthCheckGracePeriod}).To(Equal([]int32{0, 7}))

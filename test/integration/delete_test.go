@@ -52,7 +52,9 @@ func TestDeleteNamesItsBlocker(t *testing.T) {
 			message: "1 instance is protected from scale-in",
 			block: func(w *harness.World) func() {
 				protect := func(on bool, ids []string) {
-					w.Expect(w.AWS.SetInstanceProtection(w.Ctx, &autoscaling.SetInstanceProtectionInput{AutoScalingGroupName: name, InstanceIds: ids, ProtectedFromScaleIn: &on})).Error().NotTo(HaveOccurred())
+					w.Expect(w.AWS.SetInstanceProtection(w.Ctx, &autoscaling.SetInstanceProtectionInput{
+						AutoScalingGroupName: name, InstanceIds: ids, ProtectedFromScaleIn: &on,
+					})).Error().NotTo(HaveOccurred())
 				}
 				ids := instance(w)
 				protect(true, ids)
@@ -63,18 +65,25 @@ func TestDeleteNamesItsBlocker(t *testing.T) {
 			message: "1 instance is in standby",
 			block: func(w *harness.World) func() {
 				ids := instance(w)
-				w.Expect(w.AWS.EnterStandby(w.Ctx, &autoscaling.EnterStandbyInput{AutoScalingGroupName: name, InstanceIds: ids, ShouldDecrementDesiredCapacity: new(true)})).Error().NotTo(HaveOccurred())
+				w.Expect(w.AWS.EnterStandby(w.Ctx, &autoscaling.EnterStandbyInput{
+					AutoScalingGroupName: name, InstanceIds: ids, ShouldDecrementDesiredCapacity: new(true),
+				})).Error().NotTo(HaveOccurred())
 				return func() {
-					w.Expect(w.AWS.TerminateInstanceInAutoScalingGroup(w.Ctx, &autoscaling.TerminateInstanceInAutoScalingGroupInput{InstanceId: &ids[0], ShouldDecrementDesiredCapacity: new(false)})).Error().NotTo(HaveOccurred())
+					w.Expect(w.AWS.TerminateInstanceInAutoScalingGroup(w.Ctx, &autoscaling.TerminateInstanceInAutoScalingGroupInput{
+						InstanceId: &ids[0], ShouldDecrementDesiredCapacity: new(false),
+					})).Error().NotTo(HaveOccurred())
 				}
 			},
 		},
 		"Terminate suspended by an operator": {
 			message: "the Terminate process is suspended",
 			block: func(w *harness.World) func() {
-				w.Expect(w.AWS.SuspendProcesses(w.Ctx, &autoscaling.SuspendProcessesInput{AutoScalingGroupName: name, ScalingProcesses: []string{"Terminate"}})).Error().NotTo(HaveOccurred())
+				w.Expect(w.AWS.SuspendProcesses(w.Ctx, &autoscaling.SuspendProcessesInput{
+					AutoScalingGroupName: name, ScalingProcesses: []string{"Terminate"},
+				})).Error().NotTo(HaveOccurred())
 				return func() {
-					w.Expect(w.AWS.ResumeProcesses(w.Ctx, &autoscaling.ResumeProcessesInput{AutoScalingGroupName: name})).Error().NotTo(HaveOccurred())
+					w.Expect(w.AWS.ResumeProcesses(w.Ctx, &autoscaling.ResumeProcessesInput{AutoScalingGroupName: name})).Error().
+						NotTo(HaveOccurred())
 				}
 			},
 		},
@@ -98,7 +107,8 @@ func TestDeleteNamesItsBlocker(t *testing.T) {
 			},
 		},
 		"termination hook": {
-			spec: `forProvider: {lifecycleHooks: [{lifecycleHookName: drain, lifecycleTransition: "autoscaling:EC2_INSTANCE_TERMINATING"}]}`, message: "2 instances are waiting for a termination hook",
+			spec: `forProvider: {lifecycleHooks: [{lifecycleHookName: drain, lifecycleTransition: ` +
+				`"autoscaling:EC2_INSTANCE_TERMINATING"}]}`, message: "2 instances are waiting for a termination hook",
 			block: func(w *harness.World) func() { return func() { w.Sim.Advance(2 * time.Hour) } },
 		},
 		"running activity": {

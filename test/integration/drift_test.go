@@ -17,7 +17,8 @@ import (
 // mixed returns a spec whose launch source is a mixed policy with these members.
 func mixed(overrides, distribution string) string {
 	return fmt.Sprintf(`forProvider: {launchTemplate: null, mixedInstancesPolicy: {
-		launchTemplate: {launchTemplateSpecification: {launchTemplateName: base, version: "1"}, overrides: [%s]}, instancesDistribution: {%s}}}`, overrides, distribution)
+		launchTemplate: {launchTemplateSpecification: {launchTemplateName: base, version: "1"}, overrides: [%s]}, `+
+		`instancesDistribution: {%s}}}`, overrides, distribution)
 }
 
 // Each setting goes through the whole ownership table.
@@ -31,17 +32,24 @@ func TestOwnershipOfEachSetting(t *testing.T) {
 		{"context: c", params{"Context": "c"}, params{"Context": ""}},
 		{"defaultCooldown: 0", params{"DefaultCooldown": "0"}, params{"DefaultCooldown": "300"}},
 		{"defaultInstanceWarmup: 0", params{"DefaultInstanceWarmup": "0"}, params{"DefaultInstanceWarmup": "-1"}},
-		{"deletionProtection: prevent-force-deletion", params{"DeletionProtection": "prevent-force-deletion"}, params{"DeletionProtection": "none"}},
+		{"deletionProtection: prevent-force-deletion", params{"DeletionProtection": "prevent-force-deletion"}, params{
+			"DeletionProtection": "none",
+		}},
 		{`healthCheckType: "ELB,EC2,EBS"`, params{"HealthCheckType": "EBS,ELB"}, params{"HealthCheckType": "EC2"}},
 		{"healthCheckGracePeriod: 60", params{"HealthCheckGracePeriod": "60"}, params{"HealthCheckGracePeriod": "0"}},
 		{"maxInstanceLifetime: 86400", params{"MaxInstanceLifetime": "86400"}, params{"MaxInstanceLifetime": "0"}},
-		{"newInstancesProtectedFromScaleIn: true", params{"NewInstancesProtectedFromScaleIn": "true"}, params{"NewInstancesProtectedFromScaleIn": "false"}},
+		{"newInstancesProtectedFromScaleIn: true", params{"NewInstancesProtectedFromScaleIn": "true"}, params{
+			"NewInstancesProtectedFromScaleIn": "false",
+		}},
 		{"placementGroup: spread", params{"PlacementGroup": "spread"}, params{"PlacementGroup": ""}},
 		{`serviceLinkedRoleARN: "` + role + `_x"`, params{"ServiceLinkedRoleARN": role + "_x"}, params{"ServiceLinkedRoleARN": role}},
-		{"terminationPolicies: [OldestInstance]", params{"TerminationPolicies.member.1": "OldestInstance"}, params{"TerminationPolicies.member.1": "Default"}},
+		{"terminationPolicies: [OldestInstance]", params{"TerminationPolicies.member.1": "OldestInstance"}, params{
+			"TerminationPolicies.member.1": "Default",
+		}},
 		{
 			"instanceLifecyclePolicy: {retentionTriggers: {terminateHookAbandon: retain}}",
-			params{"InstanceLifecyclePolicy.RetentionTriggers.TerminateHookAbandon": "retain"}, params{"InstanceLifecyclePolicy.RetentionTriggers.TerminateHookAbandon": "terminate"},
+			params{"InstanceLifecyclePolicy.RetentionTriggers.TerminateHookAbandon": "retain"},
+			params{"InstanceLifecyclePolicy.RetentionTriggers.TerminateHookAbandon": "terminate"},
 		},
 		{
 			"instanceMaintenancePolicy: {minHealthyPercentage: 0, maxHealthyPercentage: 100}",
@@ -50,15 +58,19 @@ func TestOwnershipOfEachSetting(t *testing.T) {
 		},
 		{
 			"availabilityZoneDistribution: {capacityDistributionStrategy: balanced-only}",
-			params{"AvailabilityZoneDistribution.CapacityDistributionStrategy": "balanced-only"}, params{"AvailabilityZoneDistribution.CapacityDistributionStrategy": "balanced-best-effort"},
+			params{"AvailabilityZoneDistribution.CapacityDistributionStrategy": "balanced-only"},
+			params{"AvailabilityZoneDistribution.CapacityDistributionStrategy": "balanced-best-effort"},
 		},
 		{
 			"availabilityZoneImpairmentPolicy: {zonalShiftEnabled: true, impairedZoneHealthCheckBehavior: IgnoreUnhealthy}",
-			params{"AvailabilityZoneImpairmentPolicy.ZonalShiftEnabled": "true", "AvailabilityZoneImpairmentPolicy.ImpairedZoneHealthCheckBehavior": "IgnoreUnhealthy"},
-			params{"AvailabilityZoneImpairmentPolicy.ZonalShiftEnabled": "false", "AvailabilityZoneImpairmentPolicy.ImpairedZoneHealthCheckBehavior": "IgnoreUnhealthy"},
+			params{"AvailabilityZoneImpairmentPolicy.ZonalShiftEnabled": "true",
+				"AvailabilityZoneImpairmentPolicy.ImpairedZoneHealthCheckBehavior": "IgnoreUnhealthy"},
+			params{"AvailabilityZoneImpairmentPolicy.ZonalShiftEnabled": "false",
+				"AvailabilityZoneImpairmentPolicy.ImpairedZoneHealthCheckBehavior": "IgnoreUnhealthy"},
 		},
 		{
-			"capacityReservationSpecification: {capacityReservationPreference: capacity-reservations-first, capacityReservationTarget: {capacityReservationIDs: [cr-1]}}",
+			"capacityReservationSpecification: {capacityReservationPreference: capacity-reservations-first, capacityReservationTarget: " +
+				"{capacityReservationIDs: [cr-1]}}",
 			params{
 				"CapacityReservationSpecification.CapacityReservationPreference":                             "capacity-reservations-first",
 				"CapacityReservationSpecification.CapacityReservationTarget.CapacityReservationIds.member.1": "cr-1",
@@ -108,8 +120,10 @@ func TestZeroAndFalseAreValues(t *testing.T) {
 	spec := func(n int, on bool) []string {
 		return []string{
 			mixed("", fmt.Sprintf("onDemandBaseCapacity: %d, onDemandPercentageAboveBaseCapacity: %[1]d", n)),
-			fmt.Sprintf(`forProvider: {minSize: %d, maxSize: %[1]d, desiredCapacity: %[1]d, defaultCooldown: %[1]d, defaultInstanceWarmup: %[1]d, healthCheckGracePeriod: %[1]d,
-				maxInstanceLifetime: %[2]d, capacityRebalance: %[3]t, tags: [{key: k, value: v, propagateAtLaunch: %[3]t}]}`, n, n*86400, on),
+			fmt.Sprintf(`forProvider: {minSize: %d, maxSize: %[1]d, desiredCapacity: %[1]d, defaultCooldown: %[1]d, `+
+				`defaultInstanceWarmup: %[1]d, healthCheckGracePeriod: %[1]d,
+				maxInstanceLifetime: %[2]d, capacityRebalance: %[3]t, tags: [{key: k, value: v, propagateAtLaunch: %[3]t}]}`, n,
+				n*86400, on),
 		}
 	}
 	w.SettleGroup("g", spec(2, true)...)
@@ -117,7 +131,8 @@ func TestZeroAndFalseAreValues(t *testing.T) {
 	g := w.Live("g")
 	d := g.MixedInstancesPolicy.InstancesDistribution
 	w.Expect([]*int32{
-		g.MinSize, g.MaxSize, g.DesiredCapacity, g.DefaultCooldown, g.DefaultInstanceWarmup, g.HealthCheckGracePeriod, d.OnDemandBaseCapacity, d.OnDemandPercentageAboveBaseCapacity,
+		g.MinSize, g.MaxSize, g.DesiredCapacity, g.DefaultCooldown, g.DefaultInstanceWarmup, g.HealthCheckGracePeriod,
+		d.OnDemandBaseCapacity, d.OnDemandPercentageAboveBaseCapacity,
 	}).To(HaveEach(HaveValue(BeZero())))
 	w.Expect(plan.OrZero(g.MaxInstanceLifetime)).To(BeZero())
 	w.Expect(plan.OrZero(g.CapacityRebalance)).To(BeFalse())
@@ -141,8 +156,10 @@ func TestVersionAliasesAreNoDrift(t *testing.T) {
 
 func TestOrderIsAChange(t *testing.T) {
 	w := world(t)
-	w.SettleGroup("g", mixed("{instanceType: m5.large}, {instanceType: c5.large}", ""), "forProvider: {terminationPolicies: [OldestInstance, Default]}")
-	w.SettleGroup("g", mixed("{instanceType: c5.large}, {instanceType: m5.large}", ""), "forProvider: {terminationPolicies: [Default, OldestInstance]}")
+	w.SettleGroup("g", mixed("{instanceType: m5.large}, {instanceType: c5.large}", ""),
+		"forProvider: {terminationPolicies: [OldestInstance, Default]}")
+	w.SettleGroup("g", mixed("{instanceType: c5.large}, {instanceType: m5.large}", ""),
+		"forProvider: {terminationPolicies: [Default, OldestInstance]}")
 	g := w.Live("g")
 	w.Expect(g.TerminationPolicies).To(Equal([]string{"Default", "OldestInstance"}))
 	w.Expect(g.MixedInstancesPolicy.LaunchTemplate.Overrides[0].InstanceType).To(HaveValue(Equal("c5.large")))
@@ -170,11 +187,13 @@ func TestMixedPolicyKeepsMembersThatOthersSet(t *testing.T) {
 	w := world(t)
 	w.SettleGroup("g", mixed("{instanceType: m5.large}", ""))
 	policy := w.Live("g").MixedInstancesPolicy
-	policy.LaunchTemplate.LaunchTemplateSpecification.LaunchTemplateId, policy.InstancesDistribution.OnDemandBaseCapacity = nil, new(int32(3))
+	policy.LaunchTemplate.LaunchTemplateSpecification.LaunchTemplateId, policy.InstancesDistribution.OnDemandBaseCapacity = nil,
+		new(int32(3))
 	w.Change("g", autoscaling.UpdateAutoScalingGroupInput{MixedInstancesPolicy: policy})
 
 	// Requirements also need another On-Demand strategy than the one that AWS echoes.
-	w.SettleGroup("g", mixed("{instanceRequirements: {vcpuCount: {min: 2}, memoryMiB: {min: 0}, cpuManufacturers: [intel, amd], acceleratorCount: {}}}", ""))
+	w.SettleGroup("g", mixed(
+		"{instanceRequirements: {vcpuCount: {min: 2}, memoryMiB: {min: 0}, cpuManufacturers: [intel, amd], acceleratorCount: {}}}", ""))
 	w.Expect(w.Live("g").MixedInstancesPolicy.InstancesDistribution.OnDemandBaseCapacity).To(HaveValue(BeEquivalentTo(3)))
 	w.Rests()
 }
@@ -197,7 +216,8 @@ func TestObserveOnlyReportsDrift(t *testing.T) {
 	w.MakeGroup("g", 1)
 	w.Tag("g", plan.OwnerTag, "someone/else")
 	w.ApplyGroup("g", "managementPolicies: [Observe], forProvider: {maxSize: 4, minSize: null, launchTemplate: null}")
-	w.Eventually(w.Watch("g")).Should(HaveField("Status.Drift", Equal([]v1beta1.Drift{{Path: "spec.forProvider.maxSize", Desired: "4", Observed: "10"}})))
+	w.Eventually(w.Watch("g")).
+		Should(HaveField("Status.Drift", Equal([]v1beta1.Drift{{Path: "spec.forProvider.maxSize", Desired: "4", Observed: "10"}})))
 	w.Expect(w.Group("g")).To(And(harness.HaveCondition(xpv2.TypeSynced, true), harness.HaveCondition(xpv2.TypeReady, true)))
 	w.Eventually(w.Delete(w.Group("g"))).Should(BeTrue())
 	w.Expect(w.Writes()).To(BeEmpty())
@@ -206,7 +226,9 @@ func TestObserveOnlyReportsDrift(t *testing.T) {
 func TestOneBadValueHoldsBackNothingElse(t *testing.T) {
 	w := world(t)
 	w.SettleGroup("g")
-	w.Sim.Inject(awssim.Fault{Match: awssim.Operation("PutLifecycleHook"), Code: "ValidationError", Message: "Unable to publish test message"})
+	w.Sim.Inject(awssim.Fault{
+		Match: awssim.Operation("PutLifecycleHook"), Code: "ValidationError", Message: "Unable to publish test message",
+	})
 	w.Sim.Inject(awssim.Fault{Match: awssim.Operation("DescribePolicies"), Code: "AccessDenied"})
 	w.ApplyGroup("g", launchHook, cpuPolicy(50), `forProvider: {maxSize: 7, launchTemplate: {version: "9"}, tags: [{key: a, value: b}]}`)
 	w.Eventually(w.Watch("g")).Should(harness.HaveCondition(xpv2.TypeSynced, false,
@@ -227,11 +249,13 @@ func TestAFightIsPacedAndReported(t *testing.T) {
 	w := world(t)
 	w.SettleGroup("g", "forProvider: {desiredCapacity: 2}")
 	resize := func(awssim.Call) {
-		_, _ = w.AWS.SetDesiredCapacity(w.Ctx, &autoscaling.SetDesiredCapacityInput{AutoScalingGroupName: new("g"), DesiredCapacity: new(int32(5))})
+		_, _ = w.AWS.SetDesiredCapacity(w.Ctx,
+			&autoscaling.SetDesiredCapacityInput{AutoScalingGroupName: new("g"), DesiredCapacity: new(int32(5))})
 	}
 	stop := w.Sim.Inject(awssim.Fault{Match: awssim.Operation(update), AfterApply: true, Hook: resize})
 	w.Resize("g", 5)
-	w.Eventually(w.Watch("g")).Should(harness.HaveCondition(xpv2.TypeSynced, false, "another party may be undoing it (spec.forProvider.desiredCapacity)"))
+	w.Eventually(w.Watch("g")).
+		Should(harness.HaveCondition(xpv2.TypeSynced, false, "another party may be undoing it (spec.forProvider.desiredCapacity)"))
 	stop()
 	w.Settle("g")
 }

@@ -11,15 +11,18 @@ import (
 
 func TestServerSideApplyEmptiesAnObject(t *testing.T) {
 	w := world(t, harness.Options{Stopped: true})
-	const mixedPolicy = "launchTemplate: null, mixedInstancesPolicy: {launchTemplate: {launchTemplateSpecification: {launchTemplateName: base}}, "
+	const mixedPolicy = "launchTemplate: null, mixedInstancesPolicy: {launchTemplate: {launchTemplateSpecification: " +
+		"{launchTemplateName: base}}, "
 	for i, c := range [][2]string{
 		{"instanceRefresh: {paused: true}", "instanceRefresh: {}"},
 		{"instanceRefresh: {sequence: {name: prod, wave: 1}}", "instanceRefresh: {}"},
 		{"instanceRefresh: {preferences: {bakeTime: 1}}", "instanceRefresh: {preferences: {}}"},
 		{"warmPool: {minSize: 1}", "warmPool: {}"},
-		{"vpcZoneIdentifier: null, vpcZoneIdentifierSelector: {matchLabels: {a: b}}", "vpcZoneIdentifier: null, vpcZoneIdentifierSelector: {}"},
+		{"vpcZoneIdentifier: null, vpcZoneIdentifierSelector: {matchLabels: {a: b}}",
+			"vpcZoneIdentifier: null, vpcZoneIdentifierSelector: {}"},
 		{mixedPolicy + "instancesDistribution: {onDemandBaseCapacity: 1}}", mixedPolicy + "instancesDistribution: {}}"},
-		{"scalingMode: External, clusterAutoscaler: {clusterName: a, labels: {a: b}}", "scalingMode: External, clusterAutoscaler: {clusterName: a, labels: {}}"},
+		{"scalingMode: External, clusterAutoscaler: {clusterName: a, labels: {a: b}}",
+			"scalingMode: External, clusterAutoscaler: {clusterName: a, labels: {}}"},
 		{"tags: [{key: a, value: b}]", "tags: []"},
 	} {
 		for _, fields := range c {

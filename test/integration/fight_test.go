@@ -66,7 +66,8 @@ func TestWhatAWSRefusedWasNeverOurs(t *testing.T) {
 		"crashed before the answer": func(w *harness.World) {
 			sent, stopped := make(chan struct{}), make(chan struct{})
 			defer close(stopped)
-			w.Sim.Inject(awssim.Fault{Match: awssim.Operation("PutLifecycleHook"), Code: "ValidationError", Times: 1, Hook: func(awssim.Call) { close(sent); <-stopped }})
+			w.Sim.Inject(awssim.Fault{Match: awssim.Operation("PutLifecycleHook"), Code: "ValidationError", Times: 1,
+				Hook: func(awssim.Call) { close(sent); <-stopped }})
 			w.ApplyGroup("g", edit)
 			w.Eventually(sent).Should(BeClosed())
 			w.Stop()
@@ -78,7 +79,8 @@ func TestWhatAWSRefusedWasNeverOurs(t *testing.T) {
 			w.Tag("g", "team", "theirs")
 			w.Change("g", autoscaling.UpdateAutoScalingGroupInput{TerminationPolicies: []string{"OldestInstance"}})
 			w.Expect(w.AWS.PutLifecycleHook(w.Ctx, &autoscaling.PutLifecycleHookInput{
-				AutoScalingGroupName: new("g"), LifecycleHookName: new("nth"), LifecycleTransition: new("autoscaling:EC2_INSTANCE_TERMINATING"),
+				AutoScalingGroupName: new("g"), LifecycleHookName: new("nth"),
+				LifecycleTransition: new("autoscaling:EC2_INSTANCE_TERMINATING"),
 			})).Error().NotTo(HaveOccurred())
 			refuse(w)
 
@@ -93,7 +95,8 @@ func TestWhatAWSRefusedWasNeverOurs(t *testing.T) {
 
 func TestAnExtremePollIntervalIsHarmless(t *testing.T) {
 	w := world(t)
-	w.SettleGroup("g", `forProvider: {lifecycleHooks: [{lifecycleHookName: h, lifecycleTransition: "autoscaling:EC2_INSTANCE_TERMINATING"}]}`)
+	w.SettleGroup("g",
+		`forProvider: {lifecycleHooks: [{lifecycleHookName: h, lifecycleTransition: "autoscaling:EC2_INSTANCE_TERMINATING"}]}`)
 	w.Annotate(w.Group("g"), "crossplane.io/poll-interval", "999999h")
 	w.Eventually(func() int {
 		w.Sim.ResetCalls()

@@ -22,28 +22,34 @@ import (
 // release is closed. The API server has by then decided to ignore finalizers.
 func (s subject) holdDeletes(release <-chan struct{}) (held <-chan struct{}) {
 	dryRuns, reached := make(chan struct{}, 100), make(chan struct{}, 100)
-	server := httptest.NewTLSServer(&admission.Webhook{Handler: admission.HandlerFunc(func(ctx context.Context, r admission.Request) admission.Response {
-		if *r.DryRun {
-			dryRuns <- struct{}{}
+	server := httptest.NewTLSServer(
+		&admission.Webhook{Handler: admission.HandlerFunc(func(ctx context.Context, r admission.Request) admission.Response {
+			if *r.DryRun {
+				dryRuns <- struct{}{}
+				return admission.Allowed("")
+			}
+			reached <- struct{}{}
+			select {
+			case <-release:
+			case <-ctx.Done():
+			}
 			return admission.Allowed("")
-		}
-		reached <- struct{}{}
-		select {
-		case <-release:
-		case <-ctx.Done():
-		}
-		return admission.Allowed("")
-	})})
+		})})
 	context.AfterFunc(s.Ctx, server.Close)
 	s.Expect(s.Kube.Client.Create(s.Ctx, &admissionv1.ValidatingWebhookConfiguration{
 		ObjectMeta: metav1.ObjectMeta{Name: s.Namespace},
 		Webhooks: []admissionv1.ValidatingWebhook{{
-			Name: "slow.example.org", AdmissionReviewVersions: []string{"v1"}, SideEffects: new(admissionv1.SideEffectClassNone), TimeoutSeconds: new(int32(30)),
-			ClientConfig:      admissionv1.WebhookClientConfig{URL: &server.URL, CABundle: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})},
+			Name: "slow.example.org", AdmissionReviewVersions: []string{"v1"}, SideEffects: new(admissionv1.SideEffectClassNone),
+			TimeoutSeconds: new(int32(30)),
+			ClientConfig: admissionv1.WebhookClientConfig{
+				URL: &server.URL, CABundle: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}),
+			},
 			NamespaceSelector: &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: s.Namespace}},
 			Rules: []admissionv1.RuleWithOperations{{
 				Operations: []admissionv1.OperationType{admissionv1.Delete},
-				Rule:       admissionv1.Rule{APIGroups: []string{v1beta1.Group}, APIVersions: []string{"*"}, Resources: []string{"autoscalinggroups", "launchtemplates"}},
+				Rule: admissionv1.Rule{APIGroups: []string{v1beta1.Group}, APIVersions: []string{"*"}, Resources: []string{
+					"autoscalinggroups", "launchtemplates",
+				}},
 			}},
 		}},
 	})).To(Succeed())

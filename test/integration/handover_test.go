@@ -22,7 +22,9 @@ func (s subject) renamed(specs ...string) subject {
 
 func TestARenameHandsOver(t *testing.T) {
 	t.Parallel()
-	for name, policies := range map[string]string{"deleted": "managementPolicies: ['*']", "orphaned": "managementPolicies: [Observe, Create, Update]"} {
+	for name, policies := range map[string]string{
+		"deleted": "managementPolicies: ['*']", "orphaned": "managementPolicies: [Observe, Create, Update]",
+	} {
 		t.Run(name, func(t *testing.T) {
 			forBothKinds(t, func(old subject) {
 				specs := []string{policies}

@@ -11,17 +11,22 @@ import (
 func TestAnEmptyListIsTheSameAsNone(t *testing.T) {
 	w := world(t)
 	const empty = `availabilityZones: [], availabilityZoneIDs: [], vpcZoneIdentifierRefs: [], targetGroupARNs: [], targetGroupARNRefs: [],
-		loadBalancerNames: [a], loadBalancerNameRefs: [], trafficSources: [], terminationPolicies: [], lifecycleHooks: [], scheduledActions: [],
+		loadBalancerNames: [a], loadBalancerNameRefs: [], trafficSources: [], terminationPolicies: [], lifecycleHooks: [], ` +
+		`scheduledActions: [],
 		scalingPolicies: [{policyName: p, adjustmentType: ExactCapacity, scalingAdjustment: 1, stepAdjustments: []}]`
 	w.SettleGroup("subnets", "forProvider: {"+empty+"}", "initProvider: {vpcZoneIdentifier: [], "+empty+"}",
-		mixed("{instanceRequirements: {vcpuCount: {min: 1}, memoryMiB: {min: 1}, allowedInstanceTypes: [m5.*], excludedInstanceTypes: []}}", "distributionSegments: []"))
+		mixed("{instanceRequirements: {vcpuCount: {min: 1}, memoryMiB: {min: 1}, allowedInstanceTypes: [m5.*], excludedInstanceTypes: []}}",
+			"distributionSegments: []"))
 	w.SettleGroup("zones", "forProvider: {vpcZoneIdentifier: [], availabilityZones: [eu-west-1a]}")
 	w.Rests()
-	w.Expect(w.TryGroup("steps", "forProvider: {scalingPolicies: [{policyName: p, policyType: StepScaling, adjustmentType: ExactCapacity, stepAdjustments: []}]}")).
+	w.Expect(w.TryGroup("steps",
+		"forProvider: {scalingPolicies: [{policyName: p, policyType: StepScaling, adjustmentType: ExactCapacity, stepAdjustments: []}]}")).
 		To(MatchError(ContainSubstring("stepAdjustments is required")))
 
 	l := launchTemplate{w, "nodes"}
-	l.settle(1, templateData("securityGroupIDs: [], securityGroupIDRefs: [], blockDeviceMappings: [], networkInterfaces: [{deviceIndex: 0, groups: [sg-1], groupRefs: []}]"))
+	l.settle(1,
+		templateData("securityGroupIDs: [], securityGroupIDRefs: [], blockDeviceMappings: [], networkInterfaces: [{deviceIndex: 0, "+
+			"groups: [sg-1], groupRefs: []}]"))
 	l.settle(1, templateData("networkInterfaces: [{deviceIndex: 0, groups: [sg-1]}]"))
 }
 
@@ -30,9 +35,11 @@ func TestATemplateRefersToItsKeyAndProfile(t *testing.T) {
 	const keyARN = "arn:aws:kms:eu-west-1:123456789012:key/"
 	labels := map[string]string{"for": "nodes"}
 	key := putTarget(w, targets.Resource{Kind: targets.Key, Name: "disks", Value: keyARN + "1", Labels: labels})
-	putTarget(w, targets.Resource{Kind: targets.InstanceProfile, Name: "p", Value: "arn:aws:iam::123456789012:instance-profile/path/nodes", ExternalName: "nodes", Labels: labels})
+	putTarget(w, targets.Resource{Kind: targets.InstanceProfile, Name: "p", Value: "arn:aws:iam::123456789012:instance-profile/path/nodes",
+		ExternalName: "nodes", Labels: labels})
 	spec := func(key, profile string) string {
-		return templateData("blockDeviceMappings: [{deviceName: /dev/xvda, ebs: {encrypted: true, " + key + "}}], iamInstanceProfile: {" + profile + "}")
+		return templateData("blockDeviceMappings: [{deviceName: /dev/xvda, ebs: {encrypted: true, " + key + "}}], iamInstanceProfile: {" +
+			profile + "}")
 	}
 	l := launchTemplate{w, "nodes"}
 	for _, s := range []string{
@@ -55,7 +62,8 @@ func TestATemplateRefersToItsKeyAndProfile(t *testing.T) {
 func TestUncountedGPUsDrawAnEvent(t *testing.T) {
 	w := world(t)
 	w.SettleGroup("g", "forProvider: {scalingMode: External, clusterAutoscaler: {clusterName: c}}",
-		mixed("{instanceRequirements: {vcpuCount: {min: 1}, memoryMiB: {min: 16384}, acceleratorManufacturers: [nvidia], acceleratorTypes: [gpu]}}", ""))
+		mixed("{instanceRequirements: {vcpuCount: {min: 1}, memoryMiB: {min: 16384}, acceleratorManufacturers: [nvidia], "+
+			"acceleratorTypes: [gpu]}}", ""))
 	w.Eventually(w.Events).WithArguments("g").Should(ContainElement(ContainSubstring("acceleratorCount.min")))
 	w.Expect(w.Writes()).To(HaveEach(BeElementOf(create, "SuspendProcesses")), "the create call carries the memory tag")
 	w.Expect(w.Tags("g")).To(HaveKeyWithValue("k8s.io/cluster-autoscaler/node-template/resources/memory", "16384Mi"))

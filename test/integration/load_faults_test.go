@@ -20,7 +20,9 @@ var denials = map[string]struct {
 	exists bool
 	denied func(awssim.Call) bool
 }{
-	"Reads":   {"A role without a policy cannot even look.", false, func(c awssim.Call) bool { return c.AccessKeyID == harness.ProviderKey }},
+	"Reads": {
+		"A role without a policy cannot even look.", false, func(c awssim.Call) bool { return c.AccessKeyID == harness.ProviderKey },
+	},
 	"Creates": {"A read-only role fails at the first write.", false, func(c awssim.Call) bool { return c.Write }},
 	"Updates": {"A role can lose a right that it had.", true, func(c awssim.Call) bool { return c.Write }},
 }
@@ -28,7 +30,8 @@ var denials = map[string]struct {
 func TestAlwaysDeniedCostsAtMost25CallsIn15Minutes(t *testing.T) {
 	const scale = 60
 	production := clients.DefaultTiming(30 * time.Second)
-	timing := clients.Timing{Poll: production.Poll / scale, FirstRetry: production.FirstRetry / scale, MaxRetry: production.MaxRetry / scale, Lag: production.Lag / scale}
+	timing := clients.Timing{Poll: production.Poll / scale, FirstRetry: production.FirstRetry / scale,
+		MaxRetry: production.MaxRetry / scale, Lag: production.Lag / scale}
 	t.Parallel()
 	for name, tc := range denials {
 		t.Run(name, func(t *testing.T) {
@@ -63,7 +66,8 @@ func TestAnEditRetriesADeniedGroupAtOnce(t *testing.T) {
 	t.Parallel()
 	for name, tc := range denials {
 		t.Run(name, func(t *testing.T) {
-			w := world(t, harness.Options{Timing: clients.Timing{Poll: time.Hour, FirstRetry: time.Hour, MaxRetry: 10 * time.Hour, Lag: time.Second}})
+			w := world(t,
+				harness.Options{Timing: clients.Timing{Poll: time.Hour, FirstRetry: time.Hour, MaxRetry: 10 * time.Hour, Lag: time.Second}})
 			if tc.exists {
 				w.SettleGroup("g")
 			}
@@ -107,8 +111,9 @@ func TestASilentAccountHoldsUpNoOther(t *testing.T) {
 			w.Eventually(stuck.Load).Should(BeTrue())
 
 			w.SettleGroup("other")
-			w.Expect(f.list()).To(HaveEach(HaveField("Status.Conditions", Not(ContainElement(HaveField("Reason", xpv2.ReasonReconcileError))))),
-				"no call of the silent account has timed out to free a worker. "+tc.reason)
+			w.Expect(f.list()).
+				To(HaveEach(HaveField("Status.Conditions", Not(ContainElement(HaveField("Reason", xpv2.ReasonReconcileError))))),
+					"no call of the silent account has timed out to free a worker. "+tc.reason)
 			release()
 			f.settles()
 		})

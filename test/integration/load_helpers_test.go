@@ -60,7 +60,8 @@ func (f fleet) reaches(matchers ...OmegaMatcher) {
 }
 
 func (f fleet) settles() {
-	f.reaches(harness.HaveCondition(xpv2.TypeReady, true), harness.HaveCondition(xpv2.TypeSynced, true), HaveField("Status.Drift", BeEmpty()))
+	f.reaches(harness.HaveCondition(xpv2.TypeReady, true), harness.HaveCondition(xpv2.TypeSynced, true),
+		HaveField("Status.Drift", BeEmpty()))
 }
 
 // quietens waits for the provider's last writes to the API server: its count of

@@ -74,7 +74,8 @@ func TestLoadOfTwoHundredGroupsOnOneRole(t *testing.T) {
 	var first []awssim.Call
 	for _, name := range f.names {
 		awaitReads(w, name, 1)
-		if c := callsNaming(w, sweepOperation, name)[0]; !slices.ContainsFunc(first, func(o awssim.Call) bool { return o.Time.Equal(c.Time) }) {
+		if c := callsNaming(w, sweepOperation, name)[0]; !slices.ContainsFunc(first,
+			func(o awssim.Call) bool { return o.Time.Equal(c.Time) }) {
 			first = append(first, c)
 		}
 	}
@@ -92,7 +93,8 @@ func TestLoadOfSettledChildrenAndTemplates(t *testing.T) {
 	f := applyFleet(w, size, `forProvider: {
 		scalingPolicies: [{policyName: out, adjustmentType: ChangeInCapacity, scalingAdjustment: 1}],
 		scheduledActions: [{scheduledActionName: yearly, recurrence: "0 0 29 2 *", minSize: 0}],
-		notificationConfigurations: [{topicARN: "arn:aws:sns:eu-west-1:123456789012:t", notificationTypes: ["autoscaling:EC2_INSTANCE_LAUNCH"]}],
+		notificationConfigurations: [{topicARN: "arn:aws:sns:eu-west-1:123456789012:t", notificationTypes: `+
+		`["autoscaling:EC2_INSTANCE_LAUNCH"]}],
 		lifecycleHooks: [{lifecycleHookName: drain, lifecycleTransition: "autoscaling:EC2_INSTANCE_TERMINATING"}],
 		instanceRefresh: {}}`)
 	for i := range size {
@@ -208,9 +210,12 @@ func TestThePollIntervalAnnotationSetsOneGroupsPace(t *testing.T) {
 
 func TestAReconcileRequestReadsEveryFacetAtOnce(t *testing.T) {
 	w := world(t, harness.Options{Timing: unpolled})
-	w.SettleGroup("g", `forProvider: {lifecycleHooks: [{lifecycleHookName: drain, lifecycleTransition: "autoscaling:EC2_INSTANCE_TERMINATING"}]}`)
+	w.SettleGroup("g",
+		`forProvider: {lifecycleHooks: [{lifecycleHookName: drain, lifecycleTransition: "autoscaling:EC2_INSTANCE_TERMINATING"}]}`)
 	w.Change("g", autoscaling.UpdateAutoScalingGroupInput{MaxSize: new(int32(20))})
-	w.Expect(w.AWS.DeleteLifecycleHook(w.Ctx, &autoscaling.DeleteLifecycleHookInput{AutoScalingGroupName: new("g"), LifecycleHookName: new("drain")})).Error().NotTo(HaveOccurred())
+	w.Expect(w.AWS.DeleteLifecycleHook(w.Ctx, &autoscaling.DeleteLifecycleHookInput{
+		AutoScalingGroupName: new("g"), LifecycleHookName: new("drain"),
+	})).Error().NotTo(HaveOccurred())
 	w.Sim.ResetCalls()
 
 	w.Annotate(w.Group("g"), meta.AnnotationKeyReconcileRequestedAt, "now")

@@ -49,7 +49,9 @@ func TestEachWriteIsOneLogLine(t *testing.T) {
 		return logLine{Kind: "AutoScalingGroup", Resource: w.Namespace + "/g", Operation: operation, Paths: []string{path}, Result: result}
 	}
 	template := func(operation, path string) logLine {
-		return logLine{Kind: "LaunchTemplate", Resource: w.Namespace + "/nodes", Operation: operation, Paths: []string{path}, Result: "success"}
+		return logLine{
+			Kind: "LaunchTemplate", Resource: w.Namespace + "/nodes", Operation: operation, Paths: []string{path}, Result: "success",
+		}
 	}
 	w.Expect(lines).To(Equal([]logLine{
 		group(create, "spec.forProvider", "success"),

@@ -28,7 +28,8 @@ func TestAGroupWithoutOwnerIsAdoptedOnlyOnRequest(t *testing.T) {
 	w := world(t)
 	w.MakeGroup("g", 3)
 	w.ApplyGroup("g", "forProvider: {maxSize: 8}")
-	w.Eventually(w.Watch("g")).Should(harness.HaveCondition(xpv2.TypeSynced, false, "to adopt it, set the annotation crossplane.io/external-name"))
+	w.Eventually(w.Watch("g")).
+		Should(harness.HaveCondition(xpv2.TypeSynced, false, "to adopt it, set the annotation crossplane.io/external-name"))
 	w.Expect(w.Group("g").Annotations).NotTo(HaveKey(externalName))
 	w.Eventually(w.Delete(w.Group("g"))).Should(BeTrue())
 	w.Expect(w.Writes()).To(BeEmpty())
@@ -67,7 +68,8 @@ func TestATenantCannotTakeAnothersGroup(t *testing.T) {
 	w.Annotate(w.Group("g"), externalName, "g")
 	w.Eventually(w.Watch("g")).Should(harness.HaveCondition(xpv2.TypeSynced, false, "belongs to "+owner+"/g"))
 	w.Expect(w.Group("g").Status.AtProvider).To(BeZero())
-	w.Expect(w.TryGroup("g", `forProvider: {tags: [{key: `+plan.OwnerTag+`, value: mine}]}`)).To(MatchError(ContainSubstring("set by the provider")))
+	w.Expect(w.TryGroup("g", `forProvider: {tags: [{key: `+plan.OwnerTag+`, value: mine}]}`)).
+		To(MatchError(ContainSubstring("set by the provider")))
 	w.Eventually(w.Delete(w.Group("g"))).Should(BeTrue())
 	w.Expect(w.Writes()).To(BeEmpty())
 }
@@ -85,7 +87,8 @@ func TestAStrangersGroupOfTheSameNameIsNotAdopted(t *testing.T) {
 	w := world(t)
 	w.SettleGroup("g", "forProvider: {maxSize: 3}")
 	w.Stop()
-	w.Expect(w.AWS.DeleteAutoScalingGroup(w.Ctx, &autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: new("g")})).Error().NotTo(HaveOccurred())
+	w.Expect(w.AWS.DeleteAutoScalingGroup(w.Ctx, &autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: new("g")})).Error().
+		NotTo(HaveOccurred())
 	w.MakeGroup("g", 8)
 	w.Sim.ResetCalls()
 	w.Start()
@@ -134,7 +137,8 @@ func TestTheRecordIsStoredBeforeTheCall(t *testing.T) {
 
 func TestEachManagementPolicyIsKept(t *testing.T) {
 	for _, policies := range []string{
-		"'*'", "Observe, Create, Update, Delete, LateInitialize", "Observe, Create, Update, Delete", "Observe, Create, Update, LateInitialize", "Observe, Create, Update",
+		"'*'", "Observe, Create, Update, Delete, LateInitialize", "Observe, Create, Update, Delete",
+		"Observe, Create, Update, LateInitialize", "Observe, Create, Update",
 		"Observe, Create, Delete, LateInitialize", "Observe, Create, Delete", "Observe, Create, LateInitialize", "Observe, Create",
 		"Observe, Update, LateInitialize", "Observe, Update", "Observe, Delete", "Observe, LateInitialize", "Observe",
 	} {

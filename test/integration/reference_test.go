@@ -26,7 +26,9 @@ func referenceWorld(t *testing.T, wrap ...func(*rest.Config) *rest.Config) *harn
 	options.Wrap = append(wrap, nil)[0]
 	w := world(t, options)
 	installTargets.Do(func() {
-		w.Expect(envtest.InstallCRDs(w.Kube.Config, envtest.CRDInstallOptions{CRDs: targets.CRDs(targets.Namespaced()...), MaxTime: harness.Patience})).Error().NotTo(HaveOccurred())
+		w.Expect(envtest.InstallCRDs(w.Kube.Config, envtest.CRDInstallOptions{
+			CRDs: targets.CRDs(targets.Namespaced()...), MaxTime: harness.Patience,
+		})).Error().NotTo(HaveOccurred())
 	})
 	return w
 }
@@ -68,16 +70,19 @@ func TestReferencesOfTheSameNameAreToldApart(t *testing.T) {
 	w := referenceWorld(t)
 	const (
 		template = "spec.forProvider.launchTemplate.launchTemplateID: "
-		subnet   = "spec.forProvider.vpcZoneIdentifier: referenced field was empty (referenced resource may not yet be ready): vpcZoneIdentifierRefs[1]: Subnet NS/example"
+		subnet   = "spec.forProvider.vpcZoneIdentifier: referenced field was empty (referenced resource may not yet be ready): " +
+			"vpcZoneIdentifierRefs[1]: Subnet NS/example"
 	)
 	putSubnet(w, "fine", "subnet-0a", "")
 	putSubnet(w, "example", "", "")
-	w.ApplyGroup("g", followsTemplate("example"), "forProvider: {vpcZoneIdentifier: null, vpcZoneIdentifierRefs: [{name: fine}, {name: example}]}")
+	w.ApplyGroup("g", followsTemplate("example"),
+		"forProvider: {vpcZoneIdentifier: null, vpcZoneIdentifierRefs: [{name: fine}, {name: example}]}")
 	unresolved(w, template+"cannot get referenced resource: launchTemplateIDRef: LaunchTemplate NS/example not found", subnet)
 
 	l := launchTemplate{w, "example"}
 	l.apply(templateData("userDataSecretRef: {name: missing, key: k}"))
-	unresolved(w, template+"referenced field was empty (referenced resource may not yet be ready): launchTemplateIDRef: LaunchTemplate NS/example", subnet)
+	unresolved(w, template+
+		"referenced field was empty (referenced resource may not yet be ready): launchTemplateIDRef: LaunchTemplate NS/example", subnet)
 	w.Expect(w.Writes()).To(BeEmpty())
 
 	l.settle(1)
@@ -88,7 +93,8 @@ func TestReferencesOfTheSameNameAreToldApart(t *testing.T) {
 	w.Expect(w.Live("g").LaunchTemplate).To(And(HaveField("LaunchTemplateId", new(l.id())), HaveField("Version", new("1"))))
 	w.Expect(w.Group("g")).To(And(
 		HaveField("Generation", int64(1)),
-		HaveField("Status.References", ConsistOf(HaveField("Value", l.id()), HaveField("Value", "subnet-0a"), HaveField("Value", "subnet-0b")))))
+		HaveField("Status.References",
+			ConsistOf(HaveField("Value", l.id()), HaveField("Value", "subnet-0a"), HaveField("Value", "subnet-0b")))))
 }
 
 func TestReferenceFollowsTemplateVersions(t *testing.T) {
@@ -110,14 +116,16 @@ func TestReferenceFollowsTemplateVersions(t *testing.T) {
 func TestReferenceSelectorIsFollowed(t *testing.T) {
 	w := referenceWorld(t)
 	w.ApplyGroup("g", subnetsByTier("private"))
-	unresolved(w, "spec.forProvider.vpcZoneIdentifier: no resources matched selector: vpcZoneIdentifierSelector: Subnet in namespace NS with Kubernetes labels tier=private (AWS tags are not searched)")
+	unresolved(w, "spec.forProvider.vpcZoneIdentifier: no resources matched selector: vpcZoneIdentifierSelector: "+
+		"Subnet in namespace NS with Kubernetes labels tier=private (AWS tags are not searched)")
 	putSubnet(w, "a", "subnet-0a", "private")
 	w.Settle("g")
 
 	// A late match holds back the subnets until it is ready, and nothing else.
 	w.Sim.ResetCalls()
 	putSubnet(w, "b", "", "private")
-	waiting := "spec.forProvider.vpcZoneIdentifier: referenced field was empty (referenced resource may not yet be ready): vpcZoneIdentifierSelector: Subnet NS/b"
+	waiting := "spec.forProvider.vpcZoneIdentifier: referenced field was empty (referenced resource may not yet be ready): " +
+		"vpcZoneIdentifierSelector: Subnet NS/b"
 	unresolved(w, waiting)
 	w.ApplyGroup("g", subnetsByTier("private"), "forProvider: {maxSize: 3}")
 	w.Eventually(w.Sizes("g")).Should(Equal([3]int32{0, 0, 3}))
@@ -158,7 +166,9 @@ func TestReferenceToAForbiddenKind(t *testing.T) {
 		return cfg
 	})
 	grant := func(groups ...string) {
-		role := &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{GenerateName: user}, Rules: []rbacv1.PolicyRule{{APIGroups: groups, Resources: []string{"*"}, Verbs: []string{"*"}}}}
+		role := &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{GenerateName: user}, Rules: []rbacv1.PolicyRule{
+			{APIGroups: groups, Resources: []string{"*"}, Verbs: []string{"*"}},
+		}}
 		w.Expect(w.Kube.Client.Create(w.Ctx, role)).To(Succeed())
 		binding := &rbacv1.ClusterRoleBinding{
 			ObjectMeta: metav1.ObjectMeta{Name: role.Name}, RoleRef: rbacv1.RoleRef{Kind: "ClusterRole", Name: role.Name},
@@ -171,8 +181,11 @@ func TestReferenceToAForbiddenKind(t *testing.T) {
 
 	putSubnet(w, "a", "subnet-0a", "private")
 	w.ApplyGroup("g", subnetsByTier("private"))
-	unresolved(w, "spec.forProvider.vpcZoneIdentifier: cannot list resources that match selector: vpcZoneIdentifierSelector: Subnet in namespace NS: "+
-		"RBAC forbids the provider to list and watch subnets.ec2.aws.m.upbound.io: apply the ClusterRole and binding in cluster/rbac/references.yaml")
+	unresolved(w,
+		"spec.forProvider.vpcZoneIdentifier: cannot list resources that match selector: vpcZoneIdentifierSelector: "+
+			"Subnet in namespace NS: "+
+			"RBAC forbids the provider to list and watch subnets.ec2.aws.m.upbound.io: "+
+			"apply the ClusterRole and binding in cluster/rbac/references.yaml")
 
 	// upjet's LaunchTemplate is installed and forbidden too.
 	launchTemplate{w, "nodes"}.settle(1)
@@ -186,17 +199,21 @@ func TestReferenceInAnOverrideHasItsIndex(t *testing.T) {
 	w := referenceWorld(t)
 	w.ApplyGroup("g", `forProvider: {launchTemplate: null, mixedInstancesPolicy: {launchTemplate: {
 		launchTemplateSpecification: {launchTemplateIDRef: {name: main}},
-		overrides: [{instanceType: m5.large}, {instanceType: m6i.large}, {instanceType: m6g.large, launchTemplateSpecification: {launchTemplateIDRef: {name: arm}}}]}}}`)
+		overrides: [{instanceType: m5.large}, {instanceType: m6i.large}, {instanceType: m6g.large, launchTemplateSpecification: `+
+		`{launchTemplateIDRef: {name: arm}}}]}}}`)
 	const at = "spec.forProvider.mixedInstancesPolicy.launchTemplate."
 	unresolved(w,
-		at+"launchTemplateSpecification.launchTemplateID: cannot get referenced resource: launchTemplateIDRef: LaunchTemplate NS/main not found",
-		at+"overrides[2].launchTemplateSpecification.launchTemplateID: cannot get referenced resource: launchTemplateIDRef: LaunchTemplate NS/arm not found")
+		at+"launchTemplateSpecification.launchTemplateID: cannot get referenced resource: launchTemplateIDRef: "+
+			"LaunchTemplate NS/main not found",
+		at+"overrides[2].launchTemplateSpecification.launchTemplateID: cannot get referenced resource: launchTemplateIDRef: "+
+			"LaunchTemplate NS/arm not found")
 
 	launchTemplate{w, "main"}.apply()
 	arm := w.MakeTemplate("arm")
 	putTarget(w, targets.Resource{Kind: targets.LaunchTemplate, Name: "arm", Value: arm, Version: 3})
 	w.Settle("g")
-	w.Expect(w.Live("g").MixedInstancesPolicy.LaunchTemplate.Overrides[2].LaunchTemplateSpecification).To(And(HaveField("LaunchTemplateId", &arm), HaveField("Version", new("3"))))
+	w.Expect(w.Live("g").MixedInstancesPolicy.LaunchTemplate.Overrides[2].LaunchTemplateSpecification).
+		To(And(HaveField("LaunchTemplateId", &arm), HaveField("Version", new("3"))))
 }
 
 func TestReferencesInInitProviderStopMattering(t *testing.T) {
@@ -209,9 +226,11 @@ func TestReferencesInInitProviderStopMattering(t *testing.T) {
 	w.ApplyGroup("g", group)
 	l.apply(template)
 	unresolved(w, "spec.initProvider.vpcZoneIdentifier: cannot get referenced resource: vpcZoneIdentifierRefs[0]: Subnet NS/a not found")
-	w.Eventually(l.get).Should(harness.HaveCondition(xpv2.TypeSynced, false, "spec.initProvider.launchTemplateData.securityGroupIDs: cannot get referenced resource: securityGroupIDRefs[0]"))
+	w.Eventually(l.get).Should(harness.HaveCondition(xpv2.TypeSynced, false,
+		"spec.initProvider.launchTemplateData.securityGroupIDs: cannot get referenced resource: securityGroupIDRefs[0]"))
 
-	subnet, securityGroup := putSubnet(w, "a", "subnet-0a", ""), putTarget(w, targets.Resource{Kind: targets.SecurityGroup, Name: "a", Value: "sg-1"})
+	subnet, securityGroup := putSubnet(w, "a", "subnet-0a", ""),
+		putTarget(w, targets.Resource{Kind: targets.SecurityGroup, Name: "a", Value: "sg-1"})
 	w.Apply("{apiVersion: v1, kind: Secret, metadata: {name: boot}, stringData: {k: abc}}")
 	w.Settle("g")
 	l.reaches(1)
@@ -230,13 +249,15 @@ func TestReferencesOfEveryField(t *testing.T) {
 	w := referenceWorld(t)
 	const role = "arn:aws:iam::123456789012:role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling_nodes"
 	for kind, value := range map[targets.Kind]string{
-		targets.Subnet: "subnet-0a", targets.SecurityGroup: "sg-1", targets.PlacementGroup: "spread", targets.InstanceProfile: "arn:profile", targets.ServiceLinkedRole: role,
+		targets.Subnet: "subnet-0a", targets.SecurityGroup: "sg-1", targets.PlacementGroup: "spread",
+		targets.InstanceProfile: "arn:profile", targets.ServiceLinkedRole: role,
 	} {
 		putTarget(w, targets.Resource{Kind: kind, Name: "x", Value: value})
 	}
 
 	l := launchTemplate{w, "nodes"}
-	spec := templateData("iamInstanceProfile: {arnRef: {name: x}}, placement: {groupNameSelector: {}}, networkInterfaces: [{deviceIndex: 0, groupSelector: {}, subnetIDRef: {name: x}}]")
+	spec := templateData("iamInstanceProfile: {arnRef: {name: x}}, placement: {groupNameSelector: {}}, networkInterfaces: [{deviceIndex: " +
+		"0, groupSelector: {}, subnetIDRef: {name: x}}]")
 	l.settle(1, spec)
 	w.Expect(l.latest()).To(And(
 		HaveField("IamInstanceProfile.Arn", new("arn:profile")), HaveField("Placement.GroupName", new("spread")),

@@ -18,7 +18,8 @@ import (
 const startRefresh = "StartInstanceRefresh"
 
 func rolling(version int) string {
-	return fmt.Sprintf(`forProvider: {desiredCapacity: 2, launchTemplate: {version: "%d"}, instanceRefresh: {preferences: {autoRollback: true, minHealthyPercentage: 0}}}`, version)
+	return fmt.Sprintf(`forProvider: {desiredCapacity: 2, launchTemplate: {version: "%d"}, instanceRefresh: {preferences: {autoRollback: `+
+		`true, minHealthyPercentage: 0}}}`, version)
 }
 
 // slowWorld has refreshes that run until finishRefresh.
@@ -54,11 +55,14 @@ func refreshTargets(w *harness.World) []string {
 func TestOnlyAChangedLaunchSourceStartsARefresh(t *testing.T) {
 	w := slowWorld(t)
 	w.SettleGroup("g", rolling(1))
-	w.SettleGroup("g", rolling(1), "forProvider: {desiredCapacity: 3, tags: [{key: a, value: b}], instanceRefresh: {preferences: {bakeTime: 5}}}")
+	w.SettleGroup("g", rolling(1),
+		"forProvider: {desiredCapacity: 3, tags: [{key: a, value: b}], instanceRefresh: {preferences: {bakeTime: 5}}}")
 	w.Restart()
 
 	// Another party's change is put back, and replaces nothing.
-	w.Change("g", autoscaling.UpdateAutoScalingGroupInput{LaunchTemplate: &types.LaunchTemplateSpecification{LaunchTemplateName: new("base"), Version: new("3")}})
+	w.Change("g", autoscaling.UpdateAutoScalingGroupInput{
+		LaunchTemplate: &types.LaunchTemplateSpecification{LaunchTemplateName: new("base"), Version: new("3")},
+	})
 	w.Eventually(func() string { return groupVersion(w) }).Should(Equal("1"))
 
 	// So is a difference that is found on adoption.
@@ -86,7 +90,8 @@ func TestRefreshGoesThroughTheDesiredConfiguration(t *testing.T) {
 	w.Expect(groupVersion(w)).To(Equal("1"))
 
 	awaitRolledOut(w)
-	w.Expect(w.Group("g").Status.AtProvider.InstanceRefresh).To(And(HaveField("Status", "Successful"), HaveField("PercentageComplete", BeEquivalentTo(100))))
+	w.Expect(w.Group("g").Status.AtProvider.InstanceRefresh).
+		To(And(HaveField("Status", "Successful"), HaveField("PercentageComplete", BeEquivalentTo(100))))
 	w.Expect(w.Live("g").Instances).To(HaveEach(HaveField("LaunchTemplate.Version", HaveValue(Equal("2")))))
 	w.Expect(w.Sent(update)).To(Equal([]params{{"MinSize": "0", "MaxSize": "20"}}))
 	w.Expect(w.Calls(startRefresh)).To(HaveLen(1))
@@ -132,7 +137,8 @@ func TestARefusedRefreshSaysWhy(t *testing.T) {
 func TestInstanceRequirementsAreUpdatedThenRefreshed(t *testing.T) {
 	w := slowWorld(t)
 	spec := func(vcpus int) []string {
-		return []string{mixed(fmt.Sprintf("{instanceRequirements: {vcpuCount: {min: %d}, memoryMiB: {min: 1024}}}", vcpus), ""), "forProvider: {desiredCapacity: 2, instanceRefresh: {}}"}
+		return []string{mixed(fmt.Sprintf("{instanceRequirements: {vcpuCount: {min: %d}, memoryMiB: {min: 1024}}}", vcpus), ""),
+			"forProvider: {desiredCapacity: 2, instanceRefresh: {}}"}
 	}
 	w.SettleGroup("g", spec(2)...)
 	held, release := w.Sim.HoldReply(awssim.Operation(update))
@@ -169,7 +175,8 @@ func TestAnotherSpellingOfTheTargetIsNoNewTarget(t *testing.T) {
 	w.SettleGroup("g", rolling(1))
 	w.ApplyGroup("g", rolling(2))
 	awaitRunning(w)
-	w.ApplyGroup("g", rolling(2), "forProvider: {launchTemplate: {launchTemplateName: null, launchTemplateID: "+*w.Live("g").LaunchTemplate.LaunchTemplateId+"}}")
+	w.ApplyGroup("g", rolling(2),
+		"forProvider: {launchTemplate: {launchTemplateName: null, launchTemplateID: "+*w.Live("g").LaunchTemplate.LaunchTemplateId+"}}")
 	awaitRunning(w)
 	awaitRolledOut(w)
 	w.Expect(w.Writes()).To(Equal([]string{create, startRefresh}))
@@ -178,8 +185,10 @@ func TestAnotherSpellingOfTheTargetIsNoNewTarget(t *testing.T) {
 func TestSizesInANewUnitWaitWithTheirWeights(t *testing.T) {
 	w := slowWorld(t)
 	w.SettleGroup("g", rolling(1))
-	w.Expect(w.AWS.StartInstanceRefresh(w.Ctx, &autoscaling.StartInstanceRefreshInput{AutoScalingGroupName: new("g")})).Error().NotTo(HaveOccurred())
-	w.ApplyGroup("g", mixed(`{instanceType: m5.xlarge, weightedCapacity: "4"}`, ""), "forProvider: {desiredCapacity: 8, instanceRefresh: {strategy: Rolling}}")
+	w.Expect(w.AWS.StartInstanceRefresh(w.Ctx, &autoscaling.StartInstanceRefreshInput{AutoScalingGroupName: new("g")})).Error().
+		NotTo(HaveOccurred())
+	w.ApplyGroup("g", mixed(`{instanceType: m5.xlarge, weightedCapacity: "4"}`, ""),
+		"forProvider: {desiredCapacity: 8, instanceRefresh: {strategy: Rolling}}")
 	w.Eventually(w.Watch("g")).Should(harness.HaveCondition(v1beta1.TypeRolledOut, false, "another party's"))
 	w.Rests()
 	w.Expect(w.Sizes("g")()).To(Equal([3]int32{0, 2, 10}))

@@ -69,7 +69,8 @@ func TestACancelledRolloutStaysStoppedAfterKubectlReplace(t *testing.T) {
 	w.SettleGroup("g", rolling(1))
 	w.ApplyGroup("g", rolling(2))
 	awaitRunning(w)
-	w.Expect(w.AWS.CancelInstanceRefresh(w.Ctx, &autoscaling.CancelInstanceRefreshInput{AutoScalingGroupName: new("g")})).Error().NotTo(HaveOccurred())
+	w.Expect(w.AWS.CancelInstanceRefresh(w.Ctx, &autoscaling.CancelInstanceRefreshInput{AutoScalingGroupName: new("g")})).Error().
+		NotTo(HaveOccurred())
 	w.Eventually(w.Watch("g")).Should(isNotRolledOut("Aborted"))
 
 	kubectlReplace(w, "g", rolling(2))

@@ -44,7 +44,8 @@ func TestReservedAndForeignTagsSurvive(t *testing.T) {
 	// Once removed, the key is anyone's again.
 	w.Tag("g", "team", "theirs")
 	w.Rests()
-	w.Expect(w.TryGroup("g", `forProvider: {tags: [{key: "aws:cloudformation:stack-name", value: old}]}`)).To(MatchError(ContainSubstring("reserved by AWS")))
+	w.Expect(w.TryGroup("g", `forProvider: {tags: [{key: "aws:cloudformation:stack-name", value: old}]}`)).
+		To(MatchError(ContainSubstring("reserved by AWS")))
 }
 
 func TestPropagationFollowsTheOwnershipTable(t *testing.T) {
@@ -123,7 +124,9 @@ func TestAnAttachmentThatMovesBetweenListsStays(t *testing.T) {
 func TestOnlyOurSuspensionsAndMetricsAreUndone(t *testing.T) {
 	w := world(t)
 	w.SettleGroup("g", "forProvider: {suspendedProcesses: [AZRebalance], enabledMetrics: [GroupMinSize]}")
-	w.Expect(w.AWS.SuspendProcesses(w.Ctx, &autoscaling.SuspendProcessesInput{AutoScalingGroupName: new("g"), ScalingProcesses: []string{"Launch"}})).Error().NotTo(HaveOccurred())
+	w.Expect(w.AWS.SuspendProcesses(w.Ctx, &autoscaling.SuspendProcessesInput{
+		AutoScalingGroupName: new("g"), ScalingProcesses: []string{"Launch"},
+	})).Error().NotTo(HaveOccurred())
 	w.Expect(w.AWS.EnableMetricsCollection(w.Ctx, &autoscaling.EnableMetricsCollectionInput{
 		AutoScalingGroupName: new("g"), Granularity: new("1Minute"), Metrics: []string{"GroupMaxSize"},
 	})).Error().NotTo(HaveOccurred())
@@ -131,20 +134,25 @@ func TestOnlyOurSuspensionsAndMetricsAreUndone(t *testing.T) {
 	w.Waits()
 	w.Expect(w.Sent("ResumeProcesses")).To(Equal([]params{{"ScalingProcesses.member.1": "AZRebalance"}}))
 	w.Expect(w.Sent("DisableMetricsCollection")).To(Equal([]params{{"Metrics.member.1": "GroupMinSize"}}))
-	w.Expect(w.Group("g").Status.AtProvider).To(And(HaveField("SuspendedProcesses", ConsistOf("Launch")), HaveField("EnabledMetrics", ConsistOf("GroupMaxSize"))))
+	w.Expect(w.Group("g").Status.AtProvider).
+		To(And(HaveField("SuspendedProcesses", ConsistOf("Launch")), HaveField("EnabledMetrics", ConsistOf("GroupMaxSize"))))
 }
 
 func TestClusterAutoscalerTagsAreInTheCreateCall(t *testing.T) {
 	w := world(t)
 	const prefix = "k8s.io/cluster-autoscaler/"
-	w.SettleGroup("g", `forProvider: {scalingMode: External, clusterAutoscaler: {clusterName: prod, labels: {pool: batch, empty: "", odd: <unset>},
-		taints: [{key: dedicated, value: batch, effect: NoSchedule}, {key: bare, effect: NoExecute}], resources: {ephemeral-storage: 100000000000, memory: 8Gi},
-		options: {scaleDownUtilizationThreshold: 0.25, scaleDownGPUUtilizationThreshold: 0, scaleDownUnneededTime: 5m, scaleDownUnreadyTime: 1h, ignoreDaemonSetsUtilization: false}}}`)
+	w.SettleGroup("g",
+		`forProvider: {scalingMode: External, clusterAutoscaler: {clusterName: prod, labels: {pool: batch, empty: "", odd: <unset>},
+		taints: [{key: dedicated, value: batch, effect: NoSchedule}, {key: bare, effect: NoExecute}], resources: {ephemeral-storage: `+
+			`100000000000, memory: 8Gi},
+		options: {scaleDownUtilizationThreshold: 0.25, scaleDownGPUUtilizationThreshold: 0, scaleDownUnneededTime: 5m, `+
+			`scaleDownUnreadyTime: 1h, ignoreDaemonSetsUtilization: false}}}`)
 	w.Expect(w.Writes()).To(Equal([]string{create, "SuspendProcesses"}))
 	w.Expect(w.Tags("g")).To(Equal(params{
 		plan.OwnerTag:      w.Owner("g"),
 		prefix + "enabled": "true", prefix + "prod": "owned",
-		prefix + "node-template/label/pool": "batch", prefix + "node-template/label/empty": "", prefix + "node-template/label/odd": "<unset>",
+		prefix + "node-template/label/pool": "batch", prefix + "node-template/label/empty": "",
+		prefix + "node-template/label/odd":       "<unset>",
 		prefix + "node-template/taint/dedicated": "batch:NoSchedule", prefix + "node-template/taint/bare": ":NoExecute",
 		prefix + "node-template/resources/ephemeral-storage": "100000000000", prefix + "node-template/resources/memory": "8Gi",
 		prefix + "node-template/autoscaling-options/scaledownutilizationthreshold":    "0.25",
@@ -164,7 +172,9 @@ func TestClusterAutoscalerTagsAreInTheCreateCall(t *testing.T) {
 func TestUnresolvedOptionalReferencesRemoveNothing(t *testing.T) {
 	w := world(t)
 	w.SettleGroup("g", targetGroups("a"), "forProvider: {placementGroup: spread}")
-	w.ApplyGroup("g", `forProvider: {targetGroupARNRefs: [{name: a, policy: {resolution: Optional}}], placementGroupRef: {name: a, policy: {resolution: Optional}}}`)
+	w.ApplyGroup("g",
+		`forProvider: {targetGroupARNRefs: [{name: a, policy: {resolution: Optional}}], placementGroupRef: {name: a, policy: `+
+			`{resolution: Optional}}}`)
 	w.Eventually(w.Watch("g")).Should(harness.HaveCondition(xpv2.TypeSynced, true))
 	w.Waits()
 	w.Expect(w.Writes()).To(Equal([]string{create}))

@@ -20,7 +20,8 @@ func states(w *harness.World, kind string) func() map[string]float64 {
 		for _, family := range families {
 			state, ok := strings.CutPrefix(family.GetName(), "crossplane_managed_resource_")
 			for _, m := range family.GetMetric() {
-				if ok && m.Gauge != nil && m.Label[0].GetName() == "gvk" && m.Label[0].GetValue() == "autoscaling.aws.m.crossplane.io/v1beta1, Kind="+kind {
+				if ok && m.Gauge != nil && m.Label[0].GetName() == "gvk" &&
+					m.Label[0].GetValue() == "autoscaling.aws.m.crossplane.io/v1beta1, Kind="+kind {
 					found[state] = m.Gauge.GetValue()
 				}
 			}

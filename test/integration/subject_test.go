@@ -92,7 +92,9 @@ func (s subject) setTag(key, value string) {
 		return
 	}
 	t, _ := s.Cloud.Template(awsName)
-	s.Expect(s.EC2.CreateTags(s.Ctx, &ec2.CreateTagsInput{Resources: []string{*t.LaunchTemplateId}, Tags: []ec2types.Tag{{Key: &key, Value: &value}}})).Error().NotTo(HaveOccurred())
+	s.Expect(s.EC2.CreateTags(s.Ctx, &ec2.CreateTagsInput{
+		Resources: []string{*t.LaunchTemplateId}, Tags: []ec2types.Tag{{Key: &key, Value: &value}},
+	})).Error().NotTo(HaveOccurred())
 }
 
 func (s subject) operation(ofGroup, ofTemplate string) string {

@@ -25,34 +25,45 @@ var fullTemplates = []string{`{
     {deviceName: /dev/xvda, ebs: {volumeSize: 80, volumeType: gp3, iops: 4000, throughput: 200, encrypted: true, kmsKeyID: alias/k,
       snapshotID: snap-1, volumeInitializationRate: 100, deleteOnTermination: false}},
     {deviceName: /dev/xvdb, virtualName: ephemeral0}, {deviceName: /dev/xvdc, noDevice: ""}],
-  tagSpecifications: [{resourceType: instance, tags: [{key: a, value: b}, {key: c, value: d}]}, {resourceType: volume, tags: [{key: e, value: f}]}],
-  metadataOptions: {httpEndpoint: enabled, httpTokens: required, httpPutResponseHopLimit: 2, httpProtocolIPv6: enabled, instanceMetadataTags: disabled},
+  tagSpecifications: [{resourceType: instance, tags: [{key: a, value: b}, {key: c, value: d}]}, {resourceType: volume, tags: [{key: e, ` +
+	`value: f}]}],
+  metadataOptions: {httpEndpoint: enabled, httpTokens: required, httpPutResponseHopLimit: 2, httpProtocolIPv6: enabled, ` +
+	`instanceMetadataTags: disabled},
   monitoring: {enabled: false},
   placement: {groupName: spread, partitionNumber: 1, availabilityZone: eu-west-1a, tenancy: host, hostID: h-1, affinity: host},
-  cpuOptions: {coreCount: 2, threadsPerCore: 1, amdSEVSNP: disabled, nestedVirtualization: enabled}, creditSpecification: {cpuCredits: standard},
-  instanceMarketOptions: {marketType: spot, spotOptions: {maxPrice: "0.5", spotInstanceType: one-time, instanceInterruptionBehavior: terminate}},
-  capacityReservationSpecification: {capacityReservationPreference: capacity-reservations-only, capacityReservationTarget: {capacityReservationID: cr-1}},
+  cpuOptions: {coreCount: 2, threadsPerCore: 1, amdSEVSNP: disabled, nestedVirtualization: enabled}, creditSpecification: ` +
+	`{cpuCredits: standard},
+  instanceMarketOptions: {marketType: spot, spotOptions: {maxPrice: "0.5", spotInstanceType: one-time, instanceInterruptionBehavior: ` +
+	`terminate}},
+  capacityReservationSpecification: {capacityReservationPreference: capacity-reservations-only, capacityReservationTarget: ` +
+	`{capacityReservationID: cr-1}},
   privateDNSNameOptions: {hostnameType: resource-name, enableResourceNameDNSARecord: true, enableResourceNameDNSAAAARecord: false},
-  networkPerformanceOptions: {bandwidthWeighting: ebs-1}, enclaveOptions: {enabled: false}, hibernationOptions: {configured: true}, maintenanceOptions: {autoRecovery: disabled},
+  networkPerformanceOptions: {bandwidthWeighting: ebs-1}, enclaveOptions: {enabled: false}, hibernationOptions: {configured: true}, ` +
+	`maintenanceOptions: {autoRecovery: disabled},
   licenseSpecifications: [{licenseConfigurationARN: "arn:licence"}],
   ebsOptimized: true, disableAPIStop: false, disableAPITermination: false, instanceInitiatedShutdownBehavior: terminate
 }`, `{
   iamInstanceProfile: {name: nodes}, placement: {groupID: pg-1, availabilityZoneID: euw1-az1, hostResourceGroupARN: "arn:hosts"},
   capacityReservationSpecification: {capacityReservationTarget: {capacityReservationResourceGroupARN: "arn:reservations"}},
-  networkInterfaces: [{deviceIndex: 0, networkCardIndex: 0, interfaceType: efa, description: primary, groups: [sg-1, sg-2], subnetID: subnet-1,
+  networkInterfaces: [{deviceIndex: 0, networkCardIndex: 0, interfaceType: efa, description: primary, groups: [sg-1, sg-2], ` +
+	`subnetID: subnet-1,
     associatePublicIPAddress: false, associateCarrierIPAddress: false, deleteOnTermination: true, secondaryPrivateIPAddressCount: 0,
     ipv4PrefixCount: 1, ipv6AddressCount: 1, ipv6PrefixCount: 1, primaryIPv6: true, enaQueueCount: 4,
     enaSRDSpecification: {enaSRDEnabled: true, enaSRDUDPSpecification: {enaSRDUDPEnabled: true}},
     connectionTrackingSpecification: {tcpEstablishedTimeout: 60, udpStreamTimeout: 60, udpTimeout: 30}},
     {deviceIndex: 1, networkCardIndex: 1, networkInterfaceID: eni-1}],
-  instanceRequirements: {vcpuCount: {min: 0, max: 8}, memoryMiB: {min: 1, max: 2}, memoryGiBPerVCPU: {min: 0.5, max: 4}, cpuManufacturers: [amd, intel],
-    instanceGenerations: [current], allowedInstanceTypes: ["m7*"], bareMetal: excluded, burstablePerformance: included, requireHibernateSupport: false,
+  instanceRequirements: {vcpuCount: {min: 0, max: 8}, memoryMiB: {min: 1, max: 2}, memoryGiBPerVCPU: {min: 0.5, max: 4}, ` +
+	`cpuManufacturers: [amd, intel],
+    instanceGenerations: [current], allowedInstanceTypes: ["m7*"], bareMetal: excluded, burstablePerformance: included, ` +
+	`requireHibernateSupport: false,
     localStorage: required, localStorageTypes: [ssd], totalLocalStorageGB: {min: 1, max: 2}, baselineEBSBandwidthMbps: {min: 1, max: 2},
-    baselinePerformanceFactors: {cpu: {references: [{instanceFamily: c6i}]}}, networkBandwidthGbps: {min: 1, max: 2}, networkInterfaceCount: {min: 1, max: 2},
+    baselinePerformanceFactors: {cpu: {references: [{instanceFamily: c6i}]}}, networkBandwidthGbps: {min: 1, max: 2}, ` +
+	`networkInterfaceCount: {min: 1, max: 2},
     acceleratorCount: {min: 0, max: 0}, acceleratorManufacturers: [nvidia], acceleratorNames: [a100], acceleratorTypes: [gpu],
     acceleratorTotalMemoryMiB: {min: 1, max: 2}, onDemandMaxPricePercentageOverLowestPrice: 20, spotMaxPricePercentageOverLowestPrice: 50}
 }`, `{
-  instanceRequirements: {vcpuCount: {min: 1}, memoryMiB: {min: 1}, excludedInstanceTypes: ["t*"], maxSpotPriceAsPercentageOfOptimalOnDemandPrice: 90}
+  instanceRequirements: {vcpuCount: {min: 1}, memoryMiB: {min: 1}, excludedInstanceTypes: ["t*"], ` +
+	`maxSpotPriceAsPercentageOfOptimalOnDemandPrice: 90}
 }`}
 
 // Each spec replaces the one before, so every field is also seen to be removed.
@@ -124,7 +135,8 @@ func templateLeaves(g *WithT, doc []byte) map[string]string {
 // templateFields lists the lower-case paths of a type's values, other than references.
 func templateFields(path string, t reflect.Type) []string {
 	switch {
-	case t == reflect.TypeFor[v1beta1.Reference](), t == reflect.TypeFor[v1beta1.Selector](), t == reflect.TypeFor[v1beta1.UserDataSecretRef]():
+	case t == reflect.TypeFor[v1beta1.Reference](), t == reflect.TypeFor[v1beta1.Selector](),
+		t == reflect.TypeFor[v1beta1.UserDataSecretRef]():
 		return nil
 	case t.Kind() == reflect.Pointer, t.Kind() == reflect.Slice:
 		return templateFields(path, t.Elem())

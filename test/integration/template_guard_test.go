@@ -15,7 +15,8 @@ import (
 
 func applyLabelledTemplate(w *harness.World, metadata, data string) {
 	w.Apply(`{apiVersion: autoscaling.aws.m.crossplane.io/v1beta1, kind: LaunchTemplate, metadata: {labels: {pool: a}, ` + metadata + `},
-		spec: {providerConfigRef: {kind: ProviderConfig, name: default}, forProvider: {region: eu-west-1, launchTemplateData: {imageID: ami-11111111, ` + data + `}}}}`)
+		spec: {providerConfigRef: {kind: ProviderConfig, name: default}, forProvider: {region: eu-west-1, launchTemplateData: {imageID: ` +
+		`ami-11111111, ` + data + `}}}}`)
 }
 
 func watchTemplate(w *harness.World, name string) func() (*v1beta1.LaunchTemplate, error) {
@@ -31,7 +32,8 @@ func TestHabitsFromOtherProvidersAreRefused(t *testing.T) {
 	applyLabelledTemplate(w, "name: by-id, annotations: {crossplane.io/external-name: lt-0123456789abcdef0}", "instanceType: m5.large")
 	applyLabelledTemplate(w, "name: encoded", `userData: "`+base64.StdEncoding.EncodeToString([]byte("#!/bin/sh\njoin"))+`"`)
 	w.Eventually(watchTemplate(w, "by-id")).Should(harness.HaveCondition(xpv2.TypeSynced, false, "is a launch template's ID"))
-	w.Eventually(watchTemplate(w, "encoded")).Should(harness.HaveCondition(xpv2.TypeSynced, false, "launchTemplateData.userData: the user data is already in base64"))
+	w.Eventually(watchTemplate(w, "encoded")).
+		Should(harness.HaveCondition(xpv2.TypeSynced, false, "launchTemplateData.userData: the user data is already in base64"))
 	w.Expect(w.Writes()).To(BeEmpty())
 }
 
@@ -48,7 +50,8 @@ func TestLostStatusMovesNeitherPinNorChoice(t *testing.T) {
 
 	w.Stop()
 	for _, name := range []string{"pinned", "chosen"} {
-		w.Expect(w.Kube.Client.Status().Patch(w.Ctx, w.Group(name), client.RawPatch(types.MergePatchType, []byte(`{"status":null}`)))).To(Succeed())
+		w.Expect(w.Kube.Client.Status().Patch(w.Ctx, w.Group(name), client.RawPatch(types.MergePatchType, []byte(`{"status":null}`)))).
+			To(Succeed())
 	}
 	w.Start()
 	w.Settle("pinned")

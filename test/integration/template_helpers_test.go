@@ -35,8 +35,10 @@ type launchTemplate struct {
 
 // try applies a small valid template with each YAML fragment merged into its spec.
 func (l launchTemplate) try(specs ...string) error {
-	doc, err := yaml.YAMLToJSON(fmt.Appendf(nil, `{apiVersion: autoscaling.aws.m.crossplane.io/v1beta1, kind: LaunchTemplate, metadata: {name: %s},
-  spec: {providerConfigRef: {kind: ProviderConfig, name: default}, forProvider: {region: %s, launchTemplateData: {imageID: ami-0000000a, instanceType: m5.large}}}}`, l.name, harness.Region))
+	doc, err := yaml.YAMLToJSON(
+		fmt.Appendf(nil, `{apiVersion: autoscaling.aws.m.crossplane.io/v1beta1, kind: LaunchTemplate, metadata: {name: %s},
+  spec: {providerConfigRef: {kind: ProviderConfig, name: default}, forProvider: {region: %s, launchTemplateData: {imageID: ami-0000000a, `+
+			`instanceType: m5.large}}}}`, l.name, harness.Region))
 	l.w.Expect(err).NotTo(HaveOccurred())
 	for _, spec := range specs {
 		patch, err := yaml.YAMLToJSONStrict([]byte("{spec: {" + strings.ReplaceAll(spec, "\t", " ") + "}}"))
@@ -81,7 +83,8 @@ func (l launchTemplate) versions() []ec2types.LaunchTemplateVersion {
 }
 
 func (l launchTemplate) latest() *ec2types.ResponseLaunchTemplateData {
-	out, err := l.w.EC2.DescribeLaunchTemplateVersions(l.w.Ctx, &ec2.DescribeLaunchTemplateVersionsInput{LaunchTemplateName: &l.name, Versions: []string{"$Latest"}})
+	out, err := l.w.EC2.DescribeLaunchTemplateVersions(l.w.Ctx,
+		&ec2.DescribeLaunchTemplateVersionsInput{LaunchTemplateName: &l.name, Versions: []string{"$Latest"}})
 	l.w.Expect(err).NotTo(HaveOccurred())
 	return out.LaunchTemplateVersions[0].LaunchTemplateData
 }

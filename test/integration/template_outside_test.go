@@ -76,7 +76,8 @@ func TestATemplateThatAWSShowsInUseStays(t *testing.T) {
 
 	gone := w.Delete(l.get())
 	w.Eventually(l.get).Should(harness.HaveCondition(v1beta1.TypeDeletionBlocked, true, `the group "g" in AWS`))
-	w.Expect(w.AWS.DeleteAutoScalingGroup(w.Ctx, &autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: new("g")})).Error().NotTo(HaveOccurred())
+	w.Expect(w.AWS.DeleteAutoScalingGroup(w.Ctx, &autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: new("g")})).Error().
+		NotTo(HaveOccurred())
 	w.Eventually(gone).Should(BeTrue())
 }
 

@@ -49,7 +49,8 @@ func templateLifeCycle(w *harness.World) {
 	w.Restart()
 	const second = "forProvider: {defaultVersion: $Latest, tags: [{key: team, value: a}]}"
 	l.settle(2, second, templateData("imageID: ami-0000000b, "+disk))
-	w.Expect(l.latest()).To(And(HaveField("ImageId", new("ami-0000000b")), HaveField("KeyName", BeNil()), HaveField("BlockDeviceMappings", HaveLen(1))))
+	w.Expect(l.latest()).
+		To(And(HaveField("ImageId", new("ami-0000000b")), HaveField("KeyName", BeNil()), HaveField("BlockDeviceMappings", HaveLen(1))))
 	w.Expect(l.get().Status.AtProvider.DefaultVersion).To(BeEquivalentTo(2))
 
 	l.edit(ec2types.RequestLaunchTemplateData{ImageId: new("ami-0000000c")})
@@ -136,13 +137,15 @@ func TestTemplateComesBackAfterOutsideDeletions(t *testing.T) {
 	l := launchTemplate{w, "nodes"}
 	l.settle(1)
 	l.settle(2, templateData("keyName: k"))
-	w.Expect(w.EC2.DeleteLaunchTemplateVersions(w.Ctx, &ec2.DeleteLaunchTemplateVersionsInput{LaunchTemplateName: &l.name, Versions: []string{"2"}})).Error().NotTo(HaveOccurred())
+	w.Expect(w.EC2.DeleteLaunchTemplateVersions(w.Ctx,
+		&ec2.DeleteLaunchTemplateVersionsInput{LaunchTemplateName: &l.name, Versions: []string{"2"}})).Error().NotTo(HaveOccurred())
 	l.reaches(3)
 	w.Expect(l.latest().KeyName).To(Equal(new("k")))
 
 	for range 2 {
 		old := l.id()
-		w.Expect(w.EC2.DeleteLaunchTemplate(w.Ctx, &ec2.DeleteLaunchTemplateInput{LaunchTemplateName: &l.name})).Error().NotTo(HaveOccurred())
+		w.Expect(w.EC2.DeleteLaunchTemplate(w.Ctx, &ec2.DeleteLaunchTemplateInput{LaunchTemplateName: &l.name})).Error().
+			NotTo(HaveOccurred())
 		w.Eventually(l.id).ShouldNot(BeElementOf("", old))
 		l.reaches(1)
 	}
@@ -151,18 +154,23 @@ func TestTemplateComesBackAfterOutsideDeletions(t *testing.T) {
 func TestTemplateIsShared(t *testing.T) {
 	w := world(t)
 	l := launchTemplate{w, "nodes"}
-	l.settle(1, "forProvider: {tags: [{key: ours, value: a}]}, initProvider: {tags: [{key: first}], launchTemplateData: {ebsOptimized: true}}", templateData("keyName: k"))
+	l.settle(1, "forProvider: {tags: [{key: ours, value: a}]}, initProvider: {tags: [{key: first}], launchTemplateData: "+
+		"{ebsOptimized: true}}", templateData("keyName: k"))
 	w.SettleGroup("g", followsTemplate("nodes"))
 
-	w.Expect(w.EC2.CreateTags(w.Ctx, &ec2.CreateTagsInput{Resources: []string{l.id()}, Tags: []ec2types.Tag{{Key: new("theirs"), Value: new("b")}}})).Error().NotTo(HaveOccurred())
+	w.Expect(w.EC2.CreateTags(w.Ctx, &ec2.CreateTagsInput{
+		Resources: []string{l.id()}, Tags: []ec2types.Tag{{Key: new("theirs"), Value: new("b")}},
+	})).Error().NotTo(HaveOccurred())
 	l.edit(ec2types.RequestLaunchTemplateData{ImageId: new("ami-0000000c"), KernelId: new("aki-1")})
 	l.reaches(3)
 	w.Eventually(followedVersion(w, "g")).Should(Equal("3"))
-	w.Expect(w.Sent(update)).To(HaveEach(HaveKeyWithValue("LaunchTemplate.Version", "3")), "the version that was corrected never reaches the group")
+	w.Expect(w.Sent(update)).To(HaveEach(HaveKeyWithValue("LaunchTemplate.Version", "3")),
+		"the version that was corrected never reaches the group")
 
 	l.settle(4)
 	w.Eventually(followedVersion(w, "g")).Should(Equal("4"))
-	w.Expect(l.latest()).To(Equal(&ec2types.ResponseLaunchTemplateData{ImageId: new("ami-0000000a"), InstanceType: "m5.large", EbsOptimized: new(true)}))
+	w.Expect(l.latest()).
+		To(Equal(&ec2types.ResponseLaunchTemplateData{ImageId: new("ami-0000000a"), InstanceType: "m5.large", EbsOptimized: new(true)}))
 	w.Expect(l.get().Status.AtProvider.Tags).To(Equal(map[string]string{"first": "", "theirs": "b", plan.OwnerTag: w.Owner("nodes")}))
 	l.rests()
 }
@@ -175,7 +183,8 @@ func TestTemplateOwnership(t *testing.T) {
 	w.Eventually(w.Delete(l.get())).Should(BeTrue())
 
 	l.apply("managementPolicies: [Observe]")
-	w.Eventually(l.get).Should(HaveField("Status.Drift", ConsistOf(v1beta1.Drift{Path: "spec.forProvider.launchTemplateData.imageID", Desired: "ami-0000000a", Observed: "ami-33333333"})))
+	w.Eventually(l.get).Should(HaveField("Status.Drift",
+		ConsistOf(v1beta1.Drift{Path: "spec.forProvider.launchTemplateData.imageID", Desired: "ami-0000000a", Observed: "ami-33333333"})))
 	w.Expect(l.get().Status.AtProvider.LatestVersion).To(BeEquivalentTo(3))
 	w.Expect(w.Writes()).To(BeEmpty())
 
@@ -206,7 +215,8 @@ func TestTemplateUserData(t *testing.T) {
 		w.Apply(fmt.Sprintf("{apiVersion: v1, kind: Secret, metadata: {name: boot}, data: {script: %q}}", encode(value)))
 	}
 	fails := func(message string) {
-		w.Eventually(l.get).Should(harness.HaveCondition(xpv2.TypeSynced, false, "spec.forProvider.launchTemplateData.userDataSecretRef: ", message))
+		w.Eventually(l.get).
+			Should(harness.HaveCondition(xpv2.TypeSynced, false, "spec.forProvider.launchTemplateData.userDataSecretRef: ", message))
 	}
 	const first, binary = "token=hunter2", "\x1f\x8b\xff hunter3"
 
@@ -228,7 +238,8 @@ func TestTemplateUserData(t *testing.T) {
 	w.Eventually(l.get).Should(harness.HaveCondition(xpv2.TypeSynced, true))
 	secret(first)
 	w.Eventually(l.get).Should(HaveField("Status.Drift", HaveLen(1)))
-	w.Eventually(w.Events).WithArguments("nodes").Should(ContainElement(ContainSubstring("Changed spec.forProvider.launchTemplateData.userData")))
+	w.Eventually(w.Events).WithArguments("nodes").
+		Should(ContainElement(ContainSubstring("Changed spec.forProvider.launchTemplateData.userData")))
 	shown, err := yaml.Marshal(l.get())
 	w.Expect(err).NotTo(HaveOccurred())
 	for _, leak := range []string{"hunter", encode(first), encode(binary)} {
@@ -258,7 +269,8 @@ func TestTemplateInUseIsNotDeleted(t *testing.T) {
 			w.SettleGroup("g", spec)
 
 			gone := w.Delete(l.get())
-			w.Eventually(l.get).Should(harness.HaveCondition(v1beta1.TypeDeletionBlocked, true, "used by AutoScalingGroup "+w.Namespace+"/g"))
+			w.Eventually(l.get).
+				Should(harness.HaveCondition(v1beta1.TypeDeletionBlocked, true, "used by AutoScalingGroup "+w.Namespace+"/g"))
 			w.SettleGroup("g", spec, "forProvider: {maxSize: 3}")
 
 			// The spec lets go, but AWS has not yet.
@@ -289,7 +301,8 @@ func TestTemplateWaitsForAGroupInAnotherNamespace(t *testing.T) {
 
 	gone := w.Delete(l.get())
 	w.Eventually(l.get).Should(harness.HaveCondition(v1beta1.TypeDeletionBlocked, true))
-	w.Expect(l.get().GetCondition(v1beta1.TypeDeletionBlocked).Message).To(Equal("the template is used by AutoScalingGroup " + elsewhere + "/g"))
+	w.Expect(l.get().GetCondition(v1beta1.TypeDeletionBlocked).Message).
+		To(Equal("the template is used by AutoScalingGroup " + elsewhere + "/g"))
 	w.Delete(g)
 	w.Eventually(gone).Should(BeTrue())
 }
@@ -319,7 +332,8 @@ func TestSettledTemplatesCostOneCallAPoll(t *testing.T) {
 
 	w.Sim.ResetCalls()
 	l.polls(3)
-	w.Expect(w.Calls()).To(HaveEach(And(HaveField("Operation", describeTemplates), HaveField("Params", HaveKey(fmt.Sprint("Filter.1.Value.", count))))))
+	w.Expect(w.Calls()).
+		To(HaveEach(And(HaveField("Operation", describeTemplates), HaveField("Params", HaveKey(fmt.Sprint("Filter.1.Value.", count))))))
 	w.Expect(w.KubeWrites()).To(BeEmpty())
 }
 
@@ -327,22 +341,29 @@ func TestTemplateValidation(t *testing.T) {
 	w := world(t, harness.Options{Stopped: true})
 	l := launchTemplate{w, "nodes"}
 	for spec, message := range map[string]string{
-		"forProvider: {launchTemplateData: null}":                                                       "launchTemplateData is required",
-		"forProvider: {defaultVersion: latest}":                                                         "a version number or $Latest",
-		"forProvider: {tags: [{key: " + plan.OwnerTag + "}]}":                                           "the owner tag is set by the provider",
-		"initProvider: {tags: [{key: 'aws:x'}]}":                                                        "reserved by AWS",
-		templateData("instanceRequirements: {vcpuCount: {min: 1}, memoryMiB: {min: 1}}"):                "only one of instanceType and instanceRequirements",
-		templateData("userData: a, userDataSecretRef: {name: s, key: k}"):                               "only one of userData and userDataSecretRef",
-		templateData("securityGroupIDs: [a], securityGroupIDSelector: {}"):                              "only one of securityGroupIDs,",
-		templateData("securityGroupIDs: [a], networkInterfaces: [{deviceIndex: 0}]"):                    "move securityGroupIDs to the interface's groups",
-		templateData("networkInterfaces: [{deviceIndex: 0}, {deviceIndex: 0, networkCardIndex: 0}]"):    "the same deviceIndex",
-		templateData("iamInstanceProfile: {}"):                                                          "exactly one of arn,",
-		templateData("blockDeviceMappings: [{deviceName: a, ebs: {}, virtualName: b}]"):                 "only one of ebs,",
-		templateData("blockDeviceMappings: [{deviceName: a, ebs: {encrypted: false, kmsKeyID: k}}]"):    "kmsKeyID cannot be combined",
-		templateData("tagSpecifications: [{resourceType: launch-template, tags: [{key: a}]}]"):          "the template's own tags go in tags",
-		templateData("instanceMarketOptions: {marketType: capacity-block, spotOptions: {}}"):            "spotOptions needs marketType: spot",
-		templateData("placement: {groupName: a, groupID: b}"):                                           "only one of groupName,",
-		templateData("capacityReservationSpecification: {capacityReservationTarget: {}}"):               "exactly one of capacityReservationID",
+		"forProvider: {launchTemplateData: null}": "launchTemplateData is required",
+		"forProvider: {defaultVersion: latest}":   "a version number or $Latest",
+		"forProvider: {tags: [{key: " + plan.OwnerTag +
+			"}]}": "the owner tag is set by the provider",
+		"initProvider: {tags: [{key: 'aws:x'}]}": "reserved by AWS",
+		templateData("instanceRequirements: {vcpuCount: {min: 1}, memoryMiB: {min: 1}}"): "only one of instanceType and " +
+			"instanceRequirements",
+		templateData("userData: a, userDataSecretRef: {name: s, key: k}"): "only one of userData and " +
+			"userDataSecretRef",
+		templateData("securityGroupIDs: [a], securityGroupIDSelector: {}"): "only one of securityGroupIDs,",
+		templateData("securityGroupIDs: [a], networkInterfaces: [{deviceIndex: 0}]"): "move securityGroupIDs to the " +
+			"interface's groups",
+		templateData("networkInterfaces: [{deviceIndex: 0}, {deviceIndex: 0, networkCardIndex: 0}]"): "the same deviceIndex",
+		templateData("iamInstanceProfile: {}"):                                                       "exactly one of arn,",
+		templateData("blockDeviceMappings: [{deviceName: a, ebs: {}, virtualName: b}]"):              "only one of ebs,",
+		templateData("blockDeviceMappings: [{deviceName: a, ebs: {encrypted: false, kmsKeyID: k}}]"): "kmsKeyID cannot be combined",
+		templateData(
+			"tagSpecifications: [{resourceType: launch-template, tags: [{key: a}]}]"): "the template's own tags go in tags",
+		templateData(
+			"instanceMarketOptions: {marketType: capacity-block, spotOptions: {}}"): "spotOptions needs marketType: spot",
+		templateData("placement: {groupName: a, groupID: b}"): "only one of groupName,",
+		templateData(
+			"capacityReservationSpecification: {capacityReservationTarget: {}}"): "exactly one of capacityReservationID",
 		templateData("networkInterfaces: [{deviceIndex: 0, subnetID: a, subnetIDRef: {name: subnet}}]"): "only one of subnetID,",
 	} {
 		w.Expect(l.try(spec)).To(MatchError(ContainSubstring(message)), spec)
@@ -357,7 +378,8 @@ func TestTemplateExamples(t *testing.T) {
 	putTarget(w, targets.Resource{Kind: targets.SecurityGroup, Name: "nodes", Value: "sg-1", Labels: map[string]string{"role": "node"}})
 	files, err := filepath.Glob(filepath.Join(stack.Root(), "examples", "launchtemplate", "*.yaml"))
 	w.Expect(err).NotTo(HaveOccurred())
-	local := strings.NewReplacer("namespace: default", "namespace: "+w.Namespace, "\nspec:\n", "\nspec:\n  providerConfigRef: {kind: ProviderConfig, name: default}\n")
+	local := strings.NewReplacer("namespace: default", "namespace: "+w.Namespace, "\nspec:\n",
+		"\nspec:\n  providerConfigRef: {kind: ProviderConfig, name: default}\n")
 	for _, file := range files {
 		text, err := os.ReadFile(file)
 		w.Expect(err).NotTo(HaveOccurred())

@@ -41,7 +41,8 @@ func TestARolloutWaitsForAHook(t *testing.T) {
 	w.SettleGroup("g", clusterTag, rolling(1))
 	w.ApplyGroup("g", rolling(2))
 	w.Eventually(w.Watch("g")).Should(And(isHeldUndrained("rollout"), isNotRolledOut("WaitingForNodes")))
-	w.Consistently(func() []awssim.Call { return w.Calls(startRefresh) }).Should(BeEmpty(), "dropping the tag in the same edit lifts nothing")
+	w.Consistently(func() []awssim.Call { return w.Calls(startRefresh) }).Should(BeEmpty(),
+		"dropping the tag in the same edit lifts nothing")
 	w.Expect(groupVersion(w)).To(Equal("1"))
 
 	w.Expect(w.AWS.PutLifecycleHook(w.Ctx, &autoscaling.PutLifecycleHookInput{

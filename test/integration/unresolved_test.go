@@ -17,9 +17,11 @@ func TestABrokenReferenceHoldsBackOnlyWhatDependsOnIt(t *testing.T) {
 	for name, spec := range map[string]string{
 		"subnets":  "forProvider: {vpcZoneIdentifier: null, vpcZoneIdentifierRefs: [{name: typo}]}",
 		"template": followsTemplate("typo"),
-		"override": `forProvider: {launchTemplate: null, mixedInstancesPolicy: {launchTemplate: {launchTemplateSpecification: {launchTemplateName: base},
+		"override": `forProvider: {launchTemplate: null, mixedInstancesPolicy: {launchTemplate: {launchTemplateSpecification: ` +
+			`{launchTemplateName: base},
 			overrides: [{instanceType: m6g.large, launchTemplateSpecification: {launchTemplateIDRef: {name: typo}}}]}}}`,
-		"hook":         `forProvider: {lifecycleHooks: [{lifecycleHookName: h, lifecycleTransition: "autoscaling:EC2_INSTANCE_LAUNCHING", notificationTargetARNRef: {name: typo}, roleARN: "arn:aws:iam::123456789012:role/r"}]}`,
+		"hook": `forProvider: {lifecycleHooks: [{lifecycleHookName: h, lifecycleTransition: ` +
+			`"autoscaling:EC2_INSTANCE_LAUNCHING", notificationTargetARNRef: {name: typo}, roleARN: "arn:aws:iam::123456789012:role/r"}]}`,
 		"target group": "forProvider: {targetGroupARNRefs: [{name: typo}]}",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -37,7 +39,8 @@ func TestABrokenReferenceHoldsBackOnlyWhatDependsOnIt(t *testing.T) {
 func TestNothingTerminatesAheadOfAHookWithABrokenReference(t *testing.T) {
 	w := referenceWorld(t)
 	w.SettleGroup("g", "initProvider: {desiredCapacity: 3}")
-	w.ApplyGroup("g", `forProvider: {maxSize: 1, lifecycleHooks: [{lifecycleHookName: h, lifecycleTransition: "autoscaling:EC2_INSTANCE_TERMINATING",
+	w.ApplyGroup("g",
+		`forProvider: {maxSize: 1, lifecycleHooks: [{lifecycleHookName: h, lifecycleTransition: "autoscaling:EC2_INSTANCE_TERMINATING",
 		notificationTargetARNRef: {name: typo}, roleARN: "arn:aws:iam::123456789012:role/r"}]}`)
 	w.Eventually(w.Watch("g")).Should(harness.HaveCondition(xpv2.TypeSynced, false, "typo"))
 	w.Consistently(w.Writes).Should(Equal([]string{create}))
@@ -55,7 +58,9 @@ func TestAFieldStaysOursWhileItsReferenceIsBroken(t *testing.T) {
 
 func TestATemplatesTagsDoNotWaitForItsData(t *testing.T) {
 	t.Parallel()
-	for name, data := range map[string]string{"reference": "securityGroupIDRefs: [{name: typo}]", "secret": "userDataSecretRef: {name: typo, key: k}"} {
+	for name, data := range map[string]string{
+		"reference": "securityGroupIDRefs: [{name: typo}]", "secret": "userDataSecretRef: {name: typo, key: k}",
+	} {
 		t.Run(name, func(t *testing.T) {
 			s := subject{World: referenceWorld(t), name: awsName, template: true}
 			s.settle()
@@ -73,7 +78,8 @@ func TestASelectorThatLosesASubnetWarns(t *testing.T) {
 	putSubnet(w, "b", "subnet-0b", "private")
 	w.SettleGroup("g", subnetsByTier("private"))
 	putSubnet(w, "b", "subnet-0b", "public")
-	w.Eventually(w.Events).WithArguments("g").Should(ContainElement(And(HavePrefix("SelectorLostResource: "), ContainSubstring("Subnet "+w.Namespace+"/b (subnet-0b)"))))
+	w.Eventually(w.Events).WithArguments("g").
+		Should(ContainElement(And(HavePrefix("SelectorLostResource: "), ContainSubstring("Subnet "+w.Namespace+"/b (subnet-0b)"))))
 }
 
 func TestARemovalThatWaitsForInitProviderSaysSo(t *testing.T) {
@@ -92,7 +98,8 @@ func TestARemovalThatWaitsForInitProviderSaysSo(t *testing.T) {
 func TestAListThatCannotBeReadAgainHoldsBackNoResize(t *testing.T) {
 	w := world(t)
 	hook := func(timeout string) string {
-		return `forProvider: {lifecycleHooks: [{lifecycleHookName: h, lifecycleTransition: "autoscaling:EC2_INSTANCE_LAUNCHING", heartbeatTimeout: ` + timeout + `}]}`
+		return `forProvider: {lifecycleHooks: [{lifecycleHookName: h, lifecycleTransition: "autoscaling:EC2_INSTANCE_LAUNCHING", ` +
+			`heartbeatTimeout: ` + timeout + `}]}`
 	}
 	w.SettleGroup("g", hook("60"))
 	w.Stop()

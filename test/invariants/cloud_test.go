@@ -73,7 +73,8 @@ func newCloud(ctx context.Context, s scenario) *cloud {
 	c := &cloud{
 		ctx: ctx, shape: s.Shape, started: time.Now(), templateIDs: map[string]string{}, repeats: map[string]int{},
 		sim: awssim.New(awssim.Options{
-			LaunchDelay: 100 * time.Millisecond, TerminateDelay: 100 * time.Millisecond, DeleteDelay: 200 * time.Millisecond, RefreshDuration: time.Second,
+			LaunchDelay: 100 * time.Millisecond, TerminateDelay: 100 * time.Millisecond, DeleteDelay: 200 * time.Millisecond,
+			RefreshDuration: time.Second,
 		}),
 		group:    &subject{noun: "group", origin: s.Group, outside: map[string][]string{}},
 		template: &subject{noun: "template", origin: s.Template, outside: map[string][]string{}},

@@ -37,7 +37,8 @@ func (p *player) suffer(what mishap) {
 		case what == removeFinalizer:
 			m.finalizerRemoved = true
 			p.locked(func() { p.note("%s from the %s", what, m.noun) })
-			p.world.Expect(p.world.Kube.Client.Patch(p.ctx, m.empty(), client.RawPatch(client.Merge.Type(), []byte(`{"metadata":{"finalizers":null}}`)))).To(Succeed())
+			p.world.Expect(p.world.Kube.Client.Patch(p.ctx, m.empty(),
+				client.RawPatch(client.Merge.Type(), []byte(`{"metadata":{"finalizers":null}}`)))).To(Succeed())
 		default:
 			stored, record := p.get(m).GetAnnotations()[plan.RecordAnnotation], ""
 			p.locked(func() {
@@ -95,18 +96,23 @@ func (p *player) holdDeletes(t *testing.T) {
 		ObjectMeta: metav1.ObjectMeta{Name: namespace},
 		Webhooks: []registrationv1.ValidatingWebhook{{
 			Name: "slow.example.com", AdmissionReviewVersions: []string{"v1"}, SideEffects: new(registrationv1.SideEffectClassNone),
-			ClientConfig:      registrationv1.WebhookClientConfig{URL: &server.URL, CABundle: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})},
+			ClientConfig: registrationv1.WebhookClientConfig{
+				URL: &server.URL, CABundle: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}),
+			},
 			NamespaceSelector: &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: namespace}},
 			Rules: []registrationv1.RuleWithOperations{{
 				Operations: []registrationv1.OperationType{registrationv1.Delete},
-				Rule:       registrationv1.Rule{APIGroups: []string{"*"}, APIVersions: []string{"*"}, Resources: []string{p.resources[0].plural, p.resources[1].plural, "secrets"}},
+				Rule: registrationv1.Rule{APIGroups: []string{"*"}, APIVersions: []string{"*"}, Resources: []string{
+					p.resources[0].plural, p.resources[1].plural, "secrets",
+				}},
 			}},
 		}},
 	})).To(Succeed())
 
 	// A dry run shows when the API server has loaded the webhook.
 	p.world.Eventually(func() bool {
-		return kube.Delete(p.ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "default"}}, client.DryRunAll) == nil && called.Load()
+		return kube.Delete(p.ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "default"}},
+			client.DryRunAll) == nil && called.Load()
 	}).Should(BeTrue())
 }
 

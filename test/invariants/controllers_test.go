@@ -38,7 +38,8 @@ func TestControllers(t *testing.T) {
 			p := newPlayer(t, s)
 			defer func() {
 				if t.Failed() {
-					t.Logf("To repeat: -run TestControllers -rapid.seed=%d -rapid.checks=1\ngroup %s, template %s, %+v\n%s", seed, s.Group, s.Template, s.Shape, p.report())
+					t.Logf("To repeat: -run TestControllers -rapid.seed=%d -rapid.checks=1\ngroup %s, template %s, %+v\n%s", seed, s.Group,
+						s.Template, s.Shape, p.report())
 				}
 			}()
 			for _, r := range s.Rounds {
@@ -89,7 +90,8 @@ func newPlayer(t *testing.T, s scenario) *player {
 	p := &player{cloud: newCloud(t.Context(), s), targets: map[string]bool{}}
 	server := httptest.NewServer(p.cloud)
 	t.Cleanup(server.Close)
-	p.world = harness.New(t, k, harness.Options{Endpoint: server.URL, Timing: timing, Workers: 100, Wrap: p.gate, Stopped: true, ClusterID: "drawn"})
+	p.world = harness.New(t, k,
+		harness.Options{Endpoint: server.URL, Timing: timing, Workers: 100, Wrap: p.gate, Stopped: true, ClusterID: "drawn"})
 
 	id := metav1.ObjectMeta{Namespace: p.world.Namespace, Name: subjectName}
 	p.owner = p.world.Owner(id.Name)
@@ -228,7 +230,8 @@ func apply[Spec any](p *player, m *managed, w wish, refused bool, common *xpv2.M
 	} else {
 		// Only a write to the spec moves the generation.
 		err = kube.Patch(p.ctx, o, client.RawPatch(types.JSONPatchType,
-			fmt.Appendf(nil, `[{"op":"test","path":"/metadata/generation","value":%d},{"op":"replace","path":"/spec","value":%s}]`, m.generation, text)))
+			fmt.Appendf(nil, `[{"op":"test","path":"/metadata/generation","value":%d},{"op":"replace","path":"/spec","value":%s}]`,
+				m.generation, text)))
 	}
 	p.world.Expect(err).NotTo(HaveOccurred(), "invariant 5, or a spec that is not valid: %s", text)
 	p.locked(func() {
@@ -364,7 +367,8 @@ func (p *player) awaitDeletion() {
 			})
 			if !kerrors.IsNotFound(err) && !stays {
 				p.locked(func() { p.sim.Advance(p.hurry()) })
-				return fmt.Errorf("invariant 4: the %s is not deleted: %v %v", m.noun, o.GetCondition(xpv2.TypeSynced), o.GetCondition(v1beta1.TypeDeletionBlocked))
+				return fmt.Errorf("invariant 4: the %s is not deleted: %v %v", m.noun, o.GetCondition(xpv2.TypeSynced),
+					o.GetCondition(v1beta1.TypeDeletionBlocked))
 			}
 		}
 		return nil

@@ -24,7 +24,8 @@ func TestEverythingIsDrawn(t *testing.T) {
 	fields("template.initProvider", reflect.TypeFor[v1beta1.TemplateSettings](), missing)
 	// A template's references and its Secret have tests of their own.
 	maps.DeleteFunc(missing, func(path string, _ bool) bool {
-		return strings.HasPrefix(path, "template.") && (strings.Contains(path, "SecretRef") || strings.HasSuffix(path, "Ref") || strings.HasSuffix(path, "Refs") || strings.HasSuffix(path, "Selector"))
+		return strings.HasPrefix(path, "template.") && (strings.Contains(path, "SecretRef") || strings.HasSuffix(path, "Ref") ||
+			strings.HasSuffix(path, "Refs") || strings.HasSuffix(path, "Selector"))
 	})
 	// TestDrains draws what happens to nodes.
 	maps.DeleteFunc(missing, func(path string, _ bool) bool { return strings.HasPrefix(path, "forProvider.nodes") })

@@ -27,13 +27,18 @@ type facts map[string]string
 
 // defaults are what AWS means by an unset field, by its path or else its name.
 var defaults = facts{
-	"desiredCapacityType": "units", "capacityRebalance": "false", "defaultCooldown": "300", "defaultInstanceWarmup": "-1", "deletionProtection": "none",
-	"healthCheckType": "EC2", "healthCheckGracePeriod": "0", "terminateHookAbandon": "terminate", "minHealthyPercentage": "-1", "maxHealthyPercentage": "-1",
-	"maxInstanceLifetime": "0", "newInstancesProtectedFromScaleIn": "false", "serviceLinkedRoleARN": linkedRole, "terminationPolicies": "[Default]",
+	"desiredCapacityType": "units", "capacityRebalance": "false", "defaultCooldown": "300", "defaultInstanceWarmup": "-1",
+	"deletionProtection": "none",
+	"healthCheckType":    "EC2", "healthCheckGracePeriod": "0", "terminateHookAbandon": "terminate", "minHealthyPercentage": "-1",
+	"maxHealthyPercentage": "-1",
+	"maxInstanceLifetime":  "0", "newInstancesProtectedFromScaleIn": "false", "serviceLinkedRoleARN": linkedRole,
+	"terminationPolicies":          "[Default]",
 	"capacityDistributionStrategy": "balanced-best-effort", "zonalShiftEnabled": "false", "capacityReservationPreference": "default",
-	"version": "$Default", "onDemandBaseCapacity": "0", "onDemandPercentageAboveBaseCapacity": "100", "spotAllocationStrategy": "lowest-price", "spotInstancePools": "2",
-	"bareMetal": "excluded", "burstablePerformance": "excluded", "localStorage": "included", "requireHibernateSupport": "false", "onDemandMaxPricePercentageOverLowestPrice": "20",
-	"warmPool.minSize": "0", "maxGroupPreparedCapacity": "-1", "poolState": "Stopped", "reuseOnScaleIn": "false",
+	"version": "$Default", "onDemandBaseCapacity": "0", "onDemandPercentageAboveBaseCapacity": "100",
+	"spotAllocationStrategy": "lowest-price", "spotInstancePools": "2",
+	"bareMetal": "excluded", "burstablePerformance": "excluded", "localStorage": "included", "requireHibernateSupport": "false",
+	"onDemandMaxPricePercentageOverLowestPrice": "20",
+	"warmPool.minSize":                          "0", "maxGroupPreparedCapacity": "-1", "poolState": "Stopped", "reuseOnScaleIn": "false",
 	"propagateAtLaunch": "false", "heartbeatTimeout": "3600", "defaultResult": "ABANDON", "timeZone": "UTC",
 	"policyType": "SimpleScaling", "metricAggregationType": "Average", "disableScaleIn": "false", "period": "60", "returnData": "true",
 	"mode": "ForecastOnly", "maxCapacityBreachBehavior": "HonorMaxCapacity", "schedulingBufferTime": "300", "networkCardIndex": "0",
@@ -238,7 +243,8 @@ func liveGroupFacts(g awssim.Group, placement string) facts {
 		byTopic[*n.TopicARN] = append(byTopic[*n.TopicARN], *n.NotificationType)
 	}
 	for topic, kinds := range byTopic {
-		s.NotificationConfigurations = append(s.NotificationConfigurations, v1beta1.NotificationConfiguration{TopicARN: &topic, NotificationTypes: slices.Sorted(slices.Values(kinds))})
+		s.NotificationConfigurations = append(s.NotificationConfigurations,
+			v1beta1.NotificationConfiguration{TopicARN: &topic, NotificationTypes: slices.Sorted(slices.Values(kinds))})
 	}
 	s.WarmPool = recast[*v1beta1.WarmPool](g.WarmPoolConfiguration)
 	s.LifecycleHooks = recast[[]v1beta1.LifecycleHook](g.LifecycleHooks)

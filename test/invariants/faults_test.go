@@ -66,7 +66,8 @@ type fault struct {
 func (d dice) fault() *fault {
 	f := &fault{After: d.below(3), Times: 1}
 	if d.oneIn(3) {
-		f.Kind, f.On, f.Times = oneOf(d, emptyOK, pageOK, pageDenied, badGateway, endlessPages), oneOf(d, awsRead, awsWrite), oneOf(d, 1, 3, 6)
+		f.Kind, f.On, f.Times = oneOf(d, emptyOK, pageOK, pageDenied, badGateway, endlessPages), oneOf(d, awsRead, awsWrite),
+			oneOf(d, 1, 3, 6)
 		replace(f.Kind == endlessPages, &f.On, awsRead)
 		return f
 	}

@@ -49,7 +49,8 @@ func slots(v reflect.Value) []slot {
 	for f, field := range v.Fields() {
 		name, options, _ := strings.Cut(f.Tag.Get("json"), ",")
 		pool := cmp.Or(values[v.Type().Name()+"."+name], values[name])
-		if t := element(f.Type); !f.Anonymous && pool != "-" && t != reflect.TypeFor[v1beta1.Reference]() && t != reflect.TypeFor[v1beta1.Selector]() {
+		if t := element(f.Type); !f.Anonymous && pool != "-" && t != reflect.TypeFor[v1beta1.Reference]() &&
+			t != reflect.TypeFor[v1beta1.Selector]() {
 			out = append(out, slot{field, name, strings.Fields(pool), options != ""})
 		}
 	}
@@ -57,7 +58,8 @@ func slots(v reflect.Value) []slot {
 }
 
 func slotsOf[T any](p *T, names ...string) []slot {
-	return slices.DeleteFunc(slots(reflect.ValueOf(p).Elem()), func(s slot) bool { return len(names) > 0 && !slices.Contains(names, s.name) })
+	return slices.DeleteFunc(slots(reflect.ValueOf(p).Elem()),
+		func(s slot) bool { return len(names) > 0 && !slices.Contains(names, s.name) })
 }
 
 func element(t reflect.Type) reflect.Type {

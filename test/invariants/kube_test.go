@@ -65,7 +65,8 @@ func (g *kubeGate) RoundTrip(r *http.Request) (*http.Response, error) {
 	case kind == conflict && target != nil:
 		// A real conflict: another client gets in first.
 		label := fmt.Appendf(nil, `{"metadata":{"labels":{"touched":"%d"}}}`, time.Now().UnixNano())
-		if err := g.world.Kube.Client.Patch(r.Context(), target.empty(), client.RawPatch(client.Merge.Type(), label)); client.IgnoreNotFound(err) != nil {
+		if err := g.world.Kube.Client.Patch(r.Context(), target.empty(),
+			client.RawPatch(client.Merge.Type(), label)); client.IgnoreNotFound(err) != nil {
 			return nil, err
 		}
 	}

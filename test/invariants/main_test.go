@@ -32,7 +32,9 @@ func TestMain(m *testing.M) {
 		seed += rand.Uint32N(1 << 30)
 	}
 	// The cases mostly wait, so more can run than there are cores.
-	for name, value := range map[string]string{"rapid.seed": fmt.Sprint(seed), "rapid.checks": "200", "rapid.nofailfile": "true", "test.parallel": "6"} {
+	for name, value := range map[string]string{
+		"rapid.seed": fmt.Sprint(seed), "rapid.checks": "200", "rapid.nofailfile": "true", "test.parallel": "6",
+	} {
 		if !given[name] {
 			if err := flag.Set(name, value); err != nil {
 				panic(err)

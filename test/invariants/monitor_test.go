@@ -51,7 +51,8 @@ func (s *subject) permits(w wish, c awssim.Call) bool {
 	default:
 		// A deletion also lifts retention, which refuses it, and puts back a termination hook.
 		shrinks := c.Params.Get("MinSize") == "0" && c.Params.Get("MaxSize") == "0" && len(c.Params) == 5
-		return s.deleting && w.may(xpv2.ManagementActionDelete) && (shrinks || setsRetention || op == "PutLifecycleHook" || strings.HasSuffix(op, "WarmPool"))
+		return s.deleting && w.may(xpv2.ManagementActionDelete) &&
+			(shrinks || setsRetention || op == "PutLifecycleHook" || strings.HasSuffix(op, "WarmPool"))
 	}
 }
 

@@ -55,7 +55,9 @@ const drainedGroup = "workers"
 func newDrainCase(t *testing.T, seed int) *drainCase {
 	k := cluster.Get(t)
 	c := &drainCase{t: t, random: rand.New(rand.NewPCG(uint64(seed), 0))}
-	c.World = harness.New(t, k, harness.Options{Sim: awssim.Options{Seed: int64(seed), SerialHooks: seed%2 == 0, LifecycleActionDelay: time.Duration(seed%3) * 100 * time.Millisecond}})
+	c.World = harness.New(t, k, harness.Options{Sim: awssim.Options{
+		Seed: int64(seed), SerialHooks: seed%2 == 0, LifecycleActionDelay: time.Duration(seed%3) * 100 * time.Millisecond,
+	}})
 	c.kubelets = kubelet.Start(kubelet.Options{
 		Client: k.Client, Cloud: c.Cloud, Pool: c.Namespace, Namespace: c.Namespace, Every: 200 * time.Millisecond,
 		Joins: func(i types.Instance) bool { return *i.LaunchTemplate.Version != "3" },
@@ -64,7 +66,9 @@ func newDrainCase(t *testing.T, seed int) *drainCase {
 		c.kubelets.Stop()
 		_ = k.Client.DeleteAllOf(c.Ctx, &corev1.Node{}, client.MatchingLabels{kubelet.PoolLabel: c.Namespace})
 	})
-	c.Sim.Inject(awssim.Fault{Match: func(call awssim.Call) bool { return call.Params.Get("LifecycleHookName") == v1beta1.DrainHook }, Hook: c.watchRelease})
+	c.Sim.Inject(awssim.Fault{
+		Match: func(call awssim.Call) bool { return call.Params.Get("LifecycleHookName") == v1beta1.DrainHook }, Hook: c.watchRelease,
+	})
 
 	kubeconfig, err := k.Kubectl(c.Ctx, "config", "view", "--raw")
 	c.Expect(err).NotTo(gomega.HaveOccurred())
@@ -77,7 +81,9 @@ func newDrainCase(t *testing.T, seed int) *drainCase {
 		for _, app := range []string{"free", "guarded"} {
 			c.Expect(k.Client.Create(c.Ctx, &corev1.Pod{
 				ObjectMeta: metav1.ObjectMeta{Namespace: c.Namespace, GenerateName: app + "-", Labels: map[string]string{"app": app}},
-				Spec:       corev1.PodSpec{NodeName: c.kubelets.NodeName(*i.InstanceId), Containers: []corev1.Container{{Name: "app", Image: "app"}}},
+				Spec: corev1.PodSpec{
+					NodeName: c.kubelets.NodeName(*i.InstanceId), Containers: []corev1.Container{{Name: "app", Image: "app"}},
+				},
 			})).To(gomega.Succeed())
 		}
 	}
@@ -88,9 +94,10 @@ func newDrainCase(t *testing.T, seed int) *drainCase {
 
 // budget refuses every eviction for as long as it exists, because no controller computes it.
 func (c *drainCase) budget() *policyv1.PodDisruptionBudget {
-	return &policyv1.PodDisruptionBudget{ObjectMeta: metav1.ObjectMeta{Namespace: c.Namespace, Name: "guard"}, Spec: policyv1.PodDisruptionBudgetSpec{
-		MinAvailable: new(intstr.FromInt32(1)), Selector: &metav1.LabelSelector{MatchLabels: map[string]string{"app": "guarded"}},
-	}}
+	return &policyv1.PodDisruptionBudget{ObjectMeta: metav1.ObjectMeta{Namespace: c.Namespace, Name: "guard"},
+		Spec: policyv1.PodDisruptionBudgetSpec{
+			MinAvailable: new(intstr.FromInt32(1)), Selector: &metav1.LabelSelector{MatchLabels: map[string]string{"app": "guarded"}},
+		}}
 }
 
 func (c *drainCase) pods(selector client.MatchingFields) ([]corev1.Pod, error) {
@@ -120,7 +127,8 @@ func (c *drainCase) disturb() {
 	// AWS refuses some of these at some moments, which is as good a case as any.
 	switch n {
 	case 0:
-		_, _ = c.AWS.SetDesiredCapacity(c.Ctx, &autoscaling.SetDesiredCapacityInput{AutoScalingGroupName: new(drainedGroup), DesiredCapacity: &size})
+		_, _ = c.AWS.SetDesiredCapacity(c.Ctx,
+			&autoscaling.SetDesiredCapacityInput{AutoScalingGroupName: new(drainedGroup), DesiredCapacity: &size})
 	case 1:
 		_, _ = c.AWS.TerminateInstanceInAutoScalingGroup(c.Ctx, &autoscaling.TerminateInstanceInAutoScalingGroupInput{
 			InstanceId: c.Live(drainedGroup).Instances[0].InstanceId, ShouldDecrementDesiredCapacity: new(false),
@@ -152,7 +160,8 @@ func (c *drainCase) judge() {
 		var nodes corev1.NodeList
 		g.Expect(c.Kube.Client.List(c.Ctx, &nodes, client.MatchingLabels{kubelet.PoolLabel: c.Namespace})).To(gomega.Succeed())
 		for _, n := range nodes.Items {
-			g.Expect(n.Spec.Unschedulable || len(n.Spec.Taints)+len(n.Annotations) > 0 || len(n.Labels) > 2).To(gomega.BeFalse(), "%s keeps a mark", n.Name)
+			g.Expect(n.Spec.Unschedulable || len(n.Spec.Taints)+len(n.Annotations) > 0 ||
+				len(n.Labels) > 2).To(gomega.BeFalse(), "%s keeps a mark", n.Name)
 		}
 	}).Should(gomega.Succeed())
 

@@ -32,8 +32,10 @@ type wish struct {
 func groupWish(s groupSpec) wish {
 	f := s.ForProvider
 	w := wish{
-		generation: math.MaxInt64, policies: s.ManagementPolicies, declared: groupFacts(f.GroupSettings), initial: groupFacts(s.InitProvider),
-		external: f.ScalingMode == v1beta1.ScalingModeExternal, gradual: f.MaxSizeReduction == v1beta1.MaxSizeReductionGradual, refreshes: f.InstanceRefresh != nil,
+		generation: math.MaxInt64, policies: s.ManagementPolicies, declared: groupFacts(f.GroupSettings),
+		initial:  groupFacts(s.InitProvider),
+		external: f.ScalingMode == v1beta1.ScalingModeExternal, gradual: f.MaxSizeReduction == v1beta1.MaxSizeReductionGradual,
+		refreshes: f.InstanceRefresh != nil,
 	}
 	w.rolled = fmt.Sprint(w.declared.under("launch"))
 	if w.external && w.declared.has("desiredCapacity") {
@@ -44,7 +46,8 @@ func groupWish(s groupSpec) wish {
 }
 
 func templateWish(s templateSpec) wish {
-	w := wish{generation: math.MaxInt64, policies: s.ManagementPolicies, declared: templateFacts(s.ForProvider.TemplateSettings), initial: templateFacts(s.InitProvider)}
+	w := wish{generation: math.MaxInt64, policies: s.ManagementPolicies, declared: templateFacts(s.ForProvider.TemplateSettings),
+		initial: templateFacts(s.InitProvider)}
 	w.rolled = fmt.Sprint(w.declared.under("data"))
 	if v := s.ForProvider.DefaultVersion; v != nil {
 		w.declared["defaultVersion"] = *v
@@ -127,7 +130,8 @@ func (s *subject) wrote(f facts) {
 func (s *subject) enforced(exists bool) bool {
 	w := s.latest()
 	untouched := len(s.wishes) == 1 && len(s.outside) == 0 && s.origin == absent
-	return !s.origin.foreign() && (exists && w.may(xpv2.ManagementActionUpdate) || w.may(xpv2.ManagementActionCreate) && (!exists || untouched))
+	return !s.origin.foreign() &&
+		(exists && w.may(xpv2.ManagementActionUpdate) || w.may(xpv2.ManagementActionCreate) && (!exists || untouched))
 }
 
 // judge says how AWS differs from what it should hold. live is nil if it lacks the resource.
@@ -154,7 +158,8 @@ func (s *subject) judge(live facts) error {
 			allowed[i] = facts{path: value}.get(path)
 		}
 		if allowed != nil && !slices.Contains(allowed, live.get(path)) {
-			errs = append(errs, fmt.Errorf("%s: the %s has %s = %q, want one of %q", rule, s.noun, path, live.get(path), slices.Compact(slices.Sorted(slices.Values(allowed)))))
+			errs = append(errs, fmt.Errorf("%s: the %s has %s = %q, want one of %q", rule, s.noun, path, live.get(path),
+				slices.Compact(slices.Sorted(slices.Values(allowed)))))
 		}
 	}
 	return errors.Join(errs...)
@@ -209,7 +214,8 @@ func (s *subject) allowed(path string, live facts) (rule string, allowed []strin
 	switch {
 	case path == "desiredCapacity":
 		return "invariant 3, size", slices.Concat(was, declared, outside, s.bounds())
-	case s.forgot && (declared != nil || s.before == nil || slices.ContainsFunc(s.wishes[:s.recalled], func(w wish) bool { return w.declared.has(path) })):
+	case s.forgot && (declared != nil || s.before == nil ||
+		slices.ContainsFunc(s.wishes[:s.recalled], func(w wish) bool { return w.declared.has(path) })):
 		if path == "warmPool.minSize" || path == "warmPool.maxGroupPreparedCapacity" {
 			declared = append(declared, "0") // A pool is emptied before it is deleted, and the record can be lost in between.
 		}

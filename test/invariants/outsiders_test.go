@@ -46,9 +46,11 @@ func (c *cloud) furnish() error {
 			return &ec2types.RequestLaunchTemplateData{ImageId: new(fmt.Sprintf("ami-%07d%d", n, v%2)), InstanceType: data.InstanceType}
 		}
 		if _, exists := c.region.Template(name); !exists {
-			errs = append(errs, errOf(c.ec2.CreateLaunchTemplate(c.ctx, &ec2.CreateLaunchTemplateInput{LaunchTemplateName: &name, LaunchTemplateData: version(1)})))
+			errs = append(errs, errOf(c.ec2.CreateLaunchTemplate(c.ctx,
+				&ec2.CreateLaunchTemplateInput{LaunchTemplateName: &name, LaunchTemplateData: version(1)})))
 			for v := 2; v <= 3; v++ {
-				errs = append(errs, errOf(c.ec2.CreateLaunchTemplateVersion(c.ctx, &ec2.CreateLaunchTemplateVersionInput{LaunchTemplateName: &name, LaunchTemplateData: version(v)})))
+				errs = append(errs, errOf(c.ec2.CreateLaunchTemplateVersion(c.ctx,
+					&ec2.CreateLaunchTemplateVersionInput{LaunchTemplateName: &name, LaunchTemplateData: version(v)})))
 			}
 		}
 		t, _ := c.region.Template(name)
@@ -69,9 +71,10 @@ func (c *cloud) furnish() error {
 	}
 	if c.group.origin != absent {
 		in := &autoscaling.CreateAutoScalingGroupInput{
-			AutoScalingGroupName: new(subjectName), MinSize: new(int32(1)), MaxSize: new(int32(6)), DesiredCapacity: new(int32(3)), DefaultCooldown: new(int32(7)),
-			LaunchTemplate: &types.LaunchTemplateSpecification{LaunchTemplateName: new("base"), Version: new("2")},
-			Tags:           groupTags(tags(c.group)...), AvailabilityZones: []string{"eu-west-1a"},
+			AutoScalingGroupName: new(subjectName), MinSize: new(int32(1)), MaxSize: new(int32(6)), DesiredCapacity: new(int32(3)),
+			DefaultCooldown: new(int32(7)),
+			LaunchTemplate:  &types.LaunchTemplateSpecification{LaunchTemplateName: new("base"), Version: new("2")},
+			Tags:            groupTags(tags(c.group)...), AvailabilityZones: []string{"eu-west-1a"},
 		}
 		if c.shape.Placement == "vpcZoneIdentifier" {
 			in.VPCZoneIdentifier = new("subnet-0a")
@@ -81,7 +84,9 @@ func (c *cloud) furnish() error {
 	if c.template.origin != absent {
 		errs = append(errs, errOf(c.ec2.CreateLaunchTemplate(c.ctx, &ec2.CreateLaunchTemplateInput{
 			LaunchTemplateName: new(subjectName), LaunchTemplateData: data,
-			TagSpecifications: []ec2types.TagSpecification{{ResourceType: ec2types.ResourceTypeLaunchTemplate, Tags: templateTags(tags(c.template)...)}},
+			TagSpecifications: []ec2types.TagSpecification{
+				{ResourceType: ec2types.ResourceTypeLaunchTemplate, Tags: templateTags(tags(c.template)...)},
+			},
 		})))
 	}
 	c.sim.Advance(time.Minute)
@@ -92,7 +97,8 @@ func (c *cloud) furnish() error {
 func groupTags(tags ...v1beta1.Tag) []types.Tag {
 	out := make([]types.Tag, len(tags))
 	for i, t := range tags {
-		out[i] = types.Tag{ResourceId: new(subjectName), ResourceType: new("auto-scaling-group"), Key: &t.Key, Value: &t.Value, PropagateAtLaunch: new(aws.ToBool(t.PropagateAtLaunch))}
+		out[i] = types.Tag{ResourceId: new(subjectName), ResourceType: new("auto-scaling-group"), Key: &t.Key, Value: &t.Value,
+			PropagateAtLaunch: new(aws.ToBool(t.PropagateAtLaunch))}
 	}
 	return out
 }
@@ -125,15 +131,18 @@ func (c *cloud) meddle(o outsider) {
 	var err error
 	switch o.Deed {
 	case resize:
-		err = errOf(c.asg.SetDesiredCapacity(c.ctx, &autoscaling.SetDesiredCapacityInput{AutoScalingGroupName: name, DesiredCapacity: s.DesiredCapacity}))
+		err = errOf(c.asg.SetDesiredCapacity(c.ctx,
+			&autoscaling.SetDesiredCapacityInput{AutoScalingGroupName: name, DesiredCapacity: s.DesiredCapacity}))
 	case configure:
 		in := recast[autoscaling.UpdateAutoScalingGroupInput](s)
 		in.AutoScalingGroupName = name
 		err = errOf(c.asg.UpdateAutoScalingGroup(c.ctx, &in))
 	case add:
-		err = errors.Join(c.addEntries(s), errOf(c.ec2.CreateTags(c.ctx, &ec2.CreateTagsInput{Resources: []string{aws.ToString(t.LaunchTemplateId)}, Tags: templateTags(s.Tags...)})))
+		err = errors.Join(c.addEntries(s), errOf(c.ec2.CreateTags(c.ctx,
+			&ec2.CreateTagsInput{Resources: []string{aws.ToString(t.LaunchTemplateId)}, Tags: templateTags(s.Tags...)})))
 	case remove:
-		err = errors.Join(c.removeEntries(s), errOf(c.ec2.DeleteTags(c.ctx, &ec2.DeleteTagsInput{Resources: []string{aws.ToString(t.LaunchTemplateId)}, Tags: []ec2types.Tag{{Key: &s.Tags[0].Key}}})))
+		err = errors.Join(c.removeEntries(s), errOf(c.ec2.DeleteTags(c.ctx,
+			&ec2.DeleteTagsInput{Resources: []string{aws.ToString(t.LaunchTemplateId)}, Tags: []ec2types.Tag{{Key: &s.Tags[0].Key}}})))
 	case untag:
 		if !c.group.origin.foreign() {
 			err = c.removeEntries(v1beta1.GroupSettings{Tags: []v1beta1.Tag{{Key: ownerTag}}})
@@ -141,14 +150,16 @@ func (c *cloud) meddle(o outsider) {
 	case refresh:
 		if c.shape.Refreshes {
 			var out *autoscaling.StartInstanceRefreshOutput
-			if out, err = c.asg.StartInstanceRefresh(c.ctx, &autoscaling.StartInstanceRefreshInput{AutoScalingGroupName: name}); err == nil {
+			if out, err = c.asg.StartInstanceRefresh(c.ctx,
+				&autoscaling.StartInstanceRefreshInput{AutoScalingGroupName: name}); err == nil {
 				c.foreignRefresh = *out.InstanceRefreshId
 			}
 		}
 	case addVersion:
 		c.template.spare++
 		err = errOf(c.ec2.CreateLaunchTemplateVersion(c.ctx, &ec2.CreateLaunchTemplateVersionInput{
-			LaunchTemplateName: name, SourceVersion: new(fmt.Sprint(aws.ToInt64(t.LatestVersionNumber))), LaunchTemplateData: &ec2types.RequestLaunchTemplateData{ImageId: new("ami-0000000f")},
+			LaunchTemplateName: name, SourceVersion: new(fmt.Sprint(aws.ToInt64(t.LatestVersionNumber))),
+			LaunchTemplateData: &ec2types.RequestLaunchTemplateData{ImageId: new("ami-0000000f")},
 		}))
 	}
 	groupNow, templateNow := c.live()
@@ -173,16 +184,21 @@ func (c *cloud) addEntries(s v1beta1.GroupSettings) error {
 	name := new(subjectName)
 	errs := []error{errOf(c.asg.CreateOrUpdateTags(c.ctx, &autoscaling.CreateOrUpdateTagsInput{Tags: groupTags(s.Tags...)}))}
 	for _, balancer := range s.LoadBalancerNames {
-		errs = append(errs, errOf(c.asg.AttachLoadBalancers(c.ctx, &autoscaling.AttachLoadBalancersInput{AutoScalingGroupName: name, LoadBalancerNames: []string{balancer}})))
+		errs = append(errs, errOf(c.asg.AttachLoadBalancers(c.ctx,
+			&autoscaling.AttachLoadBalancersInput{AutoScalingGroupName: name, LoadBalancerNames: []string{balancer}})))
 	}
 	for _, t := range s.TrafficSources {
-		errs = append(errs, errOf(c.asg.AttachTrafficSources(c.ctx, &autoscaling.AttachTrafficSourcesInput{AutoScalingGroupName: name, TrafficSources: []types.TrafficSourceIdentifier{{Identifier: t.Identifier}}})))
+		errs = append(errs, errOf(c.asg.AttachTrafficSources(c.ctx, &autoscaling.AttachTrafficSourcesInput{
+			AutoScalingGroupName: name, TrafficSources: []types.TrafficSourceIdentifier{{Identifier: t.Identifier}},
+		})))
 	}
 	for _, process := range s.SuspendedProcesses {
-		errs = append(errs, errOf(c.asg.SuspendProcesses(c.ctx, &autoscaling.SuspendProcessesInput{AutoScalingGroupName: name, ScalingProcesses: []string{process}})))
+		errs = append(errs, errOf(c.asg.SuspendProcesses(c.ctx,
+			&autoscaling.SuspendProcessesInput{AutoScalingGroupName: name, ScalingProcesses: []string{process}})))
 	}
 	for _, metric := range s.EnabledMetrics {
-		errs = append(errs, errOf(c.asg.EnableMetricsCollection(c.ctx, &autoscaling.EnableMetricsCollectionInput{AutoScalingGroupName: name, Granularity: new("1Minute"), Metrics: []string{metric}})))
+		errs = append(errs, errOf(c.asg.EnableMetricsCollection(c.ctx,
+			&autoscaling.EnableMetricsCollectionInput{AutoScalingGroupName: name, Granularity: new("1Minute"), Metrics: []string{metric}})))
 	}
 	for _, in := range recast[[]autoscaling.PutNotificationConfigurationInput](s.NotificationConfigurations) {
 		in.AutoScalingGroupName = name
@@ -211,25 +227,33 @@ func (c *cloud) removeEntries(s v1beta1.GroupSettings) error {
 		errs = append(errs, errOf(c.asg.DeleteTags(c.ctx, &autoscaling.DeleteTagsInput{Tags: []types.Tag{t}})))
 	}
 	for _, t := range s.TrafficSources {
-		errs = append(errs, errOf(c.asg.DetachTrafficSources(c.ctx, &autoscaling.DetachTrafficSourcesInput{AutoScalingGroupName: name, TrafficSources: []types.TrafficSourceIdentifier{{Identifier: t.Identifier}}})))
+		errs = append(errs, errOf(c.asg.DetachTrafficSources(c.ctx, &autoscaling.DetachTrafficSourcesInput{
+			AutoScalingGroupName: name, TrafficSources: []types.TrafficSourceIdentifier{{Identifier: t.Identifier}},
+		})))
 	}
 	for _, process := range s.SuspendedProcesses {
-		errs = append(errs, errOf(c.asg.ResumeProcesses(c.ctx, &autoscaling.ResumeProcessesInput{AutoScalingGroupName: name, ScalingProcesses: []string{process}})))
+		errs = append(errs, errOf(c.asg.ResumeProcesses(c.ctx,
+			&autoscaling.ResumeProcessesInput{AutoScalingGroupName: name, ScalingProcesses: []string{process}})))
 	}
 	for _, metric := range s.EnabledMetrics {
-		errs = append(errs, errOf(c.asg.DisableMetricsCollection(c.ctx, &autoscaling.DisableMetricsCollectionInput{AutoScalingGroupName: name, Metrics: []string{metric}})))
+		errs = append(errs, errOf(c.asg.DisableMetricsCollection(c.ctx,
+			&autoscaling.DisableMetricsCollectionInput{AutoScalingGroupName: name, Metrics: []string{metric}})))
 	}
 	for _, n := range s.NotificationConfigurations {
-		errs = append(errs, errOf(c.asg.DeleteNotificationConfiguration(c.ctx, &autoscaling.DeleteNotificationConfigurationInput{AutoScalingGroupName: name, TopicARN: n.TopicARN})))
+		errs = append(errs, errOf(c.asg.DeleteNotificationConfiguration(c.ctx,
+			&autoscaling.DeleteNotificationConfigurationInput{AutoScalingGroupName: name, TopicARN: n.TopicARN})))
 	}
 	for _, h := range s.LifecycleHooks {
-		errs = append(errs, errOf(c.asg.DeleteLifecycleHook(c.ctx, &autoscaling.DeleteLifecycleHookInput{AutoScalingGroupName: name, LifecycleHookName: &h.LifecycleHookName})))
+		errs = append(errs, errOf(c.asg.DeleteLifecycleHook(c.ctx,
+			&autoscaling.DeleteLifecycleHookInput{AutoScalingGroupName: name, LifecycleHookName: &h.LifecycleHookName})))
 	}
 	for _, p := range s.ScalingPolicies {
-		errs = append(errs, errOf(c.asg.DeletePolicy(c.ctx, &autoscaling.DeletePolicyInput{AutoScalingGroupName: name, PolicyName: &p.PolicyName})))
+		errs = append(errs,
+			errOf(c.asg.DeletePolicy(c.ctx, &autoscaling.DeletePolicyInput{AutoScalingGroupName: name, PolicyName: &p.PolicyName})))
 	}
 	for _, a := range s.ScheduledActions {
-		errs = append(errs, errOf(c.asg.DeleteScheduledAction(c.ctx, &autoscaling.DeleteScheduledActionInput{AutoScalingGroupName: name, ScheduledActionName: &a.ScheduledActionName})))
+		errs = append(errs, errOf(c.asg.DeleteScheduledAction(c.ctx,
+			&autoscaling.DeleteScheduledActionInput{AutoScalingGroupName: name, ScheduledActionName: &a.ScheduledActionName})))
 	}
 	return errors.Join(errs...)
 }
@@ -245,16 +269,20 @@ func (c *cloud) tend() {
 	name := g.AutoScalingGroupName
 	for _, i := range g.Instances {
 		if aws.ToBool(i.ProtectedFromScaleIn) {
-			_, _ = c.asg.SetInstanceProtection(c.ctx, &autoscaling.SetInstanceProtectionInput{AutoScalingGroupName: name, InstanceIds: []string{*i.InstanceId}, ProtectedFromScaleIn: new(false)})
+			_, _ = c.asg.SetInstanceProtection(c.ctx, &autoscaling.SetInstanceProtectionInput{
+				AutoScalingGroupName: name, InstanceIds: []string{*i.InstanceId}, ProtectedFromScaleIn: new(false),
+			})
 		}
 	}
 	for _, a := range g.LifecycleActions {
 		_, _ = c.asg.CompleteLifecycleAction(c.ctx, &autoscaling.CompleteLifecycleActionInput{
-			AutoScalingGroupName: name, InstanceId: &a.InstanceID, LifecycleHookName: &a.LifecycleHookName, LifecycleActionResult: new("CONTINUE"),
+			AutoScalingGroupName: name, InstanceId: &a.InstanceID, LifecycleHookName: &a.LifecycleHookName,
+			LifecycleActionResult: new("CONTINUE"),
 		})
 	}
 	if c.group.deleting && (g.DeletionProtection != types.DeletionProtectionNone || len(g.SuspendedProcesses) > 0) {
 		_, _ = c.asg.ResumeProcesses(c.ctx, &autoscaling.ResumeProcessesInput{AutoScalingGroupName: name})
-		_, _ = c.asg.UpdateAutoScalingGroup(c.ctx, &autoscaling.UpdateAutoScalingGroupInput{AutoScalingGroupName: name, DeletionProtection: types.DeletionProtectionNone})
+		_, _ = c.asg.UpdateAutoScalingGroup(c.ctx,
+			&autoscaling.UpdateAutoScalingGroupInput{AutoScalingGroupName: name, DeletionProtection: types.DeletionProtectionNone})
 	}
 }

@@ -85,7 +85,8 @@ func (how referring) referTo(parent reflect.Value, field slot, kind targets.Kind
 	var refs []v1beta1.Reference
 	for i, value := range all {
 		name := fmt.Sprint(labels["set"], "-", i)
-		needed, refs = append(needed, targets.Resource{Kind: kind, Name: name, Labels: labels, Value: value}), append(refs, v1beta1.Reference{Name: name})
+		needed, refs = append(needed, targets.Resource{Kind: kind, Name: name, Labels: labels, Value: value}),
+			append(refs, v1beta1.Reference{Name: name})
 	}
 
 	field.SetZero()

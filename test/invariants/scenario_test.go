@@ -172,7 +172,8 @@ func (d dice) addRefusals(s *scenario) {
 			}
 			d.mendGroup(&group, s.Shape)
 			group.ManagementPolicies = last.Group.ManagementPolicies
-			d.fillSome(2, append(slotsOf(template.ForProvider.LaunchTemplateData, "keyName", "monitoring"), slotsOf(&template.ForProvider.TemplateSettings, "tags")...))
+			d.fillSome(2, append(slotsOf(template.ForProvider.LaunchTemplateData, "keyName", "monitoring"),
+				slotsOf(&template.ForProvider.TemplateSettings, "tags")...))
 			dropTwins(template)
 
 			// These come first, because the oracle needs the provider to be at rest.
@@ -209,7 +210,8 @@ func (d dice) outsider(atRest bool) *outsider {
 			"healthCheckGracePeriod", "maxInstanceLifetime", "placementGroup", "terminationPolicies", "instanceMaintenancePolicy"))
 	case add, remove:
 		need(d, &s, "tags")
-		d.fillSome(2, slotsOf(&s, "loadBalancerNames", "enabledMetrics", "notificationConfigurations", "lifecycleHooks", "scalingPolicies", "scheduledActions", "trafficSources"))
+		d.fillSome(2, slotsOf(&s, "loadBalancerNames", "enabledMetrics", "notificationConfigurations", "lifecycleHooks", "scalingPolicies",
+			"scheduledActions", "trafficSources"))
 		if d.oneIn(3) {
 			s.SuspendedProcesses = []string{oneOf(d, "AZRebalance", "AlarmNotification", "AddToLoadBalancer")}
 		}

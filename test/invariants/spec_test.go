@@ -41,7 +41,9 @@ type shape struct {
 }
 
 func (d dice) shape() shape {
-	sh := shape{Placement: oneOf(d, placements...), Warm: d.oneIn(2), Attributes: d.oneIn(3), Refreshes: d.oneIn(2), Configurations: d.oneIn(3)}
+	sh := shape{
+		Placement: oneOf(d, placements...), Warm: d.oneIn(2), Attributes: d.oneIn(3), Refreshes: d.oneIn(2), Configurations: d.oneIn(3),
+	}
 	sh.Segments = !sh.Warm && !sh.Attributes && d.oneIn(2)
 	return sh
 }
@@ -126,7 +128,8 @@ func (d dice) mendGroup(s *groupSpec, sh shape) {
 			g.CapacityReservationSpecification = nil
 		}
 		if sh.Refreshes {
-			g.SuspendedProcesses = slices.DeleteFunc(g.SuspendedProcesses, func(p string) bool { return p == "Launch" || p == "Terminate" || p == "InstanceRefresh" })
+			g.SuspendedProcesses = slices.DeleteFunc(g.SuspendedProcesses,
+				func(p string) bool { return p == "Launch" || p == "Terminate" || p == "InstanceRefresh" })
 		}
 		launches = atMostOne(d, g, sources...) || launches
 	}
@@ -267,8 +270,10 @@ func (d dice) mendScaling(s *groupSpec) {
 	})
 	each(s, func(c *v1beta1.PredictiveScalingConfiguration) { c.MetricSpecifications = c.MetricSpecifications[:1] })
 	each(s, func(m *v1beta1.PredictiveMetricSpecification) {
-		replace(true, m.PredefinedMetricPairSpecification, v1beta1.PredefinedMetric{PredefinedMetricType: "ALBRequestCount", ResourceLabel: new("app/a")})
-		replace(true, m.PredefinedLoadMetricSpecification, v1beta1.PredefinedMetric{PredefinedMetricType: "ALBTargetGroupRequestCount", ResourceLabel: new("app/a")})
+		replace(true, m.PredefinedMetricPairSpecification,
+			v1beta1.PredefinedMetric{PredefinedMetricType: "ALBRequestCount", ResourceLabel: new("app/a")})
+		replace(true, m.PredefinedLoadMetricSpecification,
+			v1beta1.PredefinedMetric{PredefinedMetricType: "ALBTargetGroupRequestCount", ResourceLabel: new("app/a")})
 	})
 	each(s, func(a *v1beta1.ScheduledAction) {
 		if a.MinSize == nil && a.MaxSize == nil {
@@ -292,8 +297,10 @@ func (d dice) mendScaling(s *groupSpec) {
 
 func (d dice) mendPolicy(p *v1beta1.ScalingPolicy) {
 	members := map[string]struct{ required, optional []string }{
-		"SimpleScaling":         {[]string{"adjustmentType", "scalingAdjustment"}, []string{"minAdjustmentMagnitude", "cooldown"}},
-		"StepScaling":           {[]string{"adjustmentType", "stepAdjustments"}, []string{"minAdjustmentMagnitude", "metricAggregationType", "estimatedInstanceWarmup"}},
+		"SimpleScaling": {[]string{"adjustmentType", "scalingAdjustment"}, []string{"minAdjustmentMagnitude", "cooldown"}},
+		"StepScaling": {[]string{"adjustmentType", "stepAdjustments"}, []string{
+			"minAdjustmentMagnitude", "metricAggregationType", "estimatedInstanceWarmup",
+		}},
 		"TargetTrackingScaling": {[]string{"targetTrackingConfiguration"}, []string{"estimatedInstanceWarmup"}},
 		"PredictiveScaling":     {[]string{"predictiveScalingConfiguration"}, nil},
 	}[ptr.Deref(p.PolicyType, "SimpleScaling")]

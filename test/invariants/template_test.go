@@ -68,7 +68,9 @@ func (d dice) widen(specs []*templateSpec) {
 			d.mutate(otherSlots(declared))
 		}
 		*s = *s.DeepCopy()
-		for _, pair := range [][2]*v1beta1.LaunchTemplateData{{declared, s.ForProvider.LaunchTemplateData}, {initial, s.InitProvider.LaunchTemplateData}} {
+		for _, pair := range [][2]*v1beta1.LaunchTemplateData{
+			{declared, s.ForProvider.LaunchTemplateData}, {initial, s.InitProvider.LaunchTemplateData},
+		} {
 			from, to := pair[0], pair[1]
 			d.mendTemplate(from)
 			for i, field := range otherSlots(from.DeepCopy()) {
@@ -107,7 +109,8 @@ func (d dice) mendTemplate(t *v1beta1.LaunchTemplateData) {
 // another: one that AWS refuses beside it, or the entry that it is part of.
 func hasConflicts(path string) bool {
 	return slices.ContainsFunc([]string{
-		"instanceType", "instanceRequirements", "iamInstanceProfile", "placement", "instanceMarketOptions", "capacityReservationSpecification", "devices", "interfaces",
+		"instanceType", "instanceRequirements", "iamInstanceProfile", "placement", "instanceMarketOptions",
+		"capacityReservationSpecification", "devices", "interfaces",
 		"disableAPITermination", "disableAPIStop", "enclaveOptions", "hibernationOptions",
 	}, func(field string) bool { return strings.HasPrefix(path, "data."+field) })
 }

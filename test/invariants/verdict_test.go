@@ -43,7 +43,9 @@ func (c *cloud) groupSettled() error {
 	switch {
 	case !exists || s.origin.foreign():
 		return nil
-	case len(g.Refreshes) > 0 && !slices.Contains([]types.InstanceRefreshStatus{types.InstanceRefreshStatusSuccessful, types.InstanceRefreshStatusCancelled}, g.Refreshes[0].Status):
+	case len(g.Refreshes) > 0 && !slices.Contains([]types.InstanceRefreshStatus{
+		types.InstanceRefreshStatusSuccessful, types.InstanceRefreshStatusCancelled,
+	}, g.Refreshes[0].Status):
 		return fmt.Errorf("invariant 1: a refresh is %s: %s", g.Refreshes[0].Status, aws.ToString(g.Refreshes[0].StatusReason))
 	case !s.latest().may(xpv2.ManagementActionUpdate):
 		return nil
@@ -60,7 +62,8 @@ func (c *cloud) groupSettled() error {
 	}
 	// Instances that were all on one plain template must follow it to the next. Without
 	// its record, the provider may report them instead.
-	if s.judged && c.uniform && !s.forgot && !slices.ContainsFunc(s.wishes[s.since:], func(w wish) bool { return !w.refreshes || !w.declared.has("launch") }) {
+	if s.judged && c.uniform && !s.forgot &&
+		!slices.ContainsFunc(s.wishes[s.since:], func(w wish) bool { return !w.refreshes || !w.declared.has("launch") }) {
 		return fmt.Errorf("invariant 1: %d instances were not refreshed", outdated)
 	}
 	return nil

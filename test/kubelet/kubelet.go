@@ -98,7 +98,8 @@ func (k *Kubelets) sync(ctx context.Context) {
 			state, node := string(i.LifecycleState), k.NodeName(*i.InstanceId)
 			alive[node] = !strings.HasSuffix(state, "Terminating:Proceed")
 			boots := state == "Pending:Wait" || state == "InService"
-			if _, registered := k.nodes[node]; !registered && boots && (k.Joins == nil || k.Joins(i)) && Register(ctx, k.Client, Node(node, k.Pool, i)) == nil {
+			if _, registered := k.nodes[node]; !registered && boots && (k.Joins == nil || k.Joins(i)) &&
+				Register(ctx, k.Client, Node(node, k.Pool, i)) == nil {
 				k.nodes[node] = *i.InstanceId
 			}
 		}
@@ -114,7 +115,8 @@ func (k *Kubelets) sync(ctx context.Context) {
 	}
 	for _, name := range slices.Collect(maps.Keys(k.nodes)) {
 		occupied := slices.ContainsFunc(pods.Items, func(p corev1.Pod) bool { return p.Spec.NodeName == name })
-		if !alive[name] && client.IgnoreNotFound(k.Client.Delete(ctx, &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}})) == nil && !occupied {
+		if !alive[name] &&
+			client.IgnoreNotFound(k.Client.Delete(ctx, &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}})) == nil && !occupied {
 			delete(k.nodes, name)
 		}
 	}
@@ -131,14 +133,16 @@ func (k *Kubelets) run(ctx context.Context, p *corev1.Pod, alive bool) {
 			k.lost = append(k.lost, p.Name)
 		}
 	case p.Status.Phase == corev1.PodPending:
-		p.Status.Phase, p.Status.Conditions = corev1.PodRunning, []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue, LastTransitionTime: metav1.Now()}}
+		p.Status.Phase, p.Status.Conditions = corev1.PodRunning,
+			[]corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue, LastTransitionTime: metav1.Now()}}
 		_ = k.Client.Status().Update(ctx, p)
 	}
 }
 
 // Node returns the Node of an instance, for Register.
 func Node(name, pool string, i types.Instance) *corev1.Node {
-	room := corev1.ResourceList{corev1.ResourcePods: resource.MustParse("110"), corev1.ResourceCPU: resource.MustParse("4"), corev1.ResourceMemory: resource.MustParse("16Gi")}
+	room := corev1.ResourceList{corev1.ResourcePods: resource.MustParse("110"), corev1.ResourceCPU: resource.MustParse("4"),
+		corev1.ResourceMemory: resource.MustParse("16Gi")}
 	return &corev1.Node{
 		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{PoolLabel: pool, corev1.LabelHostname: name}},
 		Spec:       corev1.NodeSpec{ProviderID: fmt.Sprintf("aws:///%s/%s", *i.AvailabilityZone, *i.InstanceId)},
@@ -160,7 +164,8 @@ func Register(ctx context.Context, c client.Client, n *corev1.Node) error {
 // SetReady sets a Node's Ready condition.
 func SetReady(ctx context.Context, c client.Client, name string, status corev1.ConditionStatus) error {
 	patch := fmt.Appendf(nil, `{"status": {"conditions": [{"type": "Ready", "status": %q}]}}`, status)
-	if err := c.Status().Patch(ctx, &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}}, client.RawPatch(apitypes.MergePatchType, patch)); err != nil {
+	if err := c.Status().Patch(ctx, &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}},
+		client.RawPatch(apitypes.MergePatchType, patch)); err != nil {
 		return fmt.Errorf("cannot set a Node's readiness: %w", err)
 	}
 	return nil

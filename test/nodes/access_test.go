@@ -18,8 +18,10 @@ import (
 
 // clusterConfig makes a ClusterProviderConfig, and returns the spec that uses it.
 func (s *site) clusterConfig(endpoint string) string {
-	s.Expect(s.Kube.KubectlWithInput(s.Ctx, fmt.Sprintf(`{apiVersion: autoscaling.aws.m.crossplane.io/v1beta1, kind: ClusterProviderConfig, metadata: {name: %s},
-  spec: {endpoint: {url: %q}, credentials: {source: Secret, secretRef: {namespace: %[1]s, name: default, key: credentials}}}}`, s.Namespace, endpoint),
+	s.Expect(s.Kube.KubectlWithInput(s.Ctx,
+		fmt.Sprintf(`{apiVersion: autoscaling.aws.m.crossplane.io/v1beta1, kind: ClusterProviderConfig, metadata: {name: %s},
+  spec: {endpoint: {url: %q}, credentials: {source: Secret, secretRef: {namespace: %[1]s, name: default, key: credentials}}}}`,
+			s.Namespace, endpoint),
 		"apply", "-f", "-")).Error().NotTo(HaveOccurred())
 	return fmt.Sprintf(`providerConfigRef: {kind: ClusterProviderConfig, name: %s}`, s.Namespace)
 }
@@ -53,7 +55,8 @@ func TestEKS(t *testing.T) {
 	aws := http.NewServeMux()
 	aws.Handle("/", s.Sim)
 	aws.HandleFunc("GET /clusters/prod", func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprintf(w, `{"cluster": {"endpoint": %q, "certificateAuthority": {"data": %q}}}`, s.door.URL, base64.StdEncoding.EncodeToString(s.door.authority()))
+		fmt.Fprintf(w, `{"cluster": {"endpoint": %q, "certificateAuthority": {"data": %q}}}`, s.door.URL,
+			base64.StdEncoding.EncodeToString(s.door.authority()))
 	})
 	aws.HandleFunc("GET /clusters/denied", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("X-Amzn-Errortype", "AccessDeniedException")
@@ -85,8 +88,10 @@ func TestKubeconfigIsReadAgain(t *testing.T) {
 	s.Eventually(s.Watch(name)).Should(harness.HaveCondition(v1beta1.TypeClusterReachable, true))
 
 	s.SettleGroup("other", withNodes, `forProvider: {nodes: {kubeconfigSecretRef: {name: other}}}`)
-	s.Apply(fmt.Sprintf(`{apiVersion: v1, kind: Secret, metadata: {name: other}, stringData: {kubeconfig: %q}}`, s.door.kubeconfig("guess")))
-	s.Eventually(s.Watch("other")).Should(harness.HaveCondition(v1beta1.TypeClusterReachable, false, "Unauthorized"), "other credentials share no connection")
+	s.Apply(fmt.Sprintf(`{apiVersion: v1, kind: Secret, metadata: {name: other}, stringData: {kubeconfig: %q}}`,
+		s.door.kubeconfig("guess")))
+	s.Eventually(s.Watch("other")).Should(harness.HaveCondition(v1beta1.TypeClusterReachable, false, "Unauthorized"),
+		"other credentials share no connection")
 }
 
 func TestMissingPermissionIsNamed(t *testing.T) {
@@ -100,8 +105,10 @@ func TestMissingPermissionIsNamed(t *testing.T) {
 	s.setKubeconfig(text)
 	s.Eventually(s.Watch(name)).Should(harness.HaveCondition(v1beta1.TypeClusterReachable, false, "Forbidden", "list nodes"))
 
-	s.Expect(s.Kube.Kubectl(s.Ctx, "create", "clusterrole", s.Namespace, "--verb=get,list,watch,patch", "--resource=nodes,pods")).Error().NotTo(HaveOccurred())
-	s.Expect(s.Kube.Kubectl(s.Ctx, "create", "clusterrolebinding", s.Namespace, "--clusterrole="+s.Namespace, "--user="+s.Namespace)).Error().NotTo(HaveOccurred())
+	s.Expect(s.Kube.Kubectl(s.Ctx, "create", "clusterrole", s.Namespace, "--verb=get,list,watch,patch", "--resource=nodes,pods")).Error().
+		NotTo(HaveOccurred())
+	s.Expect(s.Kube.Kubectl(s.Ctx, "create", "clusterrolebinding", s.Namespace, "--clusterrole="+s.Namespace, "--user="+s.Namespace)).
+		Error().NotTo(HaveOccurred())
 	s.roll(1)
 	s.Eventually(s.Watch(name)).Should(And(
 		harness.HaveCondition(v1beta1.TypeClusterReachable, false, "Forbidden", "create pods/eviction, delete pods"),
@@ -143,7 +150,8 @@ func TestSettledGroupsShareOneConnectionAndWriteNothing(t *testing.T) {
 
 	s.grow(1)
 	s.SettleGroup("second", withNodes, sized(1))
-	s.Eventually(s.Watch("second")).Should(And(HaveField("Status.Nodes", HaveField("Ready", BeEquivalentTo(1))), HaveField("Status.AtProvider.Instances.InService", BeEquivalentTo(1))))
+	s.Eventually(s.Watch("second")).Should(And(HaveField("Status.Nodes", HaveField("Ready", BeEquivalentTo(1))),
+		HaveField("Status.AtProvider.Instances.InService", BeEquivalentTo(1))))
 	s.Waits()
 	s.Requests.Reset()
 	posts := s.door.seen("POST")
@@ -168,7 +176,8 @@ func TestBadSettingsAreRefused(t *testing.T) {
 		timeout("joinTimeout", "1d"):                                           "nodes.joinTimeout",
 		timeout("joinTimeout", "soon"):                                         "nodes.joinTimeout",
 
-		`forProvider: {lifecycleHooks: [{lifecycleHookName: crossplane-drain-node, lifecycleTransition: "autoscaling:EC2_INSTANCE_TERMINATING"}]}`: "lifecycleHooks",
+		`forProvider: {lifecycleHooks: [{lifecycleHookName: crossplane-drain-node, lifecycleTransition: ` +
+			`"autoscaling:EC2_INSTANCE_TERMINATING"}]}`: "lifecycleHooks",
 	} {
 		s.Expect(s.TryGroup(name, withNodes, spec)).To(MatchError(ContainSubstring("spec.forProvider."+path)), spec)
 	}

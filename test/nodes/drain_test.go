@@ -30,13 +30,15 @@ func TestHookEndsOnceThePodsAreGone(t *testing.T) {
 	s.Eventually(s.running).Should(ConsistOf("elsewhere"))
 	s.Expect(s.marksOn(ids[0])()).To(ConsistOf(cordon, excluded, recorded))
 	s.staysHeld(ids[0])
-	s.Eventually(s.status).Should(HaveField("Drains", ConsistOf(And(HaveField("Node", s.kubelets.NodeName(ids[0])), HaveField("WaitingFor", ContainSubstring("/web"))))))
+	s.Eventually(s.status).Should(HaveField("Drains",
+		ConsistOf(And(HaveField("Node", s.kubelets.NodeName(ids[0])), HaveField("WaitingFor", ContainSubstring("/web"))))))
 
 	s.finish(p)
 	s.isReleased()
 	s.Expect(s.marksOn(ids[1])()).To(BeEmpty())
 	s.Eventually(s.events).Should(And(hasEvent("DrainStarted", ids[0]), hasEvent("DrainFinished", ids[0])))
-	s.Expect(s.door.seen("GET", "/pods")).To(HaveEach(ContainSubstring("spec.nodeName%3D"+s.kubelets.NodeName(ids[0]))), "only that node's pods are read")
+	s.Expect(s.door.seen("GET", "/pods")).To(HaveEach(ContainSubstring("spec.nodeName%3D"+s.kubelets.NodeName(ids[0]))),
+		"only that node's pods are read")
 	s.Expect(s.door.seen("DELETE")).To(BeEmpty())
 }
 
@@ -53,11 +55,13 @@ func TestEveryTerminationIsDrained(t *testing.T) {
 			end:   func(s *site, _ string) { s.Sim.Advance(24*time.Hour + time.Minute) },
 		},
 		"failed health check": {end: func(s *site, id string) {
-			s.Expect(s.AWS.SetInstanceHealth(s.Ctx, &autoscaling.SetInstanceHealthInput{InstanceId: &id, HealthStatus: new("Unhealthy")})).Error().NotTo(HaveOccurred())
+			s.Expect(s.AWS.SetInstanceHealth(s.Ctx, &autoscaling.SetInstanceHealthInput{InstanceId: &id, HealthStatus: new("Unhealthy")})).
+				Error().NotTo(HaveOccurred())
 		}},
 		"forced deletion": {specs: []string{`forProvider: {forceDelete: true}`}, end: func(s *site, _ string) { s.Delete(s.Group(name)) }},
 		"a broken reference": {end: func(s *site, _ string) {
-			s.ApplyGroup(name, withNodes, sized(1), `forProvider: {launchTemplate: {launchTemplateName: null, version: null, launchTemplateIDRef: {name: missing}}}`)
+			s.ApplyGroup(name, withNodes, sized(1),
+				`forProvider: {launchTemplate: {launchTemplateName: null, version: null, launchTemplateIDRef: {name: missing}}}`)
 			s.Eventually(s.Watch(name)).Should(harness.HaveCondition(xpv2.TypeSynced, false, "missing"))
 			s.Resize(name, 0)
 		}},
@@ -138,7 +142,9 @@ func TestKindsOfPods(t *testing.T) {
 	s := newSite(t, harness.Options{})
 	id := s.grow(1)[0]
 	s.pod("daemon", id, func(p *corev1.Pod) {
-		p.OwnerReferences = []metav1.OwnerReference{{APIVersion: "apps/v1", Kind: "DaemonSet", Name: "agent", UID: "1", Controller: new(true)}}
+		p.OwnerReferences = []metav1.OwnerReference{
+			{APIVersion: "apps/v1", Kind: "DaemonSet", Name: "agent", UID: "1", Controller: new(true)},
+		}
 	})
 	s.pod("mirror", id, func(p *corev1.Pod) { p.Annotations = map[string]string{corev1.MirrorPodAnnotationKey: "1"} })
 	done := s.pod("finished", id)
@@ -203,18 +209,23 @@ func TestVolumesDetachFirst(t *testing.T) {
 		s.Apply(fmt.Sprintf(`{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: %s},
 			spec: {volumeName: %s, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}`, claim, volume))
 		a := &storagev1.VolumeAttachment{ObjectMeta: metav1.ObjectMeta{Name: volume}, Spec: storagev1.VolumeAttachmentSpec{
-			Attacher: "ebs.csi.aws.com", NodeName: s.kubelets.NodeName(id), Source: storagev1.VolumeAttachmentSource{PersistentVolumeName: &volume},
+			Attacher: "ebs.csi.aws.com", NodeName: s.kubelets.NodeName(id),
+			Source: storagev1.VolumeAttachmentSource{PersistentVolumeName: &volume},
 		}}
 		s.Expect(s.Kube.Client.Create(s.Ctx, a)).To(Succeed())
 		return func(p *corev1.Pod) {
-			p.Spec.Volumes = []corev1.Volume{{Name: "data", VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: claim}}}}
+			p.Spec.Volumes = []corev1.Volume{{Name: "data", VolumeSource: corev1.VolumeSource{
+				PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: claim},
+			}}}
 		}, a
 	}
 	data, attachment := attach("data")
 	logs, _ := attach("logs")
 	s.pod("db", id, data)
 	s.pod("mirror", id, logs, func(p *corev1.Pod) {
-		p.OwnerReferences = []metav1.OwnerReference{{APIVersion: "apps/v1", Kind: "DaemonSet", Name: "agent", UID: "1", Controller: new(true)}}
+		p.OwnerReferences = []metav1.OwnerReference{
+			{APIVersion: "apps/v1", Kind: "DaemonSet", Name: "agent", UID: "1", Controller: new(true)},
+		}
 	})
 
 	s.terminate(id)
@@ -282,7 +293,8 @@ func TestUnreachableNodeIsNotAwaited(t *testing.T) {
 
 func TestNodeThatTheAutoscalerDrained(t *testing.T) {
 	s := newSite(t, harness.Options{})
-	ids := s.grow(2, `forProvider: {lifecycleHooks: [{lifecycleHookName: backup, lifecycleTransition: "autoscaling:EC2_INSTANCE_TERMINATING"}]}`)
+	ids := s.grow(2,
+		`forProvider: {lifecycleHooks: [{lifecycleHookName: backup, lifecycleTransition: "autoscaling:EC2_INSTANCE_TERMINATING"}]}`)
 	id := ids[0]
 	s.patch(s.node(id), `{"spec": {"unschedulable": true, "taints": [{"key": "ToBeDeletedByClusterAutoscaler", "effect": "NoSchedule"}]}}`)
 	// A watch keeps its order, so once the other node's change shows, the provider has seen the cordon.
@@ -407,9 +419,12 @@ func TestThrottledHookCallsAreSentAgain(t *testing.T) {
 func TestMissingIAMActionIsNamed(t *testing.T) {
 	s := newSite(t, harness.Options{})
 	id := s.grow(1)[0]
-	allow := s.Sim.Inject(awssim.Fault{Match: func(c awssim.Call) bool { return c.Operation == "CompleteLifecycleAction" }, Code: "AccessDenied"})
+	allow := s.Sim.Inject(awssim.Fault{
+		Match: func(c awssim.Call) bool { return c.Operation == "CompleteLifecycleAction" }, Code: "AccessDenied",
+	})
 	s.terminate(id)
-	s.Eventually(s.Watch(name)).Should(harness.HaveCondition(v1beta1.TypeDrainBlocked, true, "autoscaling:CompleteLifecycleAction", "AccessDenied"))
+	s.Eventually(s.Watch(name)).
+		Should(harness.HaveCondition(v1beta1.TypeDrainBlocked, true, "autoscaling:CompleteLifecycleAction", "AccessDenied"))
 	allow()
 	s.isReleased()
 }
@@ -418,7 +433,8 @@ func TestADeadInstancesPodsAreNotAwaitedPastTheirGrace(t *testing.T) {
 	s := newSite(t, harness.Options{})
 	id := s.grow(1)[0]
 	s.pod("web", id, slow, func(p *corev1.Pod) { p.Spec.TerminationGracePeriodSeconds = new(int64(1)) })
-	s.Expect(s.AWS.SetInstanceHealth(s.Ctx, &autoscaling.SetInstanceHealthInput{InstanceId: &id, HealthStatus: new("Unhealthy")})).Error().NotTo(HaveOccurred())
+	s.Expect(s.AWS.SetInstanceHealth(s.Ctx, &autoscaling.SetInstanceHealthInput{InstanceId: &id, HealthStatus: new("Unhealthy")})).Error().
+		NotTo(HaveOccurred())
 	s.Eventually(s.events).Should(hasEvent("DrainFinished", id))
 	s.isReleased()
 }

@@ -16,7 +16,8 @@ const orphan = `managementPolicies: [Observe, Create, Update]`
 
 func TestRemovingNodesLeavesNothing(t *testing.T) {
 	s := newSite(t, harness.Options{})
-	const theirs = `forProvider: {lifecycleHooks: [{lifecycleHookName: backup, lifecycleTransition: "autoscaling:EC2_INSTANCE_TERMINATING"}]}`
+	const theirs = `forProvider: {lifecycleHooks: [{lifecycleHookName: backup, lifecycleTransition: ` +
+		`"autoscaling:EC2_INSTANCE_TERMINATING"}]}`
 	old := s.grow(2, rolling, theirs)
 	s.barred.Store("2")
 	s.roll(2, theirs)

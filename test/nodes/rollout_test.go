@@ -40,7 +40,8 @@ func TestRolloutLosesNoPod(t *testing.T) {
 	s.Eventually(func() (string, error) {
 		return s.Kube.Kubectl(s.Ctx, "get", "pdb", "web-budget", "-n", s.Namespace, "-o", "jsonpath={.status.disruptionsAllowed}")
 	}).WithTimeout(3 * harness.Patience).WithPolling(harness.Timing.Lag).Should(Equal("1"))
-	s.patch(s.node(old[2]), `{"metadata": {"labels": {"theirs": "1"}}, "spec": {"taints": [{"key": "theirs", "effect": "PreferNoSchedule"}]}}`)
+	s.patch(s.node(old[2]),
+		`{"metadata": {"labels": {"theirs": "1"}}, "spec": {"taints": [{"key": "theirs", "effect": "PreferNoSchedule"}]}}`)
 	lift := s.guarded(old[0])
 
 	s.roll(3)
@@ -113,7 +114,9 @@ func TestImageThatNeverJoinsIsRolledBack(t *testing.T) {
 func TestRolloutThatCannotGoBackIsCancelled(t *testing.T) {
 	s := newSite(t, harness.Options{})
 	old := s.grow(2, rolling)
-	s.Sim.Inject(awssim.Fault{Match: func(c awssim.Call) bool { return c.Operation == "RollbackInstanceRefresh" }, Code: "IrreversibleInstanceRefresh"})
+	s.Sim.Inject(awssim.Fault{
+		Match: func(c awssim.Call) bool { return c.Operation == "RollbackInstanceRefresh" }, Code: "IrreversibleInstanceRefresh",
+	})
 	s.barred.Store("2")
 
 	s.roll(2, timeout("joinTimeout", "1s"))
@@ -171,7 +174,9 @@ func TestOverdueDrainStopsTheRollout(t *testing.T) {
 	s.budget("db", 1)
 	s.roll(3)
 	s.Eventually(s.Watch(name)).Should(harness.HaveCondition(v1beta1.TypeDrainBlocked, true, "db-budget"))
-	allow := s.Sim.Inject(awssim.Fault{Match: func(c awssim.Call) bool { return c.Operation == "CancelInstanceRefresh" }, Code: "InternalFailure"})
+	allow := s.Sim.Inject(awssim.Fault{
+		Match: func(c awssim.Call) bool { return c.Operation == "CancelInstanceRefresh" }, Code: "InternalFailure",
+	})
 
 	s.roll(3, timeout("drainTimeout", "1s"))
 	s.Eventually(s.running).Should(BeEmpty())

@@ -82,8 +82,10 @@ func newSite(t *testing.T, o harness.Options) *site {
 	k, g := shared.Get(t), NewWithT(t)
 	prepare.Do(func() {
 		g.Expect(k.StartScheduling()).To(Succeed())
-		g.Expect(k.Kubectl(t.Context(), "apply", "-f", filepath.Join(stack.Root(), "cluster", "rbac", "nodes.yaml"))).Error().NotTo(HaveOccurred())
-		g.Expect(k.Kubectl(t.Context(), "create", "clusterrolebinding", drainers, "--clusterrole=provider-aws-autoscaling-nodes", "--group="+drainers)).Error().NotTo(HaveOccurred())
+		g.Expect(k.Kubectl(t.Context(), "apply", "-f", filepath.Join(stack.Root(), "cluster", "rbac", "nodes.yaml"))).Error().
+			NotTo(HaveOccurred())
+		g.Expect(k.Kubectl(t.Context(), "create", "clusterrolebinding", drainers, "--clusterrole=provider-aws-autoscaling-nodes",
+			"--group="+drainers)).Error().NotTo(HaveOccurred())
 		var err error
 		drainer, err = k.User("drainer", drainers)
 		g.Expect(err).NotTo(HaveOccurred())
@@ -269,7 +271,8 @@ func (s *site) events() []string { return s.Events(name) }
 func (s *site) terminate(id string) {
 	s.t.Helper()
 	s.Expect(s.AWS.TerminateInstanceInAutoScalingGroup(s.Ctx,
-		&autoscaling.TerminateInstanceInAutoScalingGroupInput{InstanceId: &id, ShouldDecrementDesiredCapacity: new(true)})).Error().NotTo(HaveOccurred())
+		&autoscaling.TerminateInstanceInAutoScalingGroupInput{InstanceId: &id, ShouldDecrementDesiredCapacity: new(true)})).Error().
+		NotTo(HaveOccurred())
 }
 
 func (s *site) node(id string) *corev1.Node {
@@ -364,7 +367,8 @@ func (s *site) running() (names []string) {
 
 // budget keeps so many of an app's pods available. It returns a function that lifts it.
 func (s *site) budget(app string, available int) (lift func()) {
-	const manifest = `{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: %s-budget}, spec: {minAvailable: %d, selector: {matchLabels: {app: %[1]s}}}}`
+	const manifest = `{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: %s-budget}, spec: {minAvailable: %d, selector: ` +
+		`{matchLabels: {app: %[1]s}}}}`
 	s.Apply(fmt.Sprintf(manifest, app, available))
 	return func() {
 		s.Delete(&policyv1.PodDisruptionBudget{ObjectMeta: metav1.ObjectMeta{Namespace: s.Namespace, Name: app + "-budget"}})
@@ -380,7 +384,8 @@ func (s *site) guarded(id string) (lift func()) {
 // deploy runs a Deployment on the site's nodes. podSpec adds to its pods' spec.
 func (s *site) deploy(app string, replicas int, podSpec string) {
 	s.t.Helper()
-	s.Apply(fmt.Sprintf(`{apiVersion: apps/v1, kind: Deployment, metadata: {name: %s}, spec: {replicas: %d, selector: {matchLabels: {app: %[1]s}},
+	s.Apply(fmt.Sprintf(
+		`{apiVersion: apps/v1, kind: Deployment, metadata: {name: %s}, spec: {replicas: %d, selector: {matchLabels: {app: %[1]s}},
 		template: {metadata: {labels: {app: %[1]s}}, spec: {containers: [{name: app, image: app}], nodeSelector: {%[3]s: %[4]s}, %[5]s}}}}`,
 		app, replicas, kubelet.PoolLabel, s.Namespace, podSpec))
 	s.Eventually(func() []string {

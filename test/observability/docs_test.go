@@ -65,7 +65,8 @@ func TestTheGitOpsPage(t *testing.T) {
 	w.SettleGroup("fine")
 	w.applyTemplateWith("missing", "imageID: ami-00000001")
 	w.template().becomes(stalled)
-	w.Expect(strings.Split(strings.TrimSpace(p.run("Stalled")), "\n")).To(ConsistOf(And(HavePrefix("LaunchTemplate/nodes\t"), ContainSubstring("missing"))))
+	w.Expect(strings.Split(strings.TrimSpace(p.run("Stalled")), "\n")).
+		To(ConsistOf(And(HavePrefix("LaunchTemplate/nodes\t"), ContainSubstring("missing"))))
 
 	w.Apply(`{apiVersion: v1, kind: Namespace, metadata: {name: argocd}}`)
 	w.Apply(`{apiVersion: v1, kind: ConfigMap, metadata: {namespace: argocd, name: argocd-cm}, data: {other: kept}}`)
@@ -88,10 +89,12 @@ func TestTheIncidentsPage(t *testing.T) {
 	w.Expect(w.Sizes(name)()).To(Equal([3]int32{0, 0, 50}))
 
 	p.run(`["Observe"]`)
-	w.Change(name, autoscaling.UpdateAutoScalingGroupInput{MaxSize: new(int32(80)), DesiredCapacity: new(int32(60)), DefaultCooldown: new(int32(5))})
+	w.Change(name,
+		autoscaling.UpdateAutoScalingGroupInput{MaxSize: new(int32(80)), DesiredCapacity: new(int32(60)), DefaultCooldown: new(int32(5))})
 	w.Rests()
 	w.Eventually(w.Watch(name)).Should(HaveField("Status.Drift", HaveLen(2)))
-	w.Expect(p.run("status.drift")).To(Equal("spec.forProvider.defaultCooldown: 5 would become 60\nspec.forProvider.maxSize: 80 would become 50\n"))
+	w.Expect(p.run("status.drift")).
+		To(Equal("spec.forProvider.defaultCooldown: 5 would become 60\nspec.forProvider.maxSize: 80 would become 50\n"))
 	p.run(`"maxSize":80`)
 
 	p.run(`["*"]`)

@@ -65,7 +65,8 @@ func (s subject) neverHealthyDuring(edit, wait func()) {
 	list.SetGroupVersionKind(v1beta1.SchemeGroupVersion.WithKind(s.kind + "List"))
 	// Asking for the newest version times out while no resource of the kind changes.
 	fromCache := &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "0"}}
-	versions, err := s.Kube.Client.Watch(s.Ctx, list, fromCache, client.InNamespace(s.Namespace), client.MatchingFields{"metadata.name": s.name})
+	versions, err := s.Kube.Client.Watch(s.Ctx, list, fromCache, client.InNamespace(s.Namespace),
+		client.MatchingFields{"metadata.name": s.name})
 	s.Expect(err).NotTo(HaveOccurred())
 	defer versions.Stop()
 
@@ -77,7 +78,8 @@ func (s subject) neverHealthyDuring(edit, wait func()) {
 		u, ok := e.Object.(*unstructured.Unstructured)
 		s.Expect(ok).To(BeTrue(), "%v", e.Object)
 		if u.GetGeneration() >= generation {
-			s.ExpectWithOffset(1, s.judge(u)).To(And(HaveField("Flux", Not(Equal(status.CurrentStatus))), HaveField("Argo", Not(Equal("Healthy")))), "%v", u.Object["status"])
+			s.ExpectWithOffset(1, s.judge(u)).To(And(HaveField("Flux", Not(Equal(status.CurrentStatus))),
+				HaveField("Argo", Not(Equal("Healthy")))), "%v", u.Object["status"])
 		}
 		if u.GetResourceVersion() == last {
 			return

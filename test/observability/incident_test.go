@@ -26,8 +26,10 @@ func (w world) loggedWrites() []string {
 			Paths                                              []string
 		}
 		if w.Expect(json.Unmarshal([]byte(text), &line)).To(Succeed()); line.Msg == "AWS write" {
-			w.Expect(line).To(And(HaveField("Resource", HavePrefix(w.Namespace)), HaveField("RequestID", Not(BeEmpty())), HaveField("Generation", Not(BeZero()))), text)
-			all = append(all, fmt.Sprintf("%s %s %s %s", line.Operation, line.Cause, line.Result, strings.ReplaceAll(strings.Join(line.Paths, ","), "spec.forProvider.", "")))
+			w.Expect(line).To(And(HaveField("Resource", HavePrefix(w.Namespace)), HaveField("RequestID", Not(BeEmpty())),
+				HaveField("Generation", Not(BeZero()))), text)
+			all = append(all, fmt.Sprintf("%s %s %s %s", line.Operation, line.Cause, line.Result,
+				strings.ReplaceAll(strings.Join(line.Paths, ","), "spec.forProvider.", "")))
 		}
 	}
 	return all
@@ -83,7 +85,8 @@ func TestEventsLogsAndMetricsTellOfAnIncident(t *testing.T) {
 	}
 	w.Eventually(func(g Gomega) {
 		var list corev1.EventList
-		g.Expect(w.Kube.Client.List(w.Ctx, &list, client.InNamespace(w.Namespace), client.MatchingFields{"involvedObject.name": "g"})).To(Succeed())
+		g.Expect(w.Kube.Client.List(w.Ctx, &list, client.InNamespace(w.Namespace), client.MatchingFields{"involvedObject.name": "g"})).
+			To(Succeed())
 		// An event's name ends in the time of its first occurrence, in nanoseconds.
 		slices.SortFunc(list.Items, func(a, b corev1.Event) int { return strings.Compare(a.Name, b.Name) })
 		var told strings.Builder

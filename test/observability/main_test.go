@@ -56,7 +56,8 @@ func (w world) applyTemplate(image int) {
 
 func (w world) applyTemplateWith(config, data string) {
 	w.Apply(fmt.Sprintf(`{apiVersion: autoscaling.aws.m.crossplane.io/v1beta1, kind: LaunchTemplate, metadata: {name: nodes},
-		spec: {providerConfigRef: {kind: ProviderConfig, name: %s}, forProvider: {region: %s, launchTemplateData: {instanceType: m5.large, %s}}}}`, config, harness.Region, data))
+		spec: {providerConfigRef: {kind: ProviderConfig, name: %s}, forProvider: {region: %s, launchTemplateData: {instanceType: `+
+		`m5.large, %s}}}}`, config, harness.Region, data))
 }
 
 // settleFollowers makes the template, and groups that follow it.
@@ -67,7 +68,8 @@ func (w world) settleFollowers(names ...string) {
 	}
 	for _, name := range names {
 		w.Settle(name)
-		w.Eventually(w.Watch(name)).Should(And(harness.HaveCondition(xpv2.TypeReady, true), harness.HaveCondition(v1beta1.TypeRolledOut, true)))
+		w.Eventually(w.Watch(name)).
+			Should(And(harness.HaveCondition(xpv2.TypeReady, true), harness.HaveCondition(v1beta1.TypeRolledOut, true)))
 	}
 }
 

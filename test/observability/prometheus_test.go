@@ -41,13 +41,15 @@ func (w world) monitor(t *testing.T) monitor {
 	w.Expect(yaml.Unmarshal([]byte(w.read("cluster/monitoring/rules.yaml")), &rules)).To(Succeed())
 	dir := t.TempDir()
 	w.Expect(os.WriteFile(filepath.Join(dir, "rules.yaml"), rules.Spec, 0o600)).To(Succeed())
-	w.Expect(os.WriteFile(filepath.Join(dir, "config.yaml"), fmt.Appendf(nil, `{global: {scrape_interval: 1s, evaluation_interval: 1s}, rule_files: [rules.yaml],
+	w.Expect(os.WriteFile(filepath.Join(dir, "config.yaml"),
+		fmt.Appendf(nil, `{global: {scrape_interval: 1s, evaluation_interval: 1s}, rule_files: [rules.yaml],
   scrape_configs: [{job_name: provider, static_configs: [{targets: [%q]}]}]}`, target.Listener.Addr()), 0o600)).To(Succeed())
 
 	address, err := stack.FreeAddress()
 	w.Expect(err).NotTo(HaveOccurred())
 	server, err := stack.Start(stack.Command{Path: binary, Env: stack.OfflineEnv(), Log: filepath.Join(dir, "log"), Args: []string{
-		"--config.file=" + filepath.Join(dir, "config.yaml"), "--storage.tsdb.path=" + filepath.Join(dir, "data"), "--web.listen-address=" + address,
+		"--config.file=" + filepath.Join(dir, "config.yaml"), "--storage.tsdb.path=" + filepath.Join(dir, "data"),
+		"--web.listen-address=" + address,
 	}})
 	w.Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(server.Kill)

@@ -68,7 +68,8 @@ func TestAFleetThatFollowsAVersionIsARolloutAndNoDrift(t *testing.T) {
 	m.reaches(`rollouts_total{result="succeeded"}`, 11)
 	m.reaches("outdated_instances", 0)
 	w.Expect(m.value("rollouts_total")).To(BeEquivalentTo(11))
-	w.Expect(m.value("rollout_duration_seconds_sum") / m.value("rollout_duration_seconds_count")).To(BeNumerically("~", time.Hour.Seconds(), 1800))
+	w.Expect(m.value("rollout_duration_seconds_sum") / m.value("rollout_duration_seconds_count")).
+		To(BeNumerically("~", time.Hour.Seconds(), 1800))
 	w.Expect(w.Live("quiet").LaunchTemplate.Version).To(HaveValue(Equal("2")))
 	w.Expect(m.value("drift_repairs_total")).To(BeNumerically("<=", 0))
 	w.Expect(m.firing()).To(BeEmpty())

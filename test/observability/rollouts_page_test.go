@@ -56,7 +56,9 @@ func TestTheRolloutsPage(t *testing.T) {
 	w.Eventually(w.Writes).Should(ContainElement("ResumeProcesses"))
 
 	// The clock stands still until the abort has reached AWS, or the refresh would end first.
-	w.Sim.Inject(awssim.Fault{Match: awssim.Operation("RollbackInstanceRefresh"), AfterApply: true, Hook: func(awssim.Call) { w.Sim.Advance(3 * time.Hour) }})
+	w.Sim.Inject(awssim.Fault{
+		Match: awssim.Operation("RollbackInstanceRefresh"), AfterApply: true, Hook: func(awssim.Call) { w.Sim.Advance(3 * time.Hour) },
+	})
 	p.run("abort-instance-refresh")
 	w.Expect(w.versionsOf("canary")).To(HaveEach("2"))
 

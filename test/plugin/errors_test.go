@@ -28,7 +28,9 @@ func TestAnErrorNamesItsCauseAndRemedy(t *testing.T) {
 	// This cluster answers discovery, and has none of the provider's kinds.
 	bare := httptest.NewServer(http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {
 		rw.Header().Set("Content-Type", "application/json")
-		if body, ok := map[string]string{"/api": `{"kind":"APIVersions","versions":[]}`, "/apis": `{"kind":"APIGroupList","groups":[]}`}[r.URL.Path]; ok {
+		if body, ok := map[string]string{
+			"/api": `{"kind":"APIVersions","versions":[]}`, "/apis": `{"kind":"APIGroupList","groups":[]}`,
+		}[r.URL.Path]; ok {
 			fmt.Fprint(rw, body)
 		} else {
 			http.NotFound(rw, r)
@@ -54,11 +56,15 @@ func TestAnErrorNamesItsCauseAndRemedy(t *testing.T) {
 		{args: "import workers --region Ireland", want: []string{"not an AWS region"}},
 		{args: "import workers", env: []string{"AWS_REGION="}, want: []string{"--region"}},
 		{args: "import workers", want: []string{"AccessDenied", "allow autoscaling:DescribeLifecycleHooks"}},
-		{args: "plan -f -", stdin: strings.Replace(template("nodes", image("a")), harness.Region, "eu-west-3", 1), want: []string{"allow ec2:DescribeLaunchTemplates"}},
+		{args: "plan -f -", stdin: strings.Replace(template("nodes", image("a")), harness.Region, "eu-west-3", 1), want: []string{
+			"allow ec2:DescribeLaunchTemplates",
+		}},
 		{args: "import --tag nope", want: []string{"no group", "nope"}},
 		{args: "import workers --tag a", want: []string{"either"}},
 		{args: "plan -f -", stdin: w.group("a") + w.group("a"), want: []string{"document 2", "also in standard input, document 1"}},
-		{args: "plan -f -", stdin: strings.Replace(w.group("a"), "AutoScalingGroup", "AutoscalingGroup", 1), want: []string{"no kind AutoscalingGroup"}},
+		{args: "plan -f -", stdin: strings.Replace(w.group("a"), "AutoScalingGroup", "AutoscalingGroup", 1), want: []string{
+			"no kind AutoscalingGroup",
+		}},
 		{args: "plan -f - -o yaml", want: []string{"text, markdown or json"}},
 		{args: "plan --nope", want: []string{"kubectl asg plan --help"}},
 		{args: "status nobody", want: []string{"not found in namespace"}},
@@ -77,5 +83,6 @@ func TestTheProviderDoesNotLinkThePlugin(t *testing.T) {
 	g := NewWithT(t)
 	packages, err := stack.Run(t.Context(), stack.Root(), "go", "list", "-deps", "./cmd/provider")
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(packages).To(And(ContainSubstring("pkg/engine"), Not(ContainSubstring("/pkg/plugin\n")), Not(ContainSubstring("/pkg/plugin/"))))
+	g.Expect(packages).
+		To(And(ContainSubstring("pkg/engine"), Not(ContainSubstring("/pkg/plugin\n")), Not(ContainSubstring("/pkg/plugin/"))))
 }

@@ -30,7 +30,8 @@ func (w *world) adopt(manifests string, tags int) {
 	w.Waits()
 	writes := slices.DeleteFunc(w.Calls(), func(c awssim.Call) bool { return !c.Write })
 	for _, c := range writes {
-		w.Expect(c.Params.Get("Tags.member.1.Key")+c.Params.Get("Tag.1.Key")).To(Equal(plan.OwnerTag), "%s %s", c.Operation, c.Params.Encode())
+		w.Expect(c.Params.Get("Tags.member.1.Key")+c.Params.Get("Tag.1.Key")).To(Equal(plan.OwnerTag), "%s %s", c.Operation,
+			c.Params.Encode())
 		w.Expect(c.Params.Has("Tags.member.2.Key") || c.Params.Has("Tag.2.Key")).To(BeFalse())
 	}
 	w.Expect(writes).To(HaveLen(tags))
@@ -44,13 +45,16 @@ func (w *world) importGroups(args ...string) result {
 
 func TestImportPrintsWhatAPersonWouldCommit(t *testing.T) {
 	w := newWorld(t, harness.Options{})
-	w.Expect(w.EC2.CreateLaunchTemplate(w.Ctx, &ec2.CreateLaunchTemplateInput{LaunchTemplateName: new("nodes"), LaunchTemplateData: &ec2types.RequestLaunchTemplateData{
-		ImageId: new("ami-0000000a"), InstanceType: "m5.large", KernelId: new("aki-0000000a"),
-		UserData: new(base64.StdEncoding.EncodeToString([]byte("#!/bin/sh\nexport API_TOKEN=hunter2hunter2\n"))),
-	}})).Error().NotTo(HaveOccurred())
+	w.Expect(w.EC2.CreateLaunchTemplate(w.Ctx,
+		&ec2.CreateLaunchTemplateInput{LaunchTemplateName: new("nodes"), LaunchTemplateData: &ec2types.RequestLaunchTemplateData{
+			ImageId: new("ami-0000000a"), InstanceType: "m5.large", KernelId: new("aki-0000000a"),
+			UserData: new(base64.StdEncoding.EncodeToString([]byte("#!/bin/sh\nexport API_TOKEN=hunter2hunter2\n"))),
+		}})).Error().NotTo(HaveOccurred())
 	for _, name := range []string{"workers", "Web_(a)", "web_(A)"} {
 		w.MakeGroup(name, 1)
-		w.Change(name, autoscaling.UpdateAutoScalingGroupInput{LaunchTemplate: &types.LaunchTemplateSpecification{LaunchTemplateName: new("nodes"), Version: new("1")}})
+		w.Change(name, autoscaling.UpdateAutoScalingGroupInput{
+			LaunchTemplate: &types.LaunchTemplateSpecification{LaunchTemplateName: new("nodes"), Version: new("1")},
+		})
 		w.Tag(name, "team", "a")
 	}
 	w.MakeGroup("behind", 0)
@@ -60,7 +64,8 @@ func TestImportPrintsWhatAPersonWouldCommit(t *testing.T) {
 	w.Tag("workers", "k8s.io/cluster-autoscaler/enabled", "true")
 	w.Tag("workers", "k8s.io/cluster-autoscaler/prod", "owned")
 	w.Tag("workers", "k8s.io/cluster-autoscaler/node-template/label/spot", "no")
-	w.Expect(w.Cloud.SeedTags("Web_(a)", map[string]string{"aws:cloudformation:stack-name": "web", "eks:nodegroup-name": "blue"})).To(Succeed())
+	w.Expect(w.Cloud.SeedTags("Web_(a)", map[string]string{"aws:cloudformation:stack-name": "web", "eks:nodegroup-name": "blue"})).
+		To(Succeed())
 
 	r := w.importGroups("--tag", "team=a")
 	w.Expect(r.Stdout).To(HaveSuffix(`---
@@ -97,7 +102,8 @@ spec:
 `))
 	w.Expect(strings.Count(r.Stdout, "kind: LaunchTemplate")).To(Equal(2))
 	w.Expect(r.Stdout + r.Stderr).NotTo(Or(ContainSubstring("hunter2"), ContainSubstring("other-team")))
-	w.Expect(r.Stderr).To(containAll("set by cluster-autoscaler", "CloudFormation stack web", "EKS managed node group blue", "KernelId", "may hold a secret", "behind: it stays on version 1"))
+	w.Expect(r.Stderr).To(containAll("set by cluster-autoscaler", "CloudFormation stack web", "EKS managed node group blue", "KernelId",
+		"may hold a secret", "behind: it stays on version 1"))
 	w.adopt(r.Stdout, 6)
 
 	// A later import neither prints the managed template again, nor renames a managed group.
@@ -111,27 +117,36 @@ func TestImportOfOldGroupsIsAdmittedAndShowsNoDrift(t *testing.T) {
 	w := newWorld(t, harness.Options{})
 	const zoned = "<VPCZoneIdentifier></VPCZoneIdentifier><AvailabilityZones><member>eu-west-1a</member></AvailabilityZones>"
 	const configured = zoned + "<LaunchConfigurationName>old</LaunchConfigurationName>"
-	const gone = "<LaunchTemplateId>lt-0123456789abcdef0</LaunchTemplateId><LaunchTemplateName>" + harness.Template + "</LaunchTemplateName>"
+	const gone = "<LaunchTemplateId>lt-0123456789abcdef0</LaunchTemplateId><LaunchTemplateName>" + harness.Template +
+		"</LaunchTemplateName>"
 	groups := map[string]string{
 		"Zones.Only 2017": configured,
 		"short-lived":     configured + "<MaxInstanceLifetime>3600</MaxInstanceLifetime><PlacementGroup></PlacementGroup>",
 		"suspended": configured + "<SuspendedProcesses><member><ProcessName>RemoveFromLoadBalancerLowPriority</ProcessName></member>" +
 			"<member><ProcessName>Launch</ProcessName></member></SuspendedProcesses>",
-		"ecs":    configured + "<Tags><member><Key>AmazonECSManaged</Key><Value></Value><PropagateAtLaunch>true</PropagateAtLaunch></member></Tags>",
+		"ecs": configured +
+			"<Tags><member><Key>AmazonECSManaged</Key><Value></Value><PropagateAtLaunch>true</PropagateAtLaunch></member></Tags>",
 		"remade": zoned + "<LaunchTemplate>" + gone + "</LaunchTemplate>",
-		"pools": zoned + "<MixedInstancesPolicy><LaunchTemplate><LaunchTemplateSpecification>" + gone + "<Version>$Default</Version></LaunchTemplateSpecification>" +
-			"<Overrides><member><InstanceRequirements><VCpuCount><Min>0</Min></VCpuCount><MemoryMiB><Min>0</Min></MemoryMiB></InstanceRequirements></member></Overrides></LaunchTemplate>" +
-			"<InstancesDistribution><SpotAllocationStrategy>capacity-optimized</SpotAllocationStrategy><SpotInstancePools>4</SpotInstancePools></InstancesDistribution></MixedInstancesPolicy>",
+		"pools": zoned + "<MixedInstancesPolicy><LaunchTemplate><LaunchTemplateSpecification>" + gone +
+			"<Version>$Default</Version></LaunchTemplateSpecification>" +
+			"<Overrides><member><InstanceRequirements><VCpuCount><Min>0</Min></VCpuCount><MemoryMiB><Min>0</Min></MemoryMiB>" +
+			"</InstanceRequirements></member></Overrides></LaunchTemplate>" +
+			"<InstancesDistribution><SpotAllocationStrategy>capacity-optimized</SpotAllocationStrategy>" +
+			"<SpotInstancePools>4</SpotInstancePools></InstancesDistribution></MixedInstancesPolicy>",
 	}
 	var members strings.Builder
 	for name, fields := range groups {
-		fmt.Fprintf(&members, "<member><AutoScalingGroupName>%s</AutoScalingGroupName><AutoScalingGroupARN>arn:aws:autoscaling:eu-west-1:%s:autoScalingGroup:1:autoScalingGroupName/%[1]s</AutoScalingGroupARN>"+
-			"<MinSize>0</MinSize><MaxSize>2</MaxSize><DesiredCapacity>0</DesiredCapacity><HealthCheckType>EC2</HealthCheckType>%[3]s</member>", name, awssim.DefaultAccount, fields)
+		fmt.Fprintf(&members,
+			"<member><AutoScalingGroupName>%s</AutoScalingGroupName>"+
+				"<AutoScalingGroupARN>arn:aws:autoscaling:eu-west-1:%s:autoScalingGroup:1:autoScalingGroupName/%[1]s</AutoScalingGroupARN>"+
+				"<MinSize>0</MinSize><MaxSize>2</MaxSize><DesiredCapacity>0</DesiredCapacity>"+
+				"<HealthCheckType>EC2</HealthCheckType>%[3]s</member>", name, awssim.DefaultAccount, fields)
 	}
 	w.describeAs(members.String())
 
 	r := w.importGroups(append(slices.Collect(maps.Keys(groups)), "--observe")...)
-	w.Expect(r.Stderr).To(containAll("RemoveFromLoadBalancerLowPriority is left out", "maxInstanceLifetime is left out", "ECS capacity provider", "remade: its launch template base", "is gone"))
+	w.Expect(r.Stderr).To(containAll("RemoveFromLoadBalancerLowPriority is left out", "maxInstanceLifetime is left out",
+		"ECS capacity provider", "remade: its launch template base", "is gone"))
 	w.Expect(w.text(0, r.Stdout)).To(Equal("No changes in AWS for 6 resources.\n"))
 	w.apply(r.Stdout)
 	w.Expect(w.Writes()).To(BeEmpty())
@@ -139,6 +154,8 @@ func TestImportOfOldGroupsIsAdmittedAndShowsNoDrift(t *testing.T) {
 
 // describeAs makes AWS list these groups, whatever is asked for.
 func (w *world) describeAs(members string) {
-	w.Sim.Inject(awssim.Fault{Match: awssim.Operation("DescribeAutoScalingGroups"), Reply: &awssim.RawReply{Status: http.StatusOK, ContentType: "text/xml", Body: "<DescribeAutoScalingGroupsResponse>" +
-		"<DescribeAutoScalingGroupsResult><AutoScalingGroups>" + members + "</AutoScalingGroups></DescribeAutoScalingGroupsResult></DescribeAutoScalingGroupsResponse>"}})
+	w.Sim.Inject(awssim.Fault{Match: awssim.Operation("DescribeAutoScalingGroups"),
+		Reply: &awssim.RawReply{Status: http.StatusOK, ContentType: "text/xml", Body: "<DescribeAutoScalingGroupsResponse>" +
+			"<DescribeAutoScalingGroupsResult><AutoScalingGroups>" + members +
+			"</AutoScalingGroups></DescribeAutoScalingGroupsResult></DescribeAutoScalingGroupsResponse>"}})
 }

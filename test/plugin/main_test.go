@@ -92,7 +92,8 @@ func (w *world) exits(code int, stdin string, args ...string) result {
 func (w *world) plan(code int, manifests string, args ...string) report.Plan {
 	w.t.Helper()
 	var p report.Plan
-	w.Expect(json.Unmarshal([]byte(w.exits(code, manifests, append([]string{"plan", "-f", "-", "-o", "json"}, args...)...).Stdout), &p)).To(Succeed())
+	w.Expect(json.Unmarshal([]byte(w.exits(code, manifests, append([]string{"plan", "-f", "-", "-o", "json"}, args...)...).Stdout), &p)).
+		To(Succeed())
 	return p
 }
 
@@ -116,10 +117,12 @@ func (w *world) settle() {
 		g.Expect(w.Kube.Client.List(w.Ctx, &groups, client.InNamespace(w.Namespace))).To(Succeed())
 		g.Expect(w.Kube.Client.List(w.Ctx, &templates, client.InNamespace(w.Namespace))).To(Succeed())
 		for _, t := range templates.Items {
-			g.Expect(&t).To(And(harness.HaveCondition(xpv2.TypeSynced, true), harness.HaveCondition(v1beta1.TypeRolledOut, true), HaveField("Status.Drift", BeEmpty())), t.Name)
+			g.Expect(&t).To(And(harness.HaveCondition(xpv2.TypeSynced, true), harness.HaveCondition(v1beta1.TypeRolledOut, true),
+				HaveField("Status.Drift", BeEmpty())), t.Name)
 		}
 		for _, a := range groups.Items {
-			g.Expect(&a).To(And(harness.HaveCondition(xpv2.TypeSynced, true), HaveField("Status.Drift", BeEmpty()), HaveField("Status.AtProvider.ARN", Not(BeEmpty()))), a.Name)
+			g.Expect(&a).To(And(harness.HaveCondition(xpv2.TypeSynced, true), HaveField("Status.Drift", BeEmpty()),
+				HaveField("Status.AtProvider.ARN", Not(BeEmpty()))), a.Name)
 		}
 	}).WithPolling(200 * time.Millisecond).Should(Succeed())
 }
@@ -162,7 +165,8 @@ func withExternalName(manifest, name string) string {
 	return strings.Replace(manifest, `"metadata":{`, fmt.Sprintf(`"metadata":{"annotations":{"crossplane.io/external-name":%q},`, name), 1)
 }
 
-const drainHook = `lifecycleHooks: [{lifecycleHookName: drain, lifecycleTransition: "autoscaling:EC2_INSTANCE_TERMINATING", heartbeatTimeout: 30, defaultResult: CONTINUE}]`
+const drainHook = `lifecycleHooks: [{lifecycleHookName: drain, lifecycleTransition: "autoscaling:EC2_INSTANCE_TERMINATING", ` +
+	`heartbeatTimeout: 30, defaultResult: CONTINUE}]`
 
 func containAll(fragments ...string) OmegaMatcher {
 	all := make([]OmegaMatcher, len(fragments))

@@ -21,14 +21,17 @@ func TestPlanOfAnEditedTemplateListsItsGroupsHarmFirst(t *testing.T) {
 	rolls := func(size, wave int, more string) string {
 		return fmt.Sprintf("forProvider: {desiredCapacity: %d, instanceRefresh: {sequence: {name: prod, wave: %d}}, %s}", size, wave, more)
 	}
-	all := template("nodes", image("a")) + w.group("canary", follows("nodes"), rolls(1, 1, "")) + w.group("main", follows("nodes"), rolls(3, 2, drainHook)) +
+	all := template("nodes", image("a")) + w.group("canary", follows("nodes"), rolls(1, 1, "")) +
+		w.group("main", follows("nodes"), rolls(3, 2, drainHook)) +
 		w.group("lazy", follows("nodes"), "forProvider: {desiredCapacity: 2}") +
 		w.group("pinned", follows("nodes"), `forProvider: {launchTemplate: {version: "1"}}`) +
 		w.group("held", follows("nodes"), "forProvider: {desiredCapacity: 1, instanceRefresh: {paused: true}}")
 	w.Expect(w.text(1, all)).To(containAll("No running instance", "launchTemplateID: (unset) -> (known after apply", "6 to create"))
 	w.apply(all)
 	w.MakeGroup("stranger", 0)
-	w.Change("stranger", autoscaling.UpdateAutoScalingGroupInput{LaunchTemplate: &types.LaunchTemplateSpecification{LaunchTemplateName: new("nodes"), Version: new("$Latest")}})
+	w.Change("stranger", autoscaling.UpdateAutoScalingGroupInput{
+		LaunchTemplate: &types.LaunchTemplateSpecification{LaunchTemplateName: new("nodes"), Version: new("$Latest")},
+	})
 	w.Expect(w.text(0, all, "--fail-on-disruption")).To(Equal("No changes in AWS for 6 resources.\n"))
 
 	edited := template("nodes", image("b"))
@@ -48,20 +51,24 @@ func TestPlanOfAnEditedTemplateListsItsGroupsHarmFirst(t *testing.T) {
 		effects[f.ExternalName] = f.Effect
 	}
 	w.Expect(effects).To(Equal(map[string]report.Following{
-		"canary": report.Rolls, "main": report.Rolls, "lazy": report.NewInstances, "stranger": report.NewInstances, "held": report.Held, "pinned": report.Stays,
+		"canary": report.Rolls, "main": report.Rolls, "lazy": report.NewInstances, "stranger": report.NewInstances, "held": report.Held,
+		"pinned": report.Stays,
 	}))
 	text := w.text(1, edited)
 	w.Expect(text).To(And(HavePrefix("Disruption: this replaces 4 instances in 2 groups."),
 		containAll("imageID: ami-0000000a -> ami-0000000b", "version: 1 -> 2 (expected; known after apply)", "once resumed")))
-	w.Expect(w.text(1, edited, "-o", "markdown")).To(ContainSubstring("/main` | replaces 3 instances | wave 2 of `prod` | left to a hook |"))
+	w.Expect(w.text(1, edited, "-o", "markdown")).
+		To(ContainSubstring("/main` | replaces 3 instances | wave 2 of `prod` | left to a hook |"))
 
 	pausedCanary := w.group("canary", follows("nodes"), rolls(1, 1, ""), "forProvider: {instanceRefresh: {paused: true}}")
-	w.Expect(w.text(1, edited+pausedCanary)).To(containAll("replaces 3 instances in 1 group", "only once group canary in wave 1 is rolled out, and that one is Paused"))
+	w.Expect(w.text(1, edited+pausedCanary)).
+		To(containAll("replaces 3 instances in 1 group", "only once group canary in wave 1 is rolled out, and that one is Paused"))
 }
 
 func TestPlanOfAGroupWithNodes(t *testing.T) {
 	w := newWorld(t, harness.Options{})
-	const size, nodes = "forProvider: {desiredCapacity: 2, instanceRefresh: {}}", "forProvider: {nodes: {source: Secret, kubeconfigSecretRef: {name: prod, key: kubeconfig}}}"
+	const size, nodes = "forProvider: {desiredCapacity: 2, instanceRefresh: {}}",
+		"forProvider: {nodes: {source: Secret, kubeconfigSecretRef: {name: prod, key: kubeconfig}}}"
 	w.apply(w.group("workers", size))
 
 	withNodes := w.group("workers", size, nodes)
@@ -94,9 +101,12 @@ func TestPlanCountsTheInstancesThatEnd(t *testing.T) {
 	}{
 		{"a lower maximum ends the excess", w.group("workers", base, "forProvider: {maxSize: 1}"), []string{"terminate 3 false"}},
 		{"a gradual reduction ends none", w.group("workers", base, "forProvider: {maxSize: 1, maxSizeReduction: Gradual}"), nil},
-		{"AWS does not show which instances are in a subnet", w.group("workers", base, "forProvider: {vpcZoneIdentifier: [subnet-0a]}"), []string{"replace 4 true"}},
-		{"the refresh waits for the new hook, and still comes", w.group("workers", base, `forProvider: {launchTemplate: {version: "2"}, `+drainHook+`}`), []string{"replace 4 false"}},
-		{"an adoption tags first, and shrinks afterwards", withExternalName(w.group("adopter", "forProvider: {maxSize: 2}"), "theirs"), []string{"terminate 3 false"}},
+		{"AWS does not show which instances are in a subnet", w.group("workers", base, "forProvider: {vpcZoneIdentifier: [subnet-0a]}"),
+			[]string{"replace 4 true"}},
+		{"the refresh waits for the new hook, and still comes",
+			w.group("workers", base, `forProvider: {launchTemplate: {version: "2"}, `+drainHook+`}`), []string{"replace 4 false"}},
+		{"an adoption tags first, and shrinks afterwards", withExternalName(w.group("adopter", "forProvider: {maxSize: 2}"), "theirs"),
+			[]string{"terminate 3 false"}},
 		{"a group with no instances loses none", w.group("empty", "forProvider: {vpcZoneIdentifier: [subnet-0a]}"), nil},
 		{"a tag is harmless", w.group("workers", base, "forProvider: {tags: [{key: a}]}"), nil},
 	} {
@@ -134,7 +144,8 @@ func TestPlanReadsAsTheConditionsWill(t *testing.T) {
 	w.Expect(p.Resources).To(HaveLen(3))
 	for _, r := range p.Resources {
 		w.Expect(r.Writes).To(BeEmpty())
-		w.Eventually(func() string { return w.Group(r.Name).GetCondition(xpv2.TypeSynced).Message }).Should(And(Not(BeEmpty()), Equal(r.Error)))
+		w.Eventually(func() string { return w.Group(r.Name).GetCondition(xpv2.TypeSynced).Message }).
+			Should(And(Not(BeEmpty()), Equal(r.Error)))
 	}
 
 	observed := withExternalName(w.group("watcher", "managementPolicies: [Observe], forProvider: {maxSize: 3}"), "taken")
@@ -152,7 +163,8 @@ func TestPlanResolvesTheOtherKindsOfItsInput(t *testing.T) {
 
 	w.Namespace += "-new"
 	w.Expect(w.text(2, w.group("workers"))).To(ContainSubstring("not found"))
-	w.Expect(w.text(1, "{apiVersion: v1, kind: Namespace, metadata: {name: "+w.Namespace+"}}\n"+w.group("workers"))).To(containAll("1 to create", "ProviderConfig default does not exist"))
+	w.Expect(w.text(1, "{apiVersion: v1, kind: Namespace, metadata: {name: "+w.Namespace+"}}\n"+w.group("workers"))).
+		To(containAll("1 to create", "ProviderConfig default does not exist"))
 }
 
 func TestPlanNeverPrintsUserData(t *testing.T) {
@@ -173,7 +185,8 @@ func TestPlanNeverPrintsUserData(t *testing.T) {
 		reason, manifests string
 		code              int
 	}{
-		{"edits and a creation", secret("hunter2") + inline("inline", `userData: "#!/bin/sh hunter2"`) + inline("new", `userData: "#!/bin/sh hunter2"`), 1},
+		{"edits and a creation", secret("hunter2") + inline("inline", `userData: "#!/bin/sh hunter2"`) +
+			inline("new", `userData: "#!/bin/sh hunter2"`), 1},
 		{"the API server quotes a patch with an unknown field", inline("inline", `userData: "hunter2", imageId: x`), 2},
 		{"it quotes a value of the wrong type", inline("inline", `userData: {hunter2: x}`) + inline("new", `userData: [hunter2]`), 2},
 		{"it may quote an object that breaks a rule", inline("new", `userData: hunter2, userDataSecretRef: {name: a, key: b}`), 2},
@@ -192,8 +205,10 @@ func TestPlanOfADeletion(t *testing.T) {
 	kept := w.group("kept", "managementPolicies: [Observe, Create, Update]")
 	w.apply(nodes + workers + guarded + kept)
 
-	w.Expect(w.text(3, nodes+workers, "--delete", "--fail-on-disruption")).To(containAll("terminates 2 instances", "DeleteAutoScalingGroup", "DeleteLaunchTemplate", "2 to delete"))
-	w.Expect(w.text(1, nodes+guarded, "--delete", "--fail-on-disruption")).To(containAll("used by AutoScalingGroup", "deletion protection is prevent-all-deletion", "2 held back"))
+	w.Expect(w.text(3, nodes+workers, "--delete", "--fail-on-disruption")).
+		To(containAll("terminates 2 instances", "DeleteAutoScalingGroup", "DeleteLaunchTemplate", "2 to delete"))
+	w.Expect(w.text(1, nodes+guarded, "--delete", "--fail-on-disruption")).
+		To(containAll("used by AutoScalingGroup", "deletion protection is prevent-all-deletion", "2 held back"))
 	w.Expect(w.text(0, kept+w.group("unknown"), "--delete")).To(containAll("kept stays in AWS", "nothing to delete"))
 	w.Expect(w.Group("workers").DeletionTimestamp).To(BeNil())
 }
@@ -230,11 +245,13 @@ func TestPlanNeedsOnlyRightsInItsNamespace(t *testing.T) {
 	w.Expect(w.exits(2, manifests, "plan", "-f", "-").Stderr).To(containAll("forbidden", "Role"))
 
 	w.Apply(`{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: ci},
-  rules: [{apiGroups: [autoscaling.aws.m.crossplane.io], resources: [autoscalinggroups, launchtemplates], verbs: [get, list, create, patch]}]}`)
+  rules: [{apiGroups: [autoscaling.aws.m.crossplane.io], resources: [autoscalinggroups, launchtemplates], verbs: [get, list, create, ` +
+		`patch]}]}`)
 	w.Apply(`{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: ci},
   roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: ci}, subjects: [{kind: ServiceAccount, name: ci}]}`)
 	w.Eventually(func() string { return w.run(manifests, "plan", "-f", "-").Stdout }).Should(containAll("2 to create", "all namespaces"))
-	w.Expect(w.text(2, w.group("workers", "forProvider: {vpcZoneIdentifier: null, vpcZoneIdentifierRefs: [{name: a}]}"))).To(ContainSubstring("without the right to list subnets"))
+	w.Expect(w.text(2, w.group("workers", "forProvider: {vpcZoneIdentifier: null, vpcZoneIdentifierRefs: [{name: a}]}"))).
+		To(ContainSubstring("without the right to list subnets"))
 }
 
 func TestReadsAreBatched(t *testing.T) {
@@ -257,7 +274,8 @@ func TestReadsAreBatched(t *testing.T) {
 
 func TestPlanShowsWhatIsHeldAsUndrained(t *testing.T) {
 	w := newWorld(t, harness.Options{})
-	const nodes = "forProvider: {scalingMode: External, clusterAutoscaler: {clusterName: prod}, instanceRefresh: {}}, initProvider: {desiredCapacity: 3}"
+	const nodes = "forProvider: {scalingMode: External, clusterAutoscaler: {clusterName: prod}, instanceRefresh: {}}, initProvider: " +
+		"{desiredCapacity: 3}"
 	w.apply(w.group("workers", nodes))
 	for _, edit := range []string{"forProvider: {maxSize: 1}", `forProvider: {launchTemplate: {version: "2"}}`} {
 		w.Expect(w.text(1, w.group("workers", nodes, edit), "--fail-on-disruption")).To(containAll("allowUndrained", "1 held back"))

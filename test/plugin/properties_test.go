@@ -75,7 +75,8 @@ func (w *world) predicts(stage, manifests string, kubectl ...string) {
 				}
 			}
 		}
-		w.Expect(ended).To(And(BeNumerically(">=", least), BeNumerically("<=", most)), "%s: instances of %s, with %+v", stage, name, p.Disruptions)
+		w.Expect(ended).To(And(BeNumerically(">=", least), BeNumerically("<=", most)), "%s: instances of %s, with %+v", stage, name,
+			p.Disruptions)
 	}
 	if !deleting {
 		w.plan(0, manifests)
@@ -106,21 +107,29 @@ func TestAnImportIsAdoptedWithTheOwnerTagsAlone(t *testing.T) {
 	names := w.Cloud.GroupNames()
 	for _, name := range names {
 		template, _ := w.Cloud.Template(name)
-		w.Expect(w.AWS.DeleteTags(w.Ctx, &autoscaling.DeleteTagsInput{Tags: []types.Tag{{ResourceId: &name, ResourceType: new("auto-scaling-group"), Key: new(plan.OwnerTag)}}})).Error().NotTo(HaveOccurred())
-		w.Expect(w.EC2.DeleteTags(w.Ctx, &ec2.DeleteTagsInput{Resources: []string{*template.LaunchTemplateId}, Tags: []ec2types.Tag{{Key: new(plan.OwnerTag)}}})).Error().NotTo(HaveOccurred())
+		w.Expect(w.AWS.DeleteTags(w.Ctx, &autoscaling.DeleteTagsInput{
+			Tags: []types.Tag{{ResourceId: &name, ResourceType: new("auto-scaling-group"), Key: new(plan.OwnerTag)}},
+		})).Error().NotTo(HaveOccurred())
+		w.Expect(w.EC2.DeleteTags(w.Ctx, &ec2.DeleteTagsInput{
+			Resources: []string{*template.LaunchTemplateId}, Tags: []ec2types.Tag{{Key: new(plan.OwnerTag)}},
+		})).Error().NotTo(HaveOccurred())
 		if d.IntN(2) == 0 {
 			w.Expect(w.EC2.CreateLaunchTemplateVersion(w.Ctx, &ec2.CreateLaunchTemplateVersionInput{
-				LaunchTemplateName: &name, SourceVersion: new("1"), LaunchTemplateData: &ec2types.RequestLaunchTemplateData{ImageId: new("ami-0000000c")},
+				LaunchTemplateName: &name, SourceVersion: new("1"),
+				LaunchTemplateData: &ec2types.RequestLaunchTemplateData{ImageId: new("ami-0000000c")},
 			})).Error().NotTo(HaveOccurred())
 		}
 		if w.Live(name).LaunchTemplate != nil {
-			w.Change(name, autoscaling.UpdateAutoScalingGroupInput{LaunchTemplate: &types.LaunchTemplateSpecification{LaunchTemplateName: &name, Version: new(d.of("1", "$Latest", "$Default"))}})
+			w.Change(name, autoscaling.UpdateAutoScalingGroupInput{LaunchTemplate: &types.LaunchTemplateSpecification{
+				LaunchTemplateName: &name, Version: new(d.of("1", "$Latest", "$Default")),
+			}})
 		}
 	}
 	w.Start()
 
 	manifests := w.importGroups(names...).Stdout
 	w.Expect(manifests).To(containAll("lifecycleHooks:", "notificationConfigurations:", "targetGroupARNs:", "trafficSources:", "userData"))
-	w.Expect(manifests).NotTo(Or(ContainSubstring("status"), ContainSubstring("defaultCooldown: 300"), ContainSubstring("serviceLinkedRoleARN")))
+	w.Expect(manifests).
+		NotTo(Or(ContainSubstring("status"), ContainSubstring("defaultCooldown: 300"), ContainSubstring("serviceLinkedRoleARN")))
 	w.adopt(manifests, 2*len(names))
 }

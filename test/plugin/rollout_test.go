@@ -29,7 +29,8 @@ func TestStatusShowsInstancesAndTheirNodes(t *testing.T) {
 	w.Expect(w.exits(0, "", "__complete", "rollout", "pause", "wo").Stdout).To(HavePrefix("workers\n"))
 	out := w.exits(0, "", "status", "asg/workers").Stdout
 	w.Expect(out).To(And(MatchRegexp(`Synced +True`), ContainSubstring("No drift."),
-		MatchRegexp(`%s .* base +1 +%s +Ready,SchedulingDisabled`, *instances[0].InstanceId, node.Name), MatchRegexp(`%s .* base +1 +- +-`, *instances[1].InstanceId)))
+		MatchRegexp(`%s .* base +1 +%s +Ready,SchedulingDisabled`, *instances[0].InstanceId, node.Name),
+		MatchRegexp(`%s .* base +1 +- +-`, *instances[1].InstanceId)))
 }
 
 func TestRolloutCommands(t *testing.T) {
@@ -37,7 +38,8 @@ func TestRolloutCommands(t *testing.T) {
 	labelled := func(manifest string) string {
 		return strings.Replace(manifest, `"metadata":{`, `"metadata":{"labels":{"pool":"a"},`, 1)
 	}
-	w.apply(template("nodes", image("a")) + labelled(w.group("workers", follows("nodes"), "forProvider: {desiredCapacity: 2, instanceRefresh: {}}")) + labelled(w.group("plain")))
+	w.apply(template("nodes", image("a")) + labelled(
+		w.group("workers", follows("nodes"), "forProvider: {desiredCapacity: 2, instanceRefresh: {}}")) + labelled(w.group("plain")))
 	rollout := func(code int, args string) string {
 		t.Helper()
 		r := w.exits(code, "", strings.Fields("rollout "+args)...)
@@ -66,7 +68,8 @@ func TestRolloutCommands(t *testing.T) {
 
 	rollout(0, "resume workers")
 	reaches(v1beta1.ReasonInProgress, 0)
-	w.Expect(w.text(0, labelled(w.group("workers", follows("nodes"), "forProvider: {desiredCapacity: 2, instanceRefresh: {}}")))).To(ContainSubstring("refresh is under way"))
+	w.Expect(w.text(0, labelled(w.group("workers", follows("nodes"), "forProvider: {desiredCapacity: 2, instanceRefresh: {}}")))).
+		To(ContainSubstring("refresh is under way"))
 	rollout(0, "abort workers")
 	reaches(v1beta1.ReasonAborted, 10*time.Minute)
 	w.Expect(rollout(2, "status workers")).To(ContainSubstring("aborted"))
@@ -85,12 +88,14 @@ func TestRolloutStatusWaitsForAChangedSecret(t *testing.T) {
 	w := newWorld(t, harness.Options{})
 	const secret = `{apiVersion: v1, kind: Secret, metadata: {name: boot, labels: {tier: %s}}, stringData: {script: %s}}`
 	w.Apply(fmt.Sprintf(secret, "a", "first"))
-	w.apply(template("nodes", "launchTemplateData: {imageID: ami-0000000a, instanceType: m5.large, userDataSecretRef: {name: boot, key: script}}") +
+	w.apply(template("nodes",
+		"launchTemplateData: {imageID: ami-0000000a, instanceType: m5.large, userDataSecretRef: {name: boot, key: script}}") +
 		w.group("workers", follows("nodes"), "forProvider: {desiredCapacity: 1, instanceRefresh: {}}"))
 	w.Apply(fmt.Sprintf(secret, "b", "first"))
 	w.exits(0, "", "rollout", "status", "workers", "--timeout=1m")
 
 	w.Stop()
 	w.Apply(fmt.Sprintf(secret, "b", "second"))
-	w.Expect(w.exits(2, "", "rollout", "status", "workers", "--timeout=10ms").Stdout).To(ContainSubstring("Secret " + w.Namespace + "/boot"))
+	w.Expect(w.exits(2, "", "rollout", "status", "workers", "--timeout=10ms").Stdout).
+		To(ContainSubstring("Secret " + w.Namespace + "/boot"))
 }

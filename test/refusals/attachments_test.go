@@ -21,10 +21,15 @@ func TestAttachmentsWaitForRoom(t *testing.T) {
 		left                  int
 	}{
 		"ManyDetached": {"AWS works on ten at a time.", "targetGroupARNs: " + list(targetGroup, 0, 25), "targetGroupARNs: null", 0},
-		"AllReplaced":  {"Those that are leaving count towards the 50.", "targetGroupARNs: " + list(targetGroup, 0, 45), "targetGroupARNs: " + list(targetGroup, 100, 145), 45},
-		"AcrossLists":  {"Two lists share the 50.", "targetGroupARNs: " + list(targetGroup, 0, 50), "targetGroupARNs: " + list(targetGroup, 0, 48) + ", trafficSources: " + list(source, 100, 102), 50},
-		"Classic":      {"Classic load balancers have the same limits.", "loadBalancerNames: " + list("lb%d", 0, 50), "loadBalancerNames: " + list("lb%d", 25, 55), 30},
-		"Lattice":      {"A group has five of these.", "trafficSources: " + list(latticeGroup, 0, 5), "trafficSources: " + list(latticeGroup, 1, 6), 5},
+		"AllReplaced": {"Those that are leaving count towards the 50.", "targetGroupARNs: " + list(targetGroup, 0, 45),
+			"targetGroupARNs: " + list(targetGroup, 100, 145), 45},
+		"AcrossLists": {"Two lists share the 50.", "targetGroupARNs: " + list(targetGroup, 0, 50), "targetGroupARNs: " +
+			list(targetGroup, 0, 48) + ", trafficSources: " + list(source, 100, 102), 50},
+		"Classic": {"Classic load balancers have the same limits.", "loadBalancerNames: " + list("lb%d", 0, 50),
+			"loadBalancerNames: " + list("lb%d", 25, 55), 30},
+		"Lattice": {
+			"A group has five of these.", "trafficSources: " + list(latticeGroup, 0, 5), "trafficSources: " + list(latticeGroup, 1, 6), 5,
+		},
 	}
 	for caseName, tc := range cases {
 		t.Run(caseName, func(t *testing.T) {
@@ -42,7 +47,9 @@ func TestAttachmentsWaitForRoom(t *testing.T) {
 
 func TestTheOtherDetachCallIsTriedForAWholeBatch(t *testing.T) {
 	f := newFixture(t)
-	for _, fields := range []string{"trafficSources: " + list(source, 0, 25), "trafficSources: null, targetGroupARNs: " + list(targetGroup, 0, 25)} {
+	for _, fields := range []string{
+		"trafficSources: " + list(source, 0, 25), "trafficSources: null, targetGroupARNs: " + list(targetGroup, 0, 25),
+	} {
 		f.edit(fields)
 		f.settle()
 	}

@@ -37,7 +37,8 @@ func TestTheMemoryTagFollowsTheRequirements(t *testing.T) {
 		{"A declared value wins.", "clusterAutoscaler: {resources: {memory: 15Gi}}", "15Gi"},
 		{"It is derived again.", "clusterAutoscaler: {resources: null}", "4096Mi"},
 		{"Its own sum is right under 2 GiB.", mixed(needing("1024"), ""), ""},
-		{"With no overrides it goes by the template.", `mixedInstancesPolicy: {launchTemplate: {overrides: null, launchTemplateSpecification: {version: "2"}}}`, "16384Mi"},
+		{"With no overrides it goes by the template.",
+			`mixedInstancesPolicy: {launchTemplate: {overrides: null, launchTemplateSpecification: {version: "2"}}}`, "16384Mi"},
 		{"It knows the size of a named type.", mixed(oneType, ""), ""},
 	} {
 		f.edit(step.edit)
@@ -49,7 +50,8 @@ func TestTheMemoryTagFollowsTheRequirements(t *testing.T) {
 func TestTheMemoryTagOutlastsAFailedRead(t *testing.T) {
 	f := newFixture(t)
 	f.addVersion(byAttributes)
-	f.edit(autoscaled + `launchTemplate: null, mixedInstancesPolicy: {launchTemplate: {launchTemplateSpecification: {launchTemplateName: base, version: "2"}}}`)
+	f.edit(autoscaled + `launchTemplate: null, mixedInstancesPolicy: {launchTemplate: {launchTemplateSpecification: {launchTemplateName: ` +
+		`base, version: "2"}}}`)
 	f.settle()
 	f.addVersion(byAttributes)
 	f.sim.Inject(awssim.Fault{Match: awssim.Operation("DescribeLaunchTemplateVersions"), Code: "UnauthorizedOperation"})

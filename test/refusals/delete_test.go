@@ -20,7 +20,8 @@ func TestForceDeleteLiftsRetention(t *testing.T) {
 			f.remove()
 			f.run(4)
 			f.Expect(f.refused()).To(BeEmpty())
-			f.Expect(f.Resource.GetCondition(v1beta1.TypeDeletionBlocked).Message).To(Equal("4 instances are waiting for a termination hook"))
+			f.Expect(f.Resource.GetCondition(v1beta1.TypeDeletionBlocked).Message).
+				To(Equal("4 instances are waiting for a termination hook"))
 
 			f.sim.Advance(time.Hour)
 			f.Expect(f.exists()).To(BeFalse())
@@ -66,7 +67,8 @@ func TestAWarmPoolInItsHookBlocksDeletion(t *testing.T) {
 			f.settle()
 			f.remove()
 			f.run(4)
-			f.Expect(f.Resource.GetCondition(v1beta1.TypeDeletionBlocked).Message).To(Equal("10 instances are still in the warm pool, and may be waiting for a termination hook"))
+			f.Expect(f.Resource.GetCondition(v1beta1.TypeDeletionBlocked).Message).
+				To(Equal("10 instances are still in the warm pool, and may be waiting for a termination hook"))
 		})
 	}
 }

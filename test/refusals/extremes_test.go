@@ -16,16 +16,20 @@ func TestExtremeValuesSettle(t *testing.T) {
 	)
 	daily := every("0 7 * * *")
 	for caseName, fields := range map[string]string{
-		"Seconds":    "defaultCooldown: " + most + ", defaultInstanceWarmup: " + most + ", healthCheckGracePeriod: " + most + ", maxInstanceLifetime: " + most,
+		"Seconds": "defaultCooldown: " + most + ", defaultInstanceWarmup: " + most + ", healthCheckGracePeriod: " + most +
+			", maxInstanceLifetime: " + most,
 		"Sizes":      "maxSize: " + most + ", " + mixed(oneType, "onDemandBaseCapacity: "+most),
 		"LastEnd":    schedules(daily + ", endTime: " + last),
 		"LastStart":  schedules(daily+", startTime: "+last, `startTime: "9999-12-31T00:00:00Z"`),
 		"FirstStart": schedules(daily+", startTime: "+first, "startTime: "+first, "startTime: "+zero),
 		"FirstEnd":   schedules(daily+", endTime: "+first, daily+", endTime: "+zero),
 		"Fraction":   schedules(`startTime: "2031-01-01T00:00:00.999Z"`, daily+`, startTime: "2032-01-01T00:00:00.5Z"`),
-		"Floats": `scalingPolicies: [{policyName: t, policyType: TargetTrackingScaling, targetTrackingConfiguration: {targetValue: 1.7e+308, predefinedMetricSpecification: {predefinedMetricType: ASGAverageCPUUtilization}}},
-  {policyName: s, policyType: StepScaling, adjustmentType: ChangeInCapacity, stepAdjustments: [{metricIntervalLowerBound: 5.0e-324, scalingAdjustment: -2147483648}]}]`,
-		"Memory": "clusterAutoscaler: {clusterName: c}, " + mixed("{instanceRequirements: {vcpuCount: {min: "+most+"}, memoryMiB: {min: "+most+"}}}", ""),
+		"Floats": `scalingPolicies: [{policyName: t, policyType: TargetTrackingScaling, targetTrackingConfiguration: {targetValue: ` +
+			`1.7e+308, predefinedMetricSpecification: {predefinedMetricType: ASGAverageCPUUtilization}}},
+  {policyName: s, policyType: StepScaling, adjustmentType: ChangeInCapacity, stepAdjustments: [{metricIntervalLowerBound: 5.0e-324, ` +
+			`scalingAdjustment: -2147483648}]}]`,
+		"Memory": "clusterAutoscaler: {clusterName: c}, " +
+			mixed("{instanceRequirements: {vcpuCount: {min: "+most+"}, memoryMiB: {min: "+most+"}}}", ""),
 	} {
 		for _, when := range []string{"Created", "Initial", "Edited"} {
 			t.Run(caseName+when, func(t *testing.T) {

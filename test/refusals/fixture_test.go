@@ -58,7 +58,8 @@ func newFixture(t *testing.T, options ...awssim.Options) fixture {
 	cfg := awssim.ClientConfig(server.URL, region, "AKIAPROVIDER00000000")
 	f.asg, f.ec2 = autoscaling.NewFromConfig(cfg), ec2.NewFromConfig(cfg)
 	f.Expect(f.ec2.CreateLaunchTemplate(f.ctx, &ec2.CreateLaunchTemplateInput{
-		LaunchTemplateName: new("base"), LaunchTemplateData: &ec2types.RequestLaunchTemplateData{ImageId: new("ami-00000001"), InstanceType: "m5.large"},
+		LaunchTemplateName: new("base"),
+		LaunchTemplateData: &ec2types.RequestLaunchTemplateData{ImageId: new("ami-00000001"), InstanceType: "m5.large"},
 	})).Error().NotTo(HaveOccurred())
 
 	f.sim.ResetCalls()
@@ -66,7 +67,8 @@ func newFixture(t *testing.T, options ...awssim.Options) fixture {
 	g := &v1beta1.AutoScalingGroup{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: name, UID: "uid"}}
 	g.Spec.ManagementPolicies = xpv2.ManagementPolicies{xpv2.ManagementActionAll}
 	f.GroupDriver = enginetest.New(f.ctx, group.NewKind(nil, nil), g, cfg, f.sim, clients.DefaultTiming(30*time.Second))
-	f.edit("region: " + region + `, minSize: 0, maxSize: 10, launchTemplate: {launchTemplateName: base, version: "1"}, vpcZoneIdentifier: [subnet-0a, subnet-0b]`)
+	f.edit("region: " + region +
+		`, minSize: 0, maxSize: 10, launchTemplate: {launchTemplateName: base, version: "1"}, vpcZoneIdentifier: [subnet-0a, subnet-0b]`)
 	f.initially("desiredCapacity: 4")
 	return f
 }
@@ -186,6 +188,7 @@ func list(format string, first, end int) string {
 
 // mixed is a launch source with the given overrides and distribution members.
 func mixed(overrides, distribution string) string {
-	return `launchTemplate: null, mixedInstancesPolicy: {launchTemplate: {launchTemplateSpecification: {launchTemplateName: base, version: "1"}, overrides: [` +
+	return `launchTemplate: null, mixedInstancesPolicy: {launchTemplate: {launchTemplateSpecification: {launchTemplateName: base, ` +
+		`version: "1"}, overrides: [` +
 		overrides + "]}, instancesDistribution: {" + distribution + "}}"
 }

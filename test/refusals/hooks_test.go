@@ -34,12 +34,19 @@ func TestCreateCarriesTheHooksThatItCan(t *testing.T) {
 		hooks          int
 		retains        bool
 	}{
-		"Six":           {reason: "The create call takes five.", fields: with(list("{lifecycleHookName: t%d, "+terminating+"}", 0, 5), join), hooks: 6},
-		"TwoTargets":    {reason: "The create call takes one target.", fields: with("[{lifecycleHookName: t, "+terminating+", "+queue+", "+role+"}]", join), hooks: 2},
-		"RoleAlone":     {reason: "A role is refused without a target.", fields: with("[{lifecycleHookName: t, "+terminating+", "+role+"}]", join), hooks: 2},
-		"RetainAlone":   {reason: "The create call takes retain only beside a hook that abandons.", fields: "lifecycleHooks: [" + join + "], " + retain, hooks: 1, retains: true},
-		"RetainLater":   {reason: "The hook that abandons does not fit in.", fields: with("[{lifecycleHookName: t, "+terminating+", "+queue+", "+role+"}]", join) + ", " + retain, hooks: 2, retains: true},
-		"DefaultPolicy": {reason: "The default needs no hook.", fields: "lifecycleHooks: [" + join + "], instanceLifecyclePolicy: {retentionTriggers: {terminateHookAbandon: terminate}}", hooks: 1},
+		"Six": {
+			reason: "The create call takes five.", fields: with(list("{lifecycleHookName: t%d, "+terminating+"}", 0, 5), join), hooks: 6,
+		},
+		"TwoTargets": {reason: "The create call takes one target.",
+			fields: with("[{lifecycleHookName: t, "+terminating+", "+queue+", "+role+"}]", join), hooks: 2},
+		"RoleAlone": {reason: "A role is refused without a target.",
+			fields: with("[{lifecycleHookName: t, "+terminating+", "+role+"}]", join), hooks: 2},
+		"RetainAlone": {reason: "The create call takes retain only beside a hook that abandons.", fields: "lifecycleHooks: [" + join +
+			"], " + retain, hooks: 1, retains: true},
+		"RetainLater": {reason: "The hook that abandons does not fit in.",
+			fields: with("[{lifecycleHookName: t, "+terminating+", "+queue+", "+role+"}]", join) + ", " + retain, hooks: 2, retains: true},
+		"DefaultPolicy": {reason: "The default needs no hook.", fields: "lifecycleHooks: [" + join +
+			"], instanceLifecyclePolicy: {retentionTriggers: {terminateHookAbandon: terminate}}", hooks: 1},
 	}
 	for caseName, tc := range cases {
 		for _, block := range []string{"forProvider", "initProvider", "withoutUpdate"} {
@@ -56,7 +63,8 @@ func TestCreateCarriesTheHooksThatItCan(t *testing.T) {
 				f.settle()
 				g := f.live()
 				f.Expect(g.LifecycleHooks).To(HaveLen(tc.hooks), tc.reason)
-				f.Expect(g.LifecycleActions).To(And(HaveLen(4), HaveEach(HaveField("LifecycleHookName", "join"))), "the launch hook catches the first instances")
+				f.Expect(g.LifecycleActions).To(And(HaveLen(4), HaveEach(HaveField("LifecycleHookName", "join"))),
+					"the launch hook catches the first instances")
 				f.Expect(g.InstanceLifecyclePolicy.RetentionTriggers.TerminateHookAbandon == "retain").To(Equal(tc.retains), tc.reason)
 			})
 		}
@@ -65,7 +73,8 @@ func TestCreateCarriesTheHooksThatItCan(t *testing.T) {
 
 func TestAHooksTargetMoves(t *testing.T) {
 	destinations := map[string]string{
-		"Queue": ", " + queue + ", " + role, "Lambda": ", " + function, "LambdaWithRole": ", " + function + ", " + role, "None": "", "NoneWithRole": ", " + role,
+		"Queue": ", " + queue + ", " + role, "Lambda": ", " + function, "LambdaWithRole": ", " + function + ", " + role, "None": "",
+		"NoneWithRole": ", " + role,
 	}
 	for fromName, from := range destinations {
 		for toName, to := range destinations {
@@ -74,7 +83,8 @@ func TestAHooksTargetMoves(t *testing.T) {
 				for _, members := range []string{from, to, to + ", heartbeatTimeout: 60"} {
 					f.edit("lifecycleHooks: [{lifecycleHookName: drain, " + terminating + members + "}]")
 					f.settle()
-					f.Expect(f.live().LifecycleHooks[0].NotificationTargetARN).To(Equal(f.Resource.Spec.ForProvider.LifecycleHooks[0].NotificationTargetARN))
+					f.Expect(f.live().LifecycleHooks[0].NotificationTargetARN).
+						To(Equal(f.Resource.Spec.ForProvider.LifecycleHooks[0].NotificationTargetARN))
 				}
 			})
 		}
@@ -83,21 +93,29 @@ func TestAHooksTargetMoves(t *testing.T) {
 
 func TestNothingTerminatesAheadOfATerminationHook(t *testing.T) {
 	cases := map[string]struct{ reason, before, edit, operation, param string }{
-		"MaxSize":  {"AWS scales in to the new maximum.", "", "maxSize: 2", "UpdateAutoScalingGroup", "MaxSize"},
-		"Desired":  {"AWS scales in.", "", "desiredCapacity: 1, maxSize: 20", "UpdateAutoScalingGroup", "DesiredCapacity"},
-		"Lifetime": {"Older instances are replaced at once.", "", "maxInstanceLifetime: 86400, maxSize: 20", "UpdateAutoScalingGroup", "MaxInstanceLifetime"},
-		"Subnet":   {"Its instances are replaced.", "", "vpcZoneIdentifier: [subnet-0a], maxSize: 20", "UpdateAutoScalingGroup", "VPCZoneIdentifier"},
+		"MaxSize": {"AWS scales in to the new maximum.", "", "maxSize: 2", "UpdateAutoScalingGroup", "MaxSize"},
+		"Desired": {"AWS scales in.", "", "desiredCapacity: 1, maxSize: 20", "UpdateAutoScalingGroup", "DesiredCapacity"},
+		"Lifetime": {"Older instances are replaced at once.", "", "maxInstanceLifetime: 86400, maxSize: 20", "UpdateAutoScalingGroup",
+			"MaxInstanceLifetime"},
+		"Subnet": {
+			"Its instances are replaced.", "", "vpcZoneIdentifier: [subnet-0a], maxSize: 20", "UpdateAutoScalingGroup", "VPCZoneIdentifier",
+		},
 		"Zone": {
-			"Its instances are replaced.", "vpcZoneIdentifier: null, availabilityZones: [eu-west-1a, eu-west-1b]", "availabilityZones: [eu-west-1a], maxSize: 20",
+			"Its instances are replaced.", "vpcZoneIdentifier: null, availabilityZones: [eu-west-1a, eu-west-1b]",
+			"availabilityZones: [eu-west-1a], maxSize: 20",
 			"UpdateAutoScalingGroup", "AvailabilityZones.member.1",
 		},
 		"Spot": {
-			"AWS replaces instances to reach the split.", "", mixed("{instanceType: m5.large}", "onDemandPercentageAboveBaseCapacity: 0") + ", maxSize: 20",
+			"AWS replaces instances to reach the split.", "",
+			mixed("{instanceType: m5.large}", "onDemandPercentageAboveBaseCapacity: 0") + ", maxSize: 20",
 			"UpdateAutoScalingGroup", "MixedInstancesPolicy.InstancesDistribution.OnDemandPercentageAboveBaseCapacity",
 		},
-		"WarmPool":       {"Warm instances go through the hook too.", "warmPool: {}", "warmPool: null, maxSize: 20", "PutWarmPool", "MinSize"},
+		"WarmPool": {
+			"Warm instances go through the hook too.", "warmPool: {}", "warmPool: null, maxSize: 20", "PutWarmPool", "MinSize",
+		},
 		"WarmPoolBounds": {"The pool fills the room under the maximum.", "warmPool: {}", "maxSize: 6", "UpdateAutoScalingGroup", "MaxSize"},
-		"Refresh":        {"It replaces every instance.", "instanceRefresh: {}", `launchTemplate: {version: "2"}, maxSize: 20`, "StartInstanceRefresh", "AutoScalingGroupName"},
+		"Refresh": {"It replaces every instance.", "instanceRefresh: {}", `launchTemplate: {version: "2"}, maxSize: 20`,
+			"StartInstanceRefresh", "AutoScalingGroupName"},
 	}
 	for caseName, tc := range cases {
 		for _, failing := range []string{"PutLifecycleHook", "DescribeLifecycleHooks"} {
@@ -156,6 +174,7 @@ func TestALaunchHookHoldsNoScaleIn(t *testing.T) {
 }
 
 func (f fixture) deleteHook(hook string) {
-	f.Expect(f.asg.DeleteLifecycleHook(f.ctx, &autoscaling.DeleteLifecycleHookInput{AutoScalingGroupName: new(name), LifecycleHookName: &hook})).Error().NotTo(HaveOccurred())
+	f.Expect(f.asg.DeleteLifecycleHook(f.ctx,
+		&autoscaling.DeleteLifecycleHookInput{AutoScalingGroupName: new(name), LifecycleHookName: &hook})).Error().NotTo(HaveOccurred())
 	f.sim.ResetCalls()
 }

@@ -68,7 +68,8 @@ func TestAnySetOfSchedulesIsReachedFromAnyOther(t *testing.T) {
 
 func TestEverySpellingEndsAndRests(t *testing.T) {
 	for _, recurrence := range []string{
-		"0 3 * * 7", "0 3 * * 6-7", "0 3 * * 0-7", "0 3 * * 5-7/2", "0 3 * * MON-SUN", "0 22-2 * * FRI-MON", "0 3 * nov-Feb sat,7", "10/30 3 * * 4",
+		"0 3 * * 7", "0 3 * * 6-7", "0 3 * * 0-7", "0 3 * * 5-7/2", "0 3 * * MON-SUN", "0 22-2 * * FRI-MON", "0 3 * nov-Feb sat,7",
+		"10/30 3 * * 4",
 		"05 08 * * thu", "0 3 */5 * 1", "0 3 15 * */3", "0 3 15 * 5", "0 3 29 2 *",
 	} {
 		t.Run(recurrence, func(t *testing.T) {
@@ -92,7 +93,8 @@ func TestEverySpellingEndsAndRests(t *testing.T) {
 
 func TestAMistypedScheduleLeavesTheOldOne(t *testing.T) {
 	for caseName, edit := range map[string]string{
-		"Renamed": schedules("", every("0 7 ? * MON")), "MemberDropped": schedules(every("0 77 * * *")), "Zone": schedules("", every("0 7 * * *")+", timeZone: Local"),
+		"Renamed": schedules("", every("0 7 ? * MON")), "MemberDropped": schedules(every("0 77 * * *")),
+		"Zone": schedules("", every("0 7 * * *")+", timeZone: Local"),
 	} {
 		t.Run(caseName, func(t *testing.T) {
 			f := newFixture(t)

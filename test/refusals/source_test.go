@@ -22,10 +22,13 @@ const (
 var (
 	newImage       = ec2types.RequestLaunchTemplateData{ImageId: new("ami-00000002"), InstanceType: "m5.large"}
 	parameterImage = ec2types.RequestLaunchTemplateData{ImageId: new("resolve:ssm:/nodes/ami"), InstanceType: "m5.large"}
-	spotMarket     = ec2types.RequestLaunchTemplateData{ImageId: new("ami-00000002"), InstanceMarketOptions: &ec2types.LaunchTemplateInstanceMarketOptionsRequest{MarketType: "spot"}}
-	byAttributes   = ec2types.RequestLaunchTemplateData{ImageId: new("ami-00000002"), InstanceRequirements: &ec2types.InstanceRequirementsRequest{
-		VCpuCount: &ec2types.VCpuCountRangeRequest{Min: new(int32(2))}, MemoryMiB: &ec2types.MemoryMiBRequest{Min: new(int32(16384))},
-	}}
+	spotMarket     = ec2types.RequestLaunchTemplateData{
+		ImageId: new("ami-00000002"), InstanceMarketOptions: &ec2types.LaunchTemplateInstanceMarketOptionsRequest{MarketType: "spot"},
+	}
+	byAttributes = ec2types.RequestLaunchTemplateData{ImageId: new("ami-00000002"),
+		InstanceRequirements: &ec2types.InstanceRequirementsRequest{
+			VCpuCount: &ec2types.VCpuCountRangeRequest{Min: new(int32(2))}, MemoryMiB: &ec2types.MemoryMiBRequest{Min: new(int32(16384))},
+		}}
 )
 
 func TestAHigherMaxSizePassesWhatIsRefused(t *testing.T) {
@@ -39,13 +42,15 @@ func TestAHigherMaxSizePassesWhatIsRefused(t *testing.T) {
 		"Incompatible": {"The version does not suit the group.", `launchTemplate: {version: "2"}`, func(f fixture) {
 			f.sim.Region(region).RefuseTemplateVersion("base", 2, awssim.TemplateInvalidQueryParameter)
 		}},
-		"DesiredUnderAnothersMinimum": {"The sizes travel together, but the maximum is valid alone.", "minSize: null, desiredCapacity: 1", func(f fixture) {
-			f.change(autoscaling.UpdateAutoScalingGroupInput{MinSize: new(int32(3))})
-		}},
+		"DesiredUnderAnothersMinimum": {"The sizes travel together, but the maximum is valid alone.", "minSize: null, desiredCapacity: 1",
+			func(f fixture) {
+				f.change(autoscaling.UpdateAutoScalingGroupInput{MinSize: new(int32(3))})
+			}},
 		"AnothersRefresh": {"AWS takes no new source during it.", `launchTemplate: {version: "2"}`, func(f fixture) {
-			f.Expect(f.asg.StartInstanceRefresh(f.ctx, &autoscaling.StartInstanceRefreshInput{AutoScalingGroupName: new(name), DesiredConfiguration: &types.DesiredConfiguration{
-				LaunchTemplate: &types.LaunchTemplateSpecification{LaunchTemplateName: new("base"), Version: new("1")},
-			}})).Error().NotTo(HaveOccurred())
+			f.Expect(f.asg.StartInstanceRefresh(f.ctx,
+				&autoscaling.StartInstanceRefreshInput{AutoScalingGroupName: new(name), DesiredConfiguration: &types.DesiredConfiguration{
+					LaunchTemplate: &types.LaunchTemplateSpecification{LaunchTemplateName: new("base"), Version: new("1")},
+				}})).Error().NotTo(HaveOccurred())
 		}},
 	}
 	for caseName, tc := range cases {
@@ -65,16 +70,28 @@ func TestAHigherMaxSizePassesWhatIsRefused(t *testing.T) {
 func TestWhatIsInheritedYieldsToWhatIsDeclared(t *testing.T) {
 	const target = "capacityReservationSpecification: {capacityReservationTarget: {capacityReservationIDs: [cr-1]}}"
 	cases := map[string]struct{ reason, inherited, declared string }{
-		"SegmentsOverASplit":       {"Sending the split removes the segments.", mixed(oneType, "onDemandBaseCapacity: 1"), mixed(oneType, segments)},
-		"SegmentsOverLowestPrice":  {"Segments need the prioritized strategy.", mixed(oneType, "onDemandAllocationStrategy: lowest-price"), mixed(oneType, segments)},
-		"SegmentsBesideNoSpot":     {"A split that buys no Spot says what segments say.", mixed(oneType, ""), mixed(oneType, segments+", onDemandPercentageAboveBaseCapacity: 100")},
-		"ASplitOverSegments":       {"Each removes the other.", mixed(oneType, segments), mixed(oneType, "onDemandBaseCapacity: 1")},
-		"LowestPriceOverSegments":  {"Segments need the prioritized strategy.", mixed(oneType, segments), mixed(oneType, "onDemandAllocationStrategy: lowest-price")},
+		"SegmentsOverASplit": {
+			"Sending the split removes the segments.", mixed(oneType, "onDemandBaseCapacity: 1"), mixed(oneType, segments),
+		},
+		"SegmentsOverLowestPrice": {
+			"Segments need the prioritized strategy.", mixed(oneType, "onDemandAllocationStrategy: lowest-price"), mixed(oneType, segments),
+		},
+		"SegmentsBesideNoSpot": {"A split that buys no Spot says what segments say.", mixed(oneType, ""),
+			mixed(oneType, segments+", onDemandPercentageAboveBaseCapacity: 100")},
+		"ASplitOverSegments": {"Each removes the other.", mixed(oneType, segments), mixed(oneType, "onDemandBaseCapacity: 1")},
+		"LowestPriceOverSegments": {
+			"Segments need the prioritized strategy.", mixed(oneType, segments), mixed(oneType, "onDemandAllocationStrategy: lowest-price"),
+		},
 		"RequirementsOverSegments": {"Requirements have no priority.", mixed(oneType, segments), mixed(requirements, "")},
-		"RequirementsOverPriority": {"Requirements have no priority.", mixed(oneType, "onDemandAllocationStrategy: prioritized, spotAllocationStrategy: capacity-optimized-prioritized"), mixed(requirements, "")},
-		"PoolsOverAStrategy":       {"Only lowest-price has pools.", mixed(oneType, "spotAllocationStrategy: capacity-optimized"), mixed(oneType, "spotInstancePools: 4")},
-		"AStrategyOverPools":       {"Only lowest-price has pools.", mixed(oneType, "spotInstancePools: 4"), mixed(oneType, "spotAllocationStrategy: capacity-optimized")},
-		"ATargetOverNone":          {"The preference none takes no target.", "capacityReservationSpecification: {capacityReservationPreference: none}", target},
+		"RequirementsOverPriority": {"Requirements have no priority.", mixed(oneType,
+			"onDemandAllocationStrategy: prioritized, spotAllocationStrategy: capacity-optimized-prioritized"), mixed(requirements, "")},
+		"PoolsOverAStrategy": {"Only lowest-price has pools.", mixed(oneType, "spotAllocationStrategy: capacity-optimized"),
+			mixed(oneType, "spotInstancePools: 4")},
+		"AStrategyOverPools": {"Only lowest-price has pools.", mixed(oneType, "spotInstancePools: 4"),
+			mixed(oneType, "spotAllocationStrategy: capacity-optimized")},
+		"ATargetOverNone": {
+			"The preference none takes no target.", "capacityReservationSpecification: {capacityReservationPreference: none}", target,
+		},
 	}
 	for caseName, tc := range cases {
 		for origin, arrange := range map[string]func(fixture){
@@ -125,12 +142,14 @@ func TestAWarmPoolAndASourceThatRulesItOutWaitForEachOther(t *testing.T) {
 		return `mixedInstancesPolicy: null, launchTemplate: {launchTemplateName: base, version: "` + n + `"}`
 	}
 	for sourceName, source := range map[string]string{
-		"Spot": mixed(oneType, "onDemandPercentageAboveBaseCapacity: 50"), "Weights": mixed(`{instanceType: m5.large, weightedCapacity: "1"}`, ""),
+		"Spot":     mixed(oneType, "onDemandPercentageAboveBaseCapacity: 50"),
+		"Weights":  mixed(`{instanceType: m5.large, weightedCapacity: "1"}`, ""),
 		"Segments": mixed(oneType, segments), "ParameterImage": version("2"), "SpotTemplate": version("3"),
 	} {
 		for way, refresh := range map[string]string{"InPlace": "", "ByRefresh": "instanceRefresh: {}"} {
 			t.Run(sourceName+way, func(t *testing.T) {
-				f := newFixture(t, awssim.Options{DeleteDelay: 3 * time.Minute, TerminateDelay: time.Minute, RefreshDuration: 3 * time.Minute})
+				f := newFixture(t,
+					awssim.Options{DeleteDelay: 3 * time.Minute, TerminateDelay: time.Minute, RefreshDuration: 3 * time.Minute})
 				f.addVersion(parameterImage)
 				f.addVersion(spotMarket)
 				f.edit("warmPool: {}, " + refresh)
@@ -155,7 +174,9 @@ func TestAWarmPoolThatCannotBeEmptiedIsDeleted(t *testing.T) {
 	f := newFixture(t)
 	f.edit("warmPool: {}, launchTemplate: {version: $Latest}")
 	f.settle()
-	f.Expect(f.ec2.CreateLaunchTemplateVersion(f.ctx, &ec2.CreateLaunchTemplateVersionInput{LaunchTemplateName: new("base"), LaunchTemplateData: &parameterImage})).Error().NotTo(HaveOccurred())
+	f.Expect(f.ec2.CreateLaunchTemplateVersion(f.ctx, &ec2.CreateLaunchTemplateVersionInput{
+		LaunchTemplateName: new("base"), LaunchTemplateData: &parameterImage,
+	})).Error().NotTo(HaveOccurred())
 	f.edit("warmPool: null")
 	f.converge()
 	f.Expect(f.live().WarmPoolConfiguration).To(BeNil(), "AWS refuses every put beside the new image, also one that empties the pool")
@@ -168,10 +189,11 @@ func TestUnresolvedOptionalReferencesAreLeftOutOfACreate(t *testing.T) {
 		"TargetGroup":   "targetGroupARNRefs: [" + ref + "]",
 		"LoadBalancer":  "loadBalancerNameRefs: [" + ref + "]",
 		"Notification":  `notificationConfigurations: [{notificationTypes: ["autoscaling:EC2_INSTANCE_LAUNCH"], topicARNRef: ` + ref + "}]",
-		"HookTarget":    "lifecycleHooks: [{lifecycleHookName: h, " + terminating + ", " + role + ", notificationTargetARNRef: " + ref + "}]",
-		"HookRole":      "lifecycleHooks: [{lifecycleHookName: h, " + terminating + ", " + queue + ", roleARNRef: " + ref + "}]",
-		"Override":      mixed(oneType+", {instanceType: m7g.large, launchTemplateSpecification: {launchTemplateIDRef: "+ref+"}}", ""),
-		"OnlyOverride":  mixed("{instanceType: m7g.large, launchTemplateSpecification: {launchTemplateIDRef: "+ref+"}}", ""),
+		"HookTarget": "lifecycleHooks: [{lifecycleHookName: h, " + terminating + ", " + role +
+			", notificationTargetARNRef: " + ref + "}]",
+		"HookRole":     "lifecycleHooks: [{lifecycleHookName: h, " + terminating + ", " + queue + ", roleARNRef: " + ref + "}]",
+		"Override":     mixed(oneType+", {instanceType: m7g.large, launchTemplateSpecification: {launchTemplateIDRef: "+ref+"}}", ""),
+		"OnlyOverride": mixed("{instanceType: m7g.large, launchTemplateSpecification: {launchTemplateIDRef: "+ref+"}}", ""),
 	} {
 		for _, block := range []string{"forProvider", "initProvider"} {
 			t.Run(caseName+"/"+block, func(t *testing.T) {
@@ -181,7 +203,8 @@ func TestUnresolvedOptionalReferencesAreLeftOutOfACreate(t *testing.T) {
 				f.patch(block + ": {" + fields + "}")
 				f.converge()
 				f.Expect(f.writes()).To(Equal([]string{"CreateAutoScalingGroup"}))
-				f.Expect(f.live().Instances).To(HaveEach(HaveField("InstanceType", HaveValue(Equal("m5.large")))), "an override never launches from another's template")
+				f.Expect(f.live().Instances).To(HaveEach(HaveField("InstanceType", HaveValue(Equal("m5.large")))),
+					"an override never launches from another's template")
 			})
 		}
 	}

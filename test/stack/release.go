@@ -19,7 +19,9 @@ func ReleaseRoot(ctx context.Context) (string, error) {
 		return root, nil
 	}
 	if _, err := Run(ctx, Root(), "git", "cat-file", "-e", ReleaseCommit+"^{commit}"); err != nil {
-		return "", fmt.Errorf("cannot find the release's commit %s: this needs a git clone with its history, so in a shallow one run `git fetch --unshallow`: %w", ReleaseCommit, err)
+		return "",
+			fmt.Errorf("cannot find the release's commit %s: this needs a git clone with its history, "+
+				"so in a shallow one run `git fetch --unshallow`: %w", ReleaseCommit, err)
 	}
 	if err := os.MkdirAll(parent, 0o750); err != nil {
 		return "", fmt.Errorf("cannot make a folder for the release: %w", err)
@@ -32,7 +34,8 @@ func ReleaseRoot(ctx context.Context) (string, error) {
 	}
 	defer os.RemoveAll(scratch)
 	archive := filepath.Join(scratch, "release.tar")
-	if _, err := Run(ctx, Root(), "git", "archive", "--prefix=source/", "--output="+archive, ReleaseCommit, "--", ".", ":(exclude)test"); err != nil {
+	if _, err := Run(ctx, Root(), "git", "archive", "--prefix=source/", "--output="+archive, ReleaseCommit, "--", ".",
+		":(exclude)test"); err != nil {
 		return "", fmt.Errorf("cannot archive the release: %w", err)
 	}
 	if _, err := Run(ctx, scratch, "tar", "-xf", archive); err != nil {

@@ -20,7 +20,8 @@ func (k *Kubernetes) StartScheduling() error {
 		}
 		p, err := Start(Command{
 			Path: path, Log: filepath.Join(k.dir, name+".log"),
-			Args: append(args, "--kubeconfig="+k.Kubeconfig, "--leader-elect=false", "--secure-port=0", "--kube-api-qps=200", "--kube-api-burst=400"),
+			Args: append(args, "--kubeconfig="+k.Kubeconfig, "--leader-elect=false", "--secure-port=0", "--kube-api-qps=200",
+				"--kube-api-burst=400"),
 		})
 		if err != nil {
 			return err

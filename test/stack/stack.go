@@ -44,7 +44,8 @@ func Program(name string) (string, error) {
 			return filepath.Abs(path)
 		}
 	}
-	return "", fmt.Errorf("cannot find %s in KUBEBUILDER_ASSETS, .cache/bin or PATH: `make tools tools-moto` fetches what the tests need", name)
+	return "",
+		fmt.Errorf("cannot find %s in KUBEBUILDER_ASSETS, .cache/bin or PATH: `make tools tools-moto` fetches what the tests need", name)
 }
 
 // T is the part of testing.TB that Require uses.

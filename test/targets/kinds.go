@@ -40,8 +40,9 @@ var (
 
 // The kinds of crossplane-contrib/provider-aws, which are all cluster-scoped.
 var (
-	ContribSubnet            = contrib("ec2", "v1beta1", "Subnet", "subnetId")
-	ContribLaunchTemplate    = contrib("ec2", "v1alpha1", "LaunchTemplate", "launchTemplate.launchTemplateID").withVersion("launchTemplate.latestVersionNumber")
+	ContribSubnet         = contrib("ec2", "v1beta1", "Subnet", "subnetId")
+	ContribLaunchTemplate = contrib("ec2", "v1alpha1", "LaunchTemplate",
+		"launchTemplate.launchTemplateID").withVersion("launchTemplate.latestVersionNumber")
 	ContribSecurityGroup     = contrib("ec2", "v1beta1", "SecurityGroup", "securityGroupID")
 	ContribTargetGroup       = contrib("elbv2", "v1alpha1", "TargetGroup", "")
 	ContribELB               = contrib("elasticloadbalancing", "v1alpha1", "ELB", "")
@@ -54,7 +55,9 @@ var (
 
 // Namespaced returns the namespaced kinds: one for each thing that can be referred to.
 func Namespaced() []Kind {
-	return []Kind{Subnet, LaunchTemplate, SecurityGroup, PlacementGroup, TargetGroup, ELB, Role, ServiceLinkedRole, InstanceProfile, Topic, Key}
+	return []Kind{
+		Subnet, LaunchTemplate, SecurityGroup, PlacementGroup, TargetGroup, ELB, Role, ServiceLinkedRole, InstanceProfile, Topic, Key,
+	}
 }
 
 // All returns every kind of both providers.

@@ -45,13 +45,15 @@ func (s site) leaveAtRest() {
 
 	// The release passes on a version from the console. Its instances must not be replaced again.
 	s.Expect(s.EC2.CreateLaunchTemplateVersion(s.Ctx, &ec2.CreateLaunchTemplateVersionInput{
-		LaunchTemplateName: new("edited"), SourceVersion: new("1"), LaunchTemplateData: &ec2types.RequestLaunchTemplateData{KeyName: new("theirs")},
+		LaunchTemplateName: new("edited"), SourceVersion: new("1"),
+		LaunchTemplateData: &ec2types.RequestLaunchTemplateData{KeyName: new("theirs")},
 	})).Error().NotTo(HaveOccurred())
 	s.awaitRefresh("edited")
 	s.Tag("trimmed", "theirs", "kept")
 	// A termination hook would keep the warm pool from emptying.
 	s.Expect(s.AWS.PutLifecycleHook(s.Ctx, &autoscaling.PutLifecycleHookInput{
-		AutoScalingGroupName: new("trimmed"), LifecycleHookName: new("theirs"), LifecycleTransition: new("autoscaling:EC2_INSTANCE_LAUNCHING"),
+		AutoScalingGroupName: new("trimmed"), LifecycleHookName: new("theirs"),
+		LifecycleTransition: new("autoscaling:EC2_INSTANCE_LAUNCHING"),
 	})).Error().NotTo(HaveOccurred())
 
 	s.Cloud.FailLaunchesOfVersion(harness.Template, 3, "The image does not boot.")

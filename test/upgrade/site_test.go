@@ -44,7 +44,8 @@ func newSite(t *testing.T) site {
 	t.Helper()
 	k := cluster.Get(t)
 	installCRDs(t, k, releaseRoot(t))
-	s := site{t: t, World: harness.New(t, k, harness.Options{Stopped: true, Sim: awssim.Options{RefreshDuration: time.Hour, DeleteDelay: time.Hour}})}
+	s := site{t: t,
+		World: harness.New(t, k, harness.Options{Stopped: true, Sim: awssim.Options{RefreshDuration: time.Hour, DeleteDelay: time.Hour}})}
 	s.SetDefaultEventuallyTimeout(patience)
 	s.SetDefaultEventuallyPollingInterval(200 * time.Millisecond)
 	return s

@@ -10,7 +10,8 @@ const (
 
 	warmPool = `forProvider: {warmPool: {minSize: 1, maxGroupPreparedCapacity: 3, poolState: Stopped}}`
 
-	terminationHook = `forProvider: {lifecycleHooks: [{lifecycleHookName: drain, lifecycleTransition: "autoscaling:EC2_INSTANCE_TERMINATING", heartbeatTimeout: 3600}]}`
+	terminationHook = `forProvider: {lifecycleHooks: [{lifecycleHookName: drain, lifecycleTransition: ` +
+		`"autoscaling:EC2_INSTANCE_TERMINATING", heartbeatTimeout: 3600}]}`
 
 	// extras is what a group can be without. Its schedule never runs, however far a test moves the clock.
 	extras = `forProvider: {
@@ -19,10 +20,13 @@ const (
 		suspendedProcesses: [AZRebalance],
 		enabledMetrics: [GroupDesiredCapacity],
 		targetGroupARNs: ["arn:aws:elasticloadbalancing:eu-west-1:123456789012:targetgroup/web/0123456789abcdef"],
-		notificationConfigurations: [{topicARN: "arn:aws:sns:eu-west-1:123456789012:t", notificationTypes: ["autoscaling:EC2_INSTANCE_LAUNCH"]}],
-		scheduledActions: [{scheduledActionName: morning, desiredCapacity: 4, recurrence: "0 8 * * *", timeZone: Europe/Berlin, startTime: "2099-01-01T07:00:00Z"}],
+		notificationConfigurations: [{topicARN: "arn:aws:sns:eu-west-1:123456789012:t", notificationTypes: ` +
+		`["autoscaling:EC2_INSTANCE_LAUNCH"]}],
+		scheduledActions: [{scheduledActionName: morning, desiredCapacity: 4, recurrence: "0 8 * * *", timeZone: Europe/Berlin, ` +
+		`startTime: "2099-01-01T07:00:00Z"}],
 		scalingPolicies: [{policyName: cpu, policyType: TargetTrackingScaling,
-			targetTrackingConfiguration: {targetValue: 50, predefinedMetricSpecification: {predefinedMetricType: ASGAverageCPUUtilization}}}]}`
+			targetTrackingConfiguration: {targetValue: 50, predefinedMetricSpecification: {predefinedMetricType: ` +
+		`ASGAverageCPUUtilization}}}]}`
 
 	autoscaled = `forProvider: {scalingMode: External, desiredCapacity: null}, initProvider: {desiredCapacity: 2}`
 
@@ -52,6 +56,7 @@ func referring(reference string) string {
 
 func mixed(template string) string {
 	return fmt.Sprintf(`forProvider: {launchTemplate: null, mixedInstancesPolicy: {
-		launchTemplate: {launchTemplateSpecification: {launchTemplateIDRef: {name: %s}}, overrides: [{instanceType: m7i.large}, {instanceType: m6i.large}]},
+		launchTemplate: {launchTemplateSpecification: {launchTemplateIDRef: {name: %s}}, overrides: [{instanceType: m7i.large}, `+
+		`{instanceType: m6i.large}]},
 		instancesDistribution: {onDemandPercentageAboveBaseCapacity: 0, spotAllocationStrategy: price-capacity-optimized}}}`, template)
 }

@@ -164,7 +164,8 @@ func (s site) finishesWhatWasUnderWay() {
 			g.Expect(s.Group(name)).To(harness.HaveCondition(v1beta1.TypeRolledOut, true), name)
 		}
 		for _, name := range halfDeleted {
-			g.Expect(s.Kube.Client.Get(s.Ctx, s.Key(name), &v1beta1.AutoScalingGroup{})).To(MatchError(kerrors.IsNotFound, "IsNotFound"), name)
+			g.Expect(s.Kube.Client.Get(s.Ctx, s.Key(name), &v1beta1.AutoScalingGroup{})).
+				To(MatchError(kerrors.IsNotFound, "IsNotFound"), name)
 		}
 		g.Expect(s.Kube.Client.Get(s.Ctx, s.Key("emptying"), &v1beta1.LaunchTemplate{})).To(MatchError(kerrors.IsNotFound, "IsNotFound"))
 	})

@@ -66,7 +66,8 @@ func (c *configs) get(ctx context.Context, t wake.Target, mg resource.ModernMana
 		pc := &v1beta1.ProviderConfig{}
 		obj, spec, name.Namespace = pc, &pc.Spec, mg.GetNamespace()
 	default:
-		return name, nil, fmt.Errorf("kind must be %s or %s, not %q", v1beta1.ClusterProviderConfigKind, v1beta1.ProviderConfigKind, ref.Kind)
+		return name, nil,
+			fmt.Errorf("kind must be %s or %s, not %q", v1beta1.ClusterProviderConfigKind, v1beta1.ProviderConfigKind, ref.Kind)
 	}
 
 	c.users.Set(t, name)

@@ -33,7 +33,8 @@ func newError(path, action string, cause error) *Error {
 
 // remedies stand in for AWS's own messages, which can hold times and parts of a token.
 var remedies = map[string]string{
-	"AccessDenied":            "check that the role exists, that its trust policy allows this caller and external ID, and that the caller may assume it",
+	"AccessDenied": "check that the role exists, that its trust policy allows this caller and external ID, " +
+		"and that the caller may assume it",
 	"InvalidClientTokenId":    "AWS does not know the access key in this region: replace the key, or enable the region",
 	"SignatureDoesNotMatch":   "the secret access key is wrong, or this node's clock is",
 	"ExpiredToken":            "the session token has expired: replace it",

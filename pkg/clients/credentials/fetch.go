@@ -21,7 +21,8 @@ import (
 // It caches nothing: that is the session's job.
 func (s *settings) fetch(ctx context.Context, httpClient aws.HTTPClient, region string) (aws.Credentials, error) {
 	// Built by hand: the SDK's loader would bring in the pod's environment and files.
-	client := sts.New(sts.Options{Region: region, HTTPClient: httpClient, BaseEndpoint: optional(s.endpoint)}, sts.WithAPIOptions(sdk.CheckReply))
+	client := sts.New(sts.Options{Region: region, HTTPClient: httpClient, BaseEndpoint: optional(s.endpoint)},
+		sts.WithAPIOptions(sdk.CheckReply))
 
 	creds, err := s.fromSource(ctx, client, region)
 	if err != nil {

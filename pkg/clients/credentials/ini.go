@@ -85,7 +85,8 @@ func parseProfiles(text string) (map[string][]setting, error) {
 		}
 		s, ok := parseSetting(line)
 		if !ok {
-			return nil, fmt.Errorf("line %d is not a [profile], a name = value or a comment: correct it, and keep each value on one line", i+1)
+			return nil,
+				fmt.Errorf("line %d is not a [profile], a name = value or a comment: correct it, and keep each value on one line", i+1)
 		}
 		if s.line = i + 1; refused[s.name] != "" || slices.Contains([]string{settingID, settingSecret, settingToken}, s.name) {
 			profiles[profile] = append(profiles[profile], s)
@@ -141,9 +142,11 @@ func keysOf(profile []setting) (accessKeys, error) {
 		case !isToken(s.value):
 			return accessKeys{}, fmt.Errorf("line %d: %s has a space or a character that is not ASCII: copy it again", s.line, s.name)
 		case strings.ContainsAny(s.value, quotes+`;,\`):
-			return accessKeys{}, fmt.Errorf("line %d: %s has a quote, a semicolon, a comma or a backslash in it: put the value alone after the name", s.line, s.name)
+			return accessKeys{}, fmt.Errorf(
+				"line %d: %s has a quote, a semicolon, a comma or a backslash in it: put the value alone after the name", s.line, s.name)
 		case strings.ContainsAny(s.value[:1], "$<{%"):
-			return accessKeys{}, fmt.Errorf("line %d: %s is a placeholder that nothing has filled in: put the value in its place", s.line, s.name)
+			return accessKeys{},
+				fmt.Errorf("line %d: %s is a placeholder that nothing has filled in: put the value in its place", s.line, s.name)
 		case earlier != "" && earlier != s.value:
 			return accessKeys{}, fmt.Errorf("line %d: %s is set twice, to different values: keep one", s.line, s.name)
 		default:

@@ -38,7 +38,8 @@ func TestWakesAResourceAtEachStepOfItsConfigsLife(t *testing.T) {
 
 	f.secret(f.namespace, "keys", "aws_access_key_id = AKIAONE")
 	woken()
-	f.Expect(f.call(mg)).Error().To(MatchError(HaveSuffix(`key "k" of Secret ` + f.namespace + "/keys: aws_secret_access_key is missing or empty: add it")))
+	f.Expect(f.call(mg)).Error().
+		To(MatchError(HaveSuffix(`key "k" of Secret ` + f.namespace + "/keys: aws_secret_access_key is missing or empty: add it")))
 
 	for _, id := range []string{"AKIAONE", "AKIATWO"} {
 		f.secret(f.namespace, "keys", ini(id))
@@ -85,16 +86,17 @@ func TestKeysAreEqualExactlyForOneIdentity(t *testing.T) {
 	seen := map[string]string{f.key(base): "the base"}
 	for name, spec := range map[string]v1beta1.ProviderConfigSpec{
 		// An access key ID is no secret, so knowing it must not open another's session.
-		"a guessed secret key": fromSecret(f.secret(f.namespace, "guess", "aws_access_key_id=AKIAONE\naws_secret_access_key=guess"), assume(roleA, "")),
-		"a session token":      fromSecret(f.secret(f.namespace, "session", ini("AKIAONE")+"aws_session_token=t"), assume(roleA, "")),
-		"no role":              fromSecret(keys),
-		"an external ID":       fromSecret(keys, assume(roleA, "xx")),
-		"A then B":             fromSecret(keys, assume(roleA, ""), assume(roleB, "")),
-		"B then A":             fromSecret(keys, assume(roleB, ""), assume(roleA, "")),
-		"an endpoint":          elsewhere,
-		"one token":            fromToken(f.secret(f.namespace, "token1", "one.token"), ""),
-		"another token":        fromToken(f.secret(f.namespace, "token2", "another.token"), ""),
-		"the pod":              fromPod(v1beta1.CredentialsSourceInjectedIdentity),
+		"a guessed secret key": fromSecret(f.secret(f.namespace, "guess", "aws_access_key_id=AKIAONE\naws_secret_access_key=guess"),
+			assume(roleA, "")),
+		"a session token": fromSecret(f.secret(f.namespace, "session", ini("AKIAONE")+"aws_session_token=t"), assume(roleA, "")),
+		"no role":         fromSecret(keys),
+		"an external ID":  fromSecret(keys, assume(roleA, "xx")),
+		"A then B":        fromSecret(keys, assume(roleA, ""), assume(roleB, "")),
+		"B then A":        fromSecret(keys, assume(roleB, ""), assume(roleA, "")),
+		"an endpoint":     elsewhere,
+		"one token":       fromToken(f.secret(f.namespace, "token1", "one.token"), ""),
+		"another token":   fromToken(f.secret(f.namespace, "token2", "another.token"), ""),
+		"the pod":         fromPod(v1beta1.CredentialsSourceInjectedIdentity),
 	} {
 		key := f.key(f.clusterConfig(spec))
 		f.Expect(seen[key]).To(BeEmpty(), "%s has the key of another", name)
@@ -181,7 +183,8 @@ func TestARefusedRoleIsExplainedAndNotHammered(t *testing.T) {
 	f := newFixture(t)
 	f.sim.RegisterRole(roleB, awssim.Role{Trusted: []string{roleA}, ExternalID: "right"})
 	keys := f.secret(f.namespace, "keys", ini("AKIAONE"))
-	f.Expect(f.call(f.clusterConfig(fromSecret(keys, assume(roleA, ""), assume(roleB, "right"))))).To(HavePrefix("arn:aws:sts::222222222222:assumed-role/b/"))
+	f.Expect(f.call(f.clusterConfig(fromSecret(keys, assume(roleA, ""), assume(roleB, "right"))))).
+		To(HavePrefix("arn:aws:sts::222222222222:assumed-role/b/"))
 
 	mg := f.clusterConfig(fromSecret(keys, assume(roleA, ""), assume(roleB, "wrong")))
 	f.sim.ResetCalls()
@@ -190,7 +193,8 @@ func TestARefusedRoleIsExplainedAndNotHammered(t *testing.T) {
 		_, err := f.call(mg)
 		refusal, _ := errors.AsType[*credentials.Error](err)
 		f.Expect(refusal).To(MatchError("the provider config's spec.assumeRoleChain[1]: cannot assume role " + roleB +
-			": AccessDenied: check that the role exists, that its trust policy allows this caller and external ID, and that the caller may assume it"))
+			": AccessDenied: check that the role exists, that its trust policy allows this caller and external ID, " +
+			"and that the caller may assume it"))
 		_, fromService := errors.AsType[smithy.APIError](err)
 		f.Expect(fromService).To(BeFalse(), "STS's refusal must not pass for the called service's")
 	}
@@ -204,6 +208,7 @@ func TestRefusesABadReferenceOrRegion(t *testing.T) {
 		To(MatchError(`spec.providerConfigRef: kind must be ClusterProviderConfig or ProviderConfig, not "Providerconfig"`))
 	mg := f.clusterConfig(fromSecret(f.secret(f.namespace, "keys", ini("AKIAONE"))))
 	for _, bad := range []string{"", "EU West 1", "eu.west/1"} {
-		f.Expect(f.resolver.Resolve(t.Context(), f.wakes.Target("a"), mg, bad)).Error().To(MatchError(HavePrefix("spec.forProvider.region: ")))
+		f.Expect(f.resolver.Resolve(t.Context(), f.wakes.Target("a"), mg, bad)).Error().
+			To(MatchError(HavePrefix("spec.forProvider.region: ")))
 	}
 }

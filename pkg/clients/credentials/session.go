@@ -127,7 +127,9 @@ func Refused(err error) bool {
 // watchCalls is an SDK option that discards credentials which AWS ends before their time.
 func (s *session) watchCalls(stack *middleware.Stack) error {
 	return stack.Initialize.Add(middleware.InitializeMiddlewareFunc("DiscardRejectedCredentials",
-		func(ctx context.Context, in middleware.InitializeInput, next middleware.InitializeHandler) (middleware.InitializeOutput, middleware.Metadata, error) {
+		func(
+			ctx context.Context, in middleware.InitializeInput, next middleware.InitializeHandler,
+		) (middleware.InitializeOutput, middleware.Metadata, error) {
 			out, metadata, err := next.HandleInitialize(ctx, in)
 			if Refused(err) {
 				s.discard()

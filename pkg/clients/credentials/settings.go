@@ -74,11 +74,13 @@ func newSettings(tenant string, spec *v1beta1.ProviderConfigSpec, read secretRea
 	case v1beta1.CredentialsSourceIRSA:
 		s.role = v1beta1.AssumedRole{RoleARN: os.Getenv(envRoleARN), RoleSessionName: os.Getenv(envRoleSessionName)}
 		if s.tokenFile = os.Getenv(envRoleTokenFile); s.tokenFile == "" || s.role.RoleARN == "" {
-			return nil, fmt.Errorf("spec.credentials.source: IRSA needs %s and %s in the provider's pod: annotate its service account with eks.amazonaws.com/role-arn, then restart it", envRoleARN, envRoleTokenFile)
+			return nil, fmt.Errorf("spec.credentials.source: IRSA needs %s and %s in the provider's pod: "+
+				"annotate its service account with eks.amazonaws.com/role-arn, then restart it", envRoleARN, envRoleTokenFile)
 		}
 	case v1beta1.CredentialsSourcePodIdentity:
 		if s.agentURL, s.tokenFile = os.Getenv(envAgentURL), os.Getenv(envAgentTokenFile); s.agentURL == "" || s.tokenFile == "" {
-			return nil, fmt.Errorf("spec.credentials.source: PodIdentity needs %s and %s in the provider's pod: create a pod identity association for its service account, then restart it", envAgentURL, envAgentTokenFile)
+			return nil, fmt.Errorf("spec.credentials.source: PodIdentity needs %s and %s in the provider's pod: "+
+				"create a pod identity association for its service account, then restart it", envAgentURL, envAgentTokenFile)
 		}
 	case v1beta1.CredentialsSourceInjectedIdentity:
 	default:
@@ -92,9 +94,11 @@ func newSettings(tenant string, spec *v1beta1.ProviderConfigSpec, read secretRea
 func checkTenantLimits(spec *v1beta1.ProviderConfigSpec) error {
 	switch c := spec.Credentials; {
 	case c.Source != v1beta1.CredentialsSourceSecret && c.Source != v1beta1.CredentialsSourceWebIdentity:
-		return errors.New("spec.credentials.source: a ProviderConfig cannot use the provider pod's identity: use Secret or WebIdentity, or a ClusterProviderConfig")
+		return errors.New("spec.credentials.source: a ProviderConfig cannot use the provider pod's identity: use Secret or WebIdentity, " +
+			"or a ClusterProviderConfig")
 	case c.WebIdentity != nil && c.WebIdentity.TokenFile != "":
-		return errors.New("spec.credentials.webIdentity.tokenFile: a ProviderConfig cannot read the provider pod's files: use tokenSecretRef, or a ClusterProviderConfig")
+		return errors.New("spec.credentials.webIdentity.tokenFile: a ProviderConfig cannot read the provider pod's files: " +
+			"use tokenSecretRef, or a ClusterProviderConfig")
 	case spec.Endpoint != nil:
 		return errors.New("spec.endpoint: a ProviderConfig cannot set an endpoint: remove it, or use a ClusterProviderConfig")
 	}
@@ -109,7 +113,9 @@ func readSecret[T any](tenant string, ref *v1beta1.CredentialsSecretRef, read se
 	name := secretName{Namespace: ref.Namespace, Name: ref.Name}
 	if tenant != "" {
 		if ref.Namespace != "" && ref.Namespace != tenant {
-			return none, fmt.Errorf("a ProviderConfig can read Secrets of its own namespace only: remove namespace %s, and put the Secret in %s", ref.Namespace, tenant)
+			return none,
+				fmt.Errorf("a ProviderConfig can read Secrets of its own namespace only: remove namespace %s, and put the Secret in %s",
+					ref.Namespace, tenant)
 		}
 		name.Namespace = tenant
 	}

@@ -39,10 +39,12 @@ func TestWebIdentity(t *testing.T) {
 
 	missing := t.TempDir() + "/missing"
 	f.Expect(f.call(f.clusterConfig(fromToken(nil, missing)))).Error().
-		To(MatchError(HaveSuffix("spec.credentials.webIdentity: cannot assume role " + roleA + ": open " + missing + ": no such file or directory")))
+		To(MatchError(
+			HaveSuffix("spec.credentials.webIdentity: cannot assume role " + roleA + ": open " + missing + ": no such file or directory")))
 
 	mg := f.tenantConfig(fromToken(f.secret(f.namespace, "token", "bad.token"), ""))
-	f.Expect(f.call(mg)).Error().To(MatchError(And(ContainSubstring("InvalidIdentityToken: check that"), Not(ContainSubstring("bad.token")))))
+	f.Expect(f.call(mg)).Error().
+		To(MatchError(And(ContainSubstring("InvalidIdentityToken: check that"), Not(ContainSubstring("bad.token")))))
 	f.secret(f.namespace, "token", "good.token\r\n")
 	f.Eventually(f.call).WithArguments(mg).Should(Equal(sessionOfA))
 }
@@ -54,7 +56,8 @@ func (f *fixture) agent(id string) {
 			w.WriteHeader(http.StatusForbidden)
 			return
 		}
-		fmt.Fprintf(w, `{"AccessKeyId": %q, "SecretAccessKey": "hush", "Token": "t", "Expiration": %q}`, id, time.Now().Add(time.Hour).Format(time.RFC3339))
+		fmt.Fprintf(w, `{"AccessKeyId": %q, "SecretAccessKey": "hush", "Token": "t", "Expiration": %q}`, id,
+			time.Now().Add(time.Hour).Format(time.RFC3339))
 	}))
 	f.t.Cleanup(server.Close)
 	f.t.Setenv("AWS_CONTAINER_CREDENTIALS_FULL_URI", server.URL)
@@ -85,7 +88,9 @@ func TestInjectedIdentityFollowsTheSDKsChain(t *testing.T) {
 			f.t.Setenv("AWS_ACCESS_KEY_ID", "AKIAENV")
 			f.t.Setenv("AWS_SECRET_ACCESS_KEY", "hush")
 		}, Equal("AKIAENV")},
-		"File":  {"A Secret can be mounted.", func(f *fixture) { f.t.Setenv("AWS_SHARED_CREDENTIALS_FILE", f.file(ini("AKIAFILE"))) }, Equal("AKIAFILE")},
+		"File": {"A Secret can be mounted.", func(f *fixture) {
+			f.t.Setenv("AWS_SHARED_CREDENTIALS_FILE", f.file(ini("AKIAFILE")))
+		}, Equal("AKIAFILE")},
 		"Agent": {"It covers Pod Identity.", func(f *fixture) { f.agent("ASIAAGENT") }, Equal("ASIAAGENT")},
 		"WebIdentity": {"The chain's own call to STS must go to the config's endpoint.", func(f *fixture) {
 			f.t.Setenv("AWS_ROLE_ARN", roleA)
@@ -101,7 +106,8 @@ func TestInjectedIdentityFollowsTheSDKsChain(t *testing.T) {
 			tc.setUp(f)
 			got, err := f.signedBy(f.clusterConfig(fromPod(v1beta1.CredentialsSourceInjectedIdentity)))
 			if tc.want == nil {
-				f.Expect(err).To(MatchError(ContainSubstring("spec.credentials.source: the AWS SDK's default chain found no usable credentials")), tc.reason)
+				f.Expect(err).To(MatchError(
+					ContainSubstring("spec.credentials.source: the AWS SDK's default chain found no usable credentials")), tc.reason)
 				return
 			}
 			f.Expect(got, err).To(tc.want, tc.reason)

@@ -18,7 +18,8 @@ func TestATenantCannotReadAnotherNamespacesSecret(t *testing.T) {
 	other := f.newNamespace()
 	theirs := f.secret(other, "keys", ini("AKIATHEIRS"))
 	for _, spec := range []v1beta1.ProviderConfigSpec{fromSecret(theirs), fromToken(theirs, "")} {
-		f.Expect(f.call(f.tenantConfig(spec))).Error().To(MatchError(ContainSubstring("a ProviderConfig can read Secrets of its own namespace only")))
+		f.Expect(f.call(f.tenantConfig(spec))).Error().
+			To(MatchError(ContainSubstring("a ProviderConfig can read Secrets of its own namespace only")))
 	}
 	f.Expect(f.requests.All()).NotTo(ContainElement(ContainSubstring("secrets")))
 
@@ -80,7 +81,8 @@ func TestTenantLimitsHoldWithAndWithoutTheCRDsRules(t *testing.T) {
 		{withEndpoint, "spec.endpoint", "cannot set an endpoint"},
 	}
 	apply := func(spec v1beta1.ProviderConfigSpec) error {
-		return f.Client.Create(ctx, &v1beta1.ProviderConfig{ObjectMeta: metav1.ObjectMeta{Namespace: f.namespace, Name: "a"}, Spec: spec}, client.DryRunAll)
+		return f.Client.Create(ctx, &v1beta1.ProviderConfig{ObjectMeta: metav1.ObjectMeta{Namespace: f.namespace, Name: "a"}, Spec: spec},
+			client.DryRunAll)
 	}
 	for _, tc := range cases {
 		f.Expect(apply(tc.spec)).To(MatchError(And(ContainSubstring(tc.path+": "), ContainSubstring(tc.want))))
@@ -120,12 +122,16 @@ func TestApplyRefusesAnIncompleteConfig(t *testing.T) {
 		`credentials: {source: Secret, secretRef: {name: b, key: c}}`:             "must give the Secret's namespace",
 		`credentials: {source: IRSA, secretRef: {namespace: a, name: b, key: c}}`: "secretRef is used only with source Secret",
 		web + `}}`: "set exactly one of tokenSecretRef and tokenFile",
-		web + `, tokenSecretRef: {name: b, key: c}}}`:                                                                  "must give the Secret's namespace",
-		keys + `, assumeRoleChain: [{roleARN: nodes}]`:                                                                 "must be the ARN of an IAM role",
-		keys + `, endpoint: {url: "aws.example.com"}`:                                                                  "must be an http or https URL",
+		web + `, tokenSecretRef: {name: b, key: c}}}`: "must give the " +
+			"Secret's namespace",
+		keys + `, assumeRoleChain: [{roleARN: nodes}]`: "must be the ARN " +
+			"of an IAM role",
+		keys + `, endpoint: {url: "aws.example.com"}`: "must be an http " +
+			"or https URL",
 		keys + `, assumeRoleChain: [{roleARN: "` + roleA + `", externalID: x}], endpoint: {url: "http://127.0.0.1:0"}`: "",
 	} {
-		manifest := "apiVersion: " + v1beta1.SchemeGroupVersion.String() + "\nkind: ClusterProviderConfig\nmetadata: {name: a}\nspec: {" + spec + "}"
+		manifest := "apiVersion: " + v1beta1.SchemeGroupVersion.String() +
+			"\nkind: ClusterProviderConfig\nmetadata: {name: a}\nspec: {" + spec + "}"
 		_, err := f.KubectlWithInput(t.Context(), manifest, "create", "--dry-run=server", "-f", "-")
 		if want == "" {
 			f.Expect(err).NotTo(HaveOccurred(), spec)

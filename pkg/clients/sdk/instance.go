@@ -59,8 +59,9 @@ const (
 )
 
 var stages = map[string]Stage{
-	"Pending": Launching, "InService": InService, "EnteringStandby": Standby, "Standby": Standby, "ReplacingRootVolume": ReplacingRootVolume,
-	"Detaching": Detaching, "Detached": Detaching, "Terminating": Terminating, "Terminated": Terminating,
+	"Pending": Launching, "InService": InService, "EnteringStandby": Standby, "Standby": Standby,
+	"ReplacingRootVolume": ReplacingRootVolume,
+	"Detaching":           Detaching, "Detached": Detaching, "Terminating": Terminating, "Terminated": Terminating,
 }
 
 // A State is an instance's lifecycle state.

@@ -11,7 +11,9 @@ import (
 
 func TestEveryLifecycleStateIsUnderstood(t *testing.T) {
 	answers := func(s State) (all []string) {
-		for name, is := range map[string]bool{"leaving": s.Leaving(), "stopping": s.Stopping(), "joining": s.Joining(), "serving": s.Serving()} {
+		for name, is := range map[string]bool{
+			"leaving": s.Leaving(), "stopping": s.Stopping(), "joining": s.Joining(), "serving": s.Serving(),
+		} {
 			if is {
 				all = append(all, name)
 			}

@@ -38,7 +38,9 @@ func (e *foreignReplyError) Error() string {
 // as a success with nothing in it, which would mean "not found" or "created".
 func CheckReply(s *middleware.Stack) error {
 	return s.Deserialize.Add(middleware.DeserializeMiddlewareFunc("CheckReply",
-		func(ctx context.Context, in middleware.DeserializeInput, next middleware.DeserializeHandler) (middleware.DeserializeOutput, middleware.Metadata, error) {
+		func(
+			ctx context.Context, in middleware.DeserializeInput, next middleware.DeserializeHandler,
+		) (middleware.DeserializeOutput, middleware.Metadata, error) {
 			out, metadata, err := next.HandleDeserialize(ctx, in)
 			if reply, ok := out.RawResponse.(*smithyhttp.Response); ok && err == nil {
 				request, _ := in.Request.(*smithyhttp.Request)
@@ -73,7 +75,8 @@ func fromAWS(operation string, sent http.Header, reply *http.Response, head []by
 	succeeded := reply.StatusCode/100 == http.StatusOK/100
 	if strings.HasPrefix(sent.Get("Content-Type"), "application/x-www-form-urlencoded") {
 		root := rootElement(head)
-		return succeeded && root == operation+"Response" || !succeeded && slices.Contains(errorRoots, root) && bytes.Contains(head, []byte("<Code>"))
+		return succeeded && root == operation+"Response" ||
+			!succeeded && slices.Contains(errorRoots, root) && bytes.Contains(head, []byte("<Code>"))
 	}
 	// The protocols that use JSON or CBOR have no root element, and an empty body can be a success.
 	marked := slices.ContainsFunc([]string{"X-Amzn-Requestid", "X-Amz-Request-Id", "X-Amzn-Errortype", "Smithy-Protocol"},

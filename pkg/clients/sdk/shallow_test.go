@@ -17,7 +17,8 @@ func TestShallowGivesWhatToGives(t *testing.T) {
 		var g types.AutoScalingGroup
 		randfill.NewWithSeed(seed).NumElements(0, 2).Fill(&g)
 		// These have another shape in the observation, so neither function takes them.
-		g.Instances, g.VPCZoneIdentifier, g.TrafficSources, g.SuspendedProcesses, g.EnabledMetrics, g.CreatedTime = nil, nil, nil, nil, nil, nil
+		g.Instances, g.VPCZoneIdentifier, g.TrafficSources, g.SuspendedProcesses, g.EnabledMetrics, g.CreatedTime = nil, nil, nil,
+			nil, nil, nil
 		if diff := cmp.Diff(sdk.To[*v1beta1.AutoScalingGroupObservation](&g), shallow(&g)); diff != "" {
 			t.Fatalf("Seed %d: -To, +Shallow:\n%s", seed, diff)
 		}

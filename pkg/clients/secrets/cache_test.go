@@ -145,8 +145,10 @@ func TestSaysWhenRBACForbidsAndRecovers(t *testing.T) {
 	user, err := f.User("provider")
 	f.Expect(err).NotTo(HaveOccurred())
 	grant := func(verb string) {
-		f.Expect(f.Kubectl(ctx, "-n", f.namespace, "create", "role", verb, "--verb", verb, "--resource", "secrets", "--resource-name", "s")).Error().NotTo(HaveOccurred())
-		f.Expect(f.Kubectl(ctx, "-n", f.namespace, "create", "rolebinding", verb, "--role", verb, "--user", "provider")).Error().NotTo(HaveOccurred())
+		f.Expect(f.Kubectl(ctx, "-n", f.namespace, "create", "role", verb, "--verb", verb, "--resource", "secrets", "--resource-name",
+			"s")).Error().NotTo(HaveOccurred())
+		f.Expect(f.Kubectl(ctx, "-n", f.namespace, "create", "rolebinding", verb, "--role", verb, "--user", "provider")).Error().
+			NotTo(HaveOccurred())
 	}
 	forbidden := And(MatchError(kerrors.IsForbidden, "IsForbidden"), MatchError(ContainSubstring("must be allowed to list and watch")))
 
@@ -156,8 +158,10 @@ func TestSaysWhenRBACForbidsAndRecovers(t *testing.T) {
 	grant("list")
 	asUser, err := client.New(user.Config, client.Options{})
 	f.Expect(err).NotTo(HaveOccurred())
-	f.Eventually(asUser.List).WithArguments(ctx, &corev1.SecretList{}, client.InNamespace(f.namespace), client.MatchingFields{"metadata.name": "s"}).Should(Succeed())
-	f.Expect(f.cache(user.Config).Get(ctx, f.wakes.Target("a"), "p", f.key("s"))).Error().To(forbidden, "a Secret that cannot be watched would go stale")
+	f.Eventually(asUser.List).WithArguments(ctx, &corev1.SecretList{}, client.InNamespace(f.namespace),
+		client.MatchingFields{"metadata.name": "s"}).Should(Succeed())
+	f.Expect(f.cache(user.Config).Get(ctx, f.wakes.Target("a"), "p", f.key("s"))).Error().To(forbidden,
+		"a Secret that cannot be watched would go stale")
 
 	grant("watch")
 	f.Eventually(f.wakes.Take).Should(ConsistOf("a"))

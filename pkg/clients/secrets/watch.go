@@ -64,7 +64,8 @@ func (w *secretWatch) run(ctx context.Context) {
 		err := w.follow(ctx)
 		switch {
 		case kerrors.IsForbidden(err):
-			w.set(Secret{}, w.refusal(metav1.StatusReasonForbidden, "cannot read Secret %s: the provider's service account must be allowed to list and watch it"))
+			w.set(Secret{}, w.refusal(metav1.StatusReasonForbidden,
+				"cannot read Secret %s: the provider's service account must be allowed to list and watch it"))
 		case err != nil && !w.isLoaded():
 			w.set(Secret{}, fmt.Errorf("cannot read Secret %s: %w", w.key, err))
 		}

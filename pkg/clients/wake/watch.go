@@ -61,7 +61,9 @@ func (i *Watch[R]) start(ctx context.Context) (served bool, err error) {
 		return false, nil
 	}
 	if err == nil {
-		_, err = informer.AddEventHandler(toolscache.ResourceEventHandlerDetailedFuncs{AddFunc: i.added, UpdateFunc: i.updated, DeleteFunc: i.wake})
+		_, err = informer.AddEventHandler(toolscache.ResourceEventHandlerDetailedFuncs{
+			AddFunc: i.added, UpdateFunc: i.updated, DeleteFunc: i.wake,
+		})
 	}
 	if err == nil {
 		err = i.Cache.IndexField(ctx, i.Empty, i.Name, func(o client.Object) []string { return i.keys(o) })
@@ -91,7 +93,8 @@ func (i *Watch[R]) added(item any, initial bool) {
 func (i *Watch[R]) updated(before, after any) {
 	was, _ := before.(R)
 	is, _ := after.(R)
-	if was.GetUID() != is.GetUID() || was.GetGeneration() != is.GetGeneration() || !i.Same(was, is) || !slices.Equal(i.Keys(was), i.Keys(is)) {
+	if was.GetUID() != is.GetUID() || was.GetGeneration() != is.GetGeneration() || !i.Same(was, is) ||
+		!slices.Equal(i.Keys(was), i.Keys(is)) {
 		i.wake(before)
 		i.wake(after)
 	}

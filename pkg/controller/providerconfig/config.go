@@ -93,11 +93,13 @@ func (r *configReconciler) finalize(ctx context.Context, pc resource.ProviderCon
 func (r *configReconciler) usersOf(ctx context.Context, reader client.Reader, pc client.Object) ([]v1beta1.ProviderConfigUsage, error) {
 	ref := xpv2.ProviderConfigReference{Kind: r.kind, Name: pc.GetName()}
 	list := &v1beta1.ProviderConfigUsageList{}
-	err := reader.List(ctx, list, client.InNamespace(pc.GetNamespace()), client.MatchingLabels(labelsFor(ref)), client.UnsafeDisableDeepCopy)
+	err := reader.List(ctx, list, client.InNamespace(pc.GetNamespace()), client.MatchingLabels(labelsFor(ref)),
+		client.UnsafeDisableDeepCopy)
 	if err != nil {
 		return nil, fmt.Errorf("cannot list usages: %w", err)
 	}
-	return slices.DeleteFunc(list.Items, func(u v1beta1.ProviderConfigUsage) bool { return u.ProviderConfigReference != ref || !holds(&u) }), nil
+	return slices.DeleteFunc(list.Items,
+		func(u v1beta1.ProviderConfigUsage) bool { return u.ProviderConfigReference != ref || !holds(&u) }), nil
 }
 
 func (r *configReconciler) report(ctx context.Context, pc resource.ProviderConfig, users int, conditions ...xpv2.Condition) error {

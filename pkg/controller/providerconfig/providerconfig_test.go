@@ -211,7 +211,8 @@ func TestAbandonedUsagesAreFreed(t *testing.T) {
 	old := f.group(f.namespace, "restored", v1beta1.ProviderConfigKind, "aws")
 	f.Expect(f.Client.Delete(ctx, old)).To(Succeed())
 	restored := f.group(f.namespace, "restored", v1beta1.ProviderConfigKind, "aws")
-	f.Expect(f.Kubectl(ctx, "-n", f.namespace, "patch", "providerconfigusage", string(old.UID), "--type=merge", "-p", `{"metadata":{"ownerReferences":null}}`)).Error().NotTo(HaveOccurred())
+	f.Expect(f.Kubectl(ctx, "-n", f.namespace, "patch", "providerconfigusage", string(old.UID), "--type=merge", "-p",
+		`{"metadata":{"ownerReferences":null}}`)).Error().NotTo(HaveOccurred())
 	f.Eventually(f.read(usageOf(old))).Should(HaveField("Finalizers", BeEmpty()))
 	f.Eventually(f.read(pc)).Should(haveUsers(1))
 
@@ -228,7 +229,8 @@ func TestTrackingNeverHoldsUpADeletion(t *testing.T) {
 	untrack := func() {
 		f.Expect(f.tracker.Untrack(ctx, mg)).To(Succeed())
 		f.Expect(f.Client.Delete(ctx, usageOf(mg))).To(Succeed()) // As the garbage collector would.
-		f.Eventually(f.cached.Get).WithArguments(ctx, client.ObjectKeyFromObject(usageOf(mg)), usageOf(mg)).Should(MatchError(kerrors.IsNotFound, "IsNotFound"))
+		f.Eventually(f.cached.Get).WithArguments(ctx, client.ObjectKeyFromObject(usageOf(mg)),
+			usageOf(mg)).Should(MatchError(kerrors.IsNotFound, "IsNotFound"))
 	}
 	f.Eventually(f.cached.Get).WithArguments(ctx, client.ObjectKeyFromObject(usageOf(mg)), usageOf(mg)).Should(Succeed())
 	untrack()

@@ -48,7 +48,8 @@ func (t *Tracker) Track(ctx context.Context, mg resource.ModernManaged) error {
 	switch {
 	case kerrors.IsNotFound(err):
 		err = t.create(ctx, mg, *ref)
-	case err == nil && (current.ProviderConfigReference != *ref || !labelsFor(*ref).AsSelectorPreValidated().Matches(labels.Set(current.Labels))):
+	case err == nil &&
+		(current.ProviderConfigReference != *ref || !labelsFor(*ref).AsSelectorPreValidated().Matches(labels.Set(current.Labels))):
 		err = t.repoint(ctx, mg, *ref)
 	}
 	if err != nil {

@@ -13,13 +13,17 @@ import (
 
 // NewStep returns a step that calls method, an expression such as Writer.PutWarmPool.
 // The action completes "cannot ...".
-func NewStep[W, I, O, Option any](action string, method func(W, context.Context, *I, ...Option) (*O, error), in *I, opts ...Option) Step[W] {
+func NewStep[W, I, O, Option any](
+	action string, method func(W, context.Context, *I, ...Option) (*O, error), in *I, opts ...Option,
+) Step[W] {
 	s, _ := NewStepWithOutput(action, method, in, opts...)
 	return s
 }
 
 // NewStepWithOutput also returns AWS's reply, which is filled in once the call has succeeded.
-func NewStepWithOutput[W, I, O, Option any](action string, method func(W, context.Context, *I, ...Option) (*O, error), in *I, opts ...Option) (Step[W], *O) {
+func NewStepWithOutput[W, I, O, Option any](
+	action string, method func(W, context.Context, *I, ...Option) (*O, error), in *I, opts ...Option,
+) (Step[W], *O) {
 	output, id := new(O), ""
 	call := func(ctx context.Context, w W) error {
 		out, err := method(w, ctx, in, opts...)

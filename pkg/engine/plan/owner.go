@@ -53,7 +53,8 @@ func (c Claim) Decide() (adopting bool, err error) {
 	case c.UserNamed:
 		return true, nil
 	default:
-		return false, fmt.Errorf("%s %q exists and was not created by this resource; to adopt it, set the annotation crossplane.io/external-name to %q (if the provider set that, remove the annotation %s instead)",
+		return false, fmt.Errorf("%s %q exists and was not created by this resource; to adopt it, "+
+			"set the annotation crossplane.io/external-name to %q (if the provider set that, remove the annotation %s instead)",
 			c.Noun, c.Name, c.Name, RecordAnnotation)
 	}
 }
@@ -65,7 +66,8 @@ func (c Claim) otherCluster() string {
 	if theirs == "" || theirs == ours || strings.Contains(theirs, "#") { // A very long tag has lost the end of its ID.
 		return ""
 	}
-	return fmt.Sprintf(" in another cluster; if this one replaces that cluster, take over all that it owned with the provider's flag --cluster-id=%s", theirs)
+	return fmt.Sprintf(" in another cluster; if this one replaces that cluster, take over all that it owned with the provider's flag "+
+		"--cluster-id=%s", theirs)
 }
 
 // Stamp makes a step that sets tags into the one that sets the owner tag.

@@ -8,8 +8,10 @@ import (
 )
 
 // Users store this annotation, so every later release must read this text whole.
-const storedV1 = `{"v":1,"name":"workers","named":true,"owned":true,"creating":true,"fields":["maxSize","minSize"],"keys":{"tags":["a","b"]},"launch":"0011",` +
-	`"refresh":{"target":"2233","state":"Started","id":"r-2","at":1700000000,"after":"r-1","request":"4455","byName":true,"retry":"again","mixed":true},` +
+const storedV1 = `{"v":1,"name":"workers","named":true,"owned":true,"creating":true,"fields":["maxSize","minSize"],"keys":{"tags":["a",` +
+	`"b"]},"launch":"0011",` +
+	`"refresh":{"target":"2233","state":"Started","id":"r-2","at":1700000000,"after":"r-1","request":"4455","byName":true,` +
+	`"retry":"again","mixed":true},` +
 	`"newest":{"number":3,"at":1700000001}}`
 
 func TestStoredRecordOpensWhole(t *testing.T) {

@@ -38,7 +38,9 @@ func TestOnlyWhatAWSTookIsReset(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)
-			_, changed := plan.Field[string]{Name: "f", Observed: &c.observed, Default: new("default")}.Plan(plan.NewLedger(declare(g, c.answer)), &plan.Delta{})
+			_, changed := plan.Field[string]{
+				Name: "f", Observed: &c.observed, Default: new("default"),
+			}.Plan(plan.NewLedger(declare(g, c.answer)), &plan.Delta{})
 			g.Expect(changed).To(Equal(c.reset), c.reason)
 		})
 	}

@@ -52,7 +52,8 @@ func Connect(ctx context.Context, o Options) (*Session, error) {
 	if o.Region != "" && !validRegion.MatchString(o.Region) {
 		return nil, fmt.Errorf("%q is not an AWS region: give one such as eu-west-1", o.Region)
 	}
-	cfg, err := config.LoadDefaultConfig(ctx, config.WithSharedConfigProfile(o.Profile), config.WithRegion(o.Region), config.WithLogger(logging.Nop{}))
+	cfg, err := config.LoadDefaultConfig(ctx, config.WithSharedConfigProfile(o.Profile), config.WithRegion(o.Region),
+		config.WithLogger(logging.Nop{}))
 	if err != nil {
 		return nil, fmt.Errorf("cannot load the AWS configuration: %w; check --profile, AWS_PROFILE and ~/.aws/config", err)
 	}
@@ -80,7 +81,8 @@ func (s *Session) Region() string { return s.config.Region }
 func (s *Session) Account(ctx context.Context, region string, options ...func(*middleware.Stack) error) *clients.Account {
 	cfg := s.config.Copy()
 	cfg.Region, cfg.APIOptions = region, slices.Concat(cfg.APIOptions, options)
-	return clients.NewPool(ctx, timing, s.rate).Account(new(wake.Queue).Target(client.ObjectKey{}), credentials.Identity{Key: "caller", Config: cfg})
+	return clients.NewPool(ctx, timing, s.rate).Account(new(wake.Queue).Target(client.ObjectKey{}),
+		credentials.Identity{Key: "caller", Config: cfg})
 }
 
 // reads matches the verbs with which AWS names the operations that change nothing.
@@ -89,7 +91,9 @@ var reads = regexp.MustCompile(`^(Describe|Get|List)[A-Z]`)
 // refuseWrites stops any call that is not a read before a request is made of it.
 func refuseWrites(s *middleware.Stack) error {
 	return s.Serialize.Add(middleware.SerializeMiddlewareFunc("RefuseWrites",
-		func(ctx context.Context, in middleware.SerializeInput, next middleware.SerializeHandler) (middleware.SerializeOutput, middleware.Metadata, error) {
+		func(
+			ctx context.Context, in middleware.SerializeInput, next middleware.SerializeHandler,
+		) (middleware.SerializeOutput, middleware.Metadata, error) {
 			if operation := middleware.GetOperationName(ctx); !reads.MatchString(operation) {
 				return middleware.SerializeOutput{}, middleware.Metadata{}, fmt.Errorf("kubectl-asg never sends %s", operation)
 			}

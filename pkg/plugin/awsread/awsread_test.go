@@ -52,7 +52,8 @@ func TestAFacetCanReadAServiceThatThePluginDoesNotKnow(t *testing.T) {
 func TestAWriteNeverLeavesTheProcess(t *testing.T) {
 	g, sim := NewWithT(t), awssim.New(awssim.Options{})
 	account := accountAt(t, sim)
-	_, err := account.AutoScaling.DeleteAutoScalingGroup(t.Context(), &autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: new("workers")})
+	_, err := account.AutoScaling.DeleteAutoScalingGroup(t.Context(),
+		&autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: new("workers")})
 	g.Expect(err).To(MatchError(ContainSubstring("never sends DeleteAutoScalingGroup")))
 	g.Expect(ListGroups(t.Context(), account, nil, nil)).To(BeEmpty())
 	g.Expect(sim.Calls()).To(ConsistOf(HaveField("Operation", "DescribeAutoScalingGroups")))

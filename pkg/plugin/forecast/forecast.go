@@ -114,7 +114,9 @@ func (r *Region) Refreshes(name string) []types.InstanceRefresh {
 // to the session's client, which refuses it.
 func (r *Region) intercept(s *middleware.Stack) error {
 	return s.Initialize.Add(middleware.InitializeMiddlewareFunc("Forecast",
-		func(ctx context.Context, in middleware.InitializeInput, next middleware.InitializeHandler) (middleware.InitializeOutput, middleware.Metadata, error) {
+		func(
+			ctx context.Context, in middleware.InitializeInput, next middleware.InitializeHandler,
+		) (middleware.InitializeOutput, middleware.Metadata, error) {
 			for _, write := range []func(any) any{r.writeGroup, r.writeAttachments, r.writeChildren, r.writeRefresh, r.writeTemplate} {
 				if reply := write(in.Parameters); reply != nil {
 					return middleware.InitializeOutput{Result: reply}, middleware.Metadata{}, nil
@@ -127,7 +129,8 @@ func (r *Region) intercept(s *middleware.Stack) error {
 			var known []ec2types.LaunchTemplateVersion
 			rest := *request
 			if known, rest.Versions = r.knownVersions(request); len(known) > 0 && len(rest.Versions) == 0 {
-				return middleware.InitializeOutput{Result: &ec2.DescribeLaunchTemplateVersionsOutput{LaunchTemplateVersions: known}}, middleware.Metadata{}, nil
+				return middleware.InitializeOutput{Result: &ec2.DescribeLaunchTemplateVersionsOutput{LaunchTemplateVersions: known}},
+					middleware.Metadata{}, nil
 			}
 			in.Parameters = &rest
 			out, metadata, err := next.HandleInitialize(ctx, in)

@@ -40,7 +40,8 @@ func (r *Region) writeGroup(input any) any {
 		r.groups.edit(in.AutoScalingGroupName, func(g *Group) { g.SuspendedProcesses = with(g.SuspendedProcesses, in.ScalingProcesses...) })
 		return &autoscaling.SuspendProcessesOutput{}
 	case *autoscaling.ResumeProcessesInput:
-		r.groups.edit(in.AutoScalingGroupName, func(g *Group) { g.SuspendedProcesses = without(g.SuspendedProcesses, in.ScalingProcesses...) })
+		r.groups.edit(in.AutoScalingGroupName,
+			func(g *Group) { g.SuspendedProcesses = without(g.SuspendedProcesses, in.ScalingProcesses...) })
 		return &autoscaling.ResumeProcessesOutput{}
 	case *autoscaling.EnableMetricsCollectionInput:
 		r.groups.edit(in.AutoScalingGroupName, func(g *Group) { g.EnabledMetrics = with(g.EnabledMetrics, in.Metrics...) })

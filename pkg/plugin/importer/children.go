@@ -21,7 +21,8 @@ func addChildren(s *v1beta1.GroupSettings, live *liveGroup, note noter) {
 		case "ecs-managed-draining-termination-hook":
 			note("the lifecycle hook %s is left out: ECS manages it", h.LifecycleHookName)
 		case v1beta1.DrainHook, v1beta1.JoinHook:
-			note("the lifecycle hook %s is left out: it belongs to spec.forProvider.nodes, and AWS does not show the cluster; add that block, or delete the hook", h.LifecycleHookName)
+			note("the lifecycle hook %s is left out: it belongs to spec.forProvider.nodes, and AWS does not show the cluster; "+
+				"add that block, or delete the hook", h.LifecycleHookName)
 		default:
 			omit(&h.HeartbeatTimeout, 3600)
 			omit(&h.DefaultResult, "ABANDON")
@@ -48,7 +49,8 @@ func addChildren(s *v1beta1.GroupSettings, live *liveGroup, note noter) {
 	for _, a := range sdk.To[[]v1beta1.ScheduledAction](live.schedules) {
 		if recurrence := plan.OrZero(a.Recurrence); recurrence != "" {
 			if !fiveFields.MatchString(recurrence) {
-				note("the scheduled action %s is left out: its recurrence %q is not five fields with single spaces", a.ScheduledActionName, recurrence)
+				note("the scheduled action %s is left out: its recurrence %q is not five fields with single spaces",
+					a.ScheduledActionName, recurrence)
 				continue
 			}
 			a.StartTime = nil // AWS shows the next run here.
@@ -60,7 +62,8 @@ func addChildren(s *v1beta1.GroupSettings, live *liveGroup, note noter) {
 	// AWS has a row for each type, and the rows are sorted by topic.
 	for _, row := range live.notifications {
 		if n := len(s.NotificationConfigurations); n == 0 || *s.NotificationConfigurations[n-1].TopicARN != plan.OrZero(row.TopicARN) {
-			s.NotificationConfigurations = append(s.NotificationConfigurations, v1beta1.NotificationConfiguration{TopicARN: new(plan.OrZero(row.TopicARN))})
+			s.NotificationConfigurations = append(s.NotificationConfigurations,
+				v1beta1.NotificationConfiguration{TopicARN: new(plan.OrZero(row.TopicARN))})
 		}
 		topic := &s.NotificationConfigurations[len(s.NotificationConfigurations)-1]
 		topic.NotificationTypes = append(topic.NotificationTypes, plan.OrZero(row.NotificationType))

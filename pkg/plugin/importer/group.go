@@ -23,7 +23,8 @@ const (
 
 // suspendable lists the processes that a call can name. AWS also shows some of its own.
 var suspendable = []string{
-	"Launch", "Terminate", "AddToLoadBalancer", "AlarmNotification", "AZRebalance", "HealthCheck", "InstanceRefresh", "ReplaceUnhealthy", "ScheduledActions",
+	"Launch", "Terminate", "AddToLoadBalancer", "AlarmNotification", "AZRebalance", "HealthCheck", "InstanceRefresh", "ReplaceUnhealthy",
+	"ScheduledActions",
 }
 
 func (m *importer) addGroup(live *liveGroup) {
@@ -33,7 +34,9 @@ func (m *importer) addGroup(live *liveGroup) {
 		"AutoScalingGroupName", "AutoScalingGroupARN", "CreatedTime", "Instances", "PredictedCapacity", "Status", "Operator",
 		"Tags", "WarmPoolConfiguration", "WarmPoolSize"))
 
-	g := &v1beta1.AutoScalingGroup{TypeMeta: typeMeta(v1beta1.AutoScalingGroupKind), ObjectMeta: m.metadata(m.groupNames, live.name(), live.tags())}
+	g := &v1beta1.AutoScalingGroup{
+		TypeMeta: typeMeta(v1beta1.AutoScalingGroupKind), ObjectMeta: m.metadata(m.groupNames, live.name(), live.tags()),
+	}
 	g.Spec.ManagedResourceSpec = m.managedSpec()
 	g.Spec.ForProvider = v1beta1.AutoScalingGroupParameters{Region: m.Region, GroupSettings: settings(live)}
 	s := &g.Spec.ForProvider.GroupSettings
@@ -70,13 +73,16 @@ func settings(live *liveGroup) v1beta1.GroupSettings {
 	if len(s.VPCZoneIdentifier)+len(s.AvailabilityZones) > 0 {
 		s.AvailabilityZoneIDs = nil
 	}
-	for _, list := range []*[]string{&s.VPCZoneIdentifier, &s.AvailabilityZones, &s.AvailabilityZoneIDs, &s.TargetGroupARNs, &s.LoadBalancerNames} {
+	for _, list := range []*[]string{
+		&s.VPCZoneIdentifier, &s.AvailabilityZones, &s.AvailabilityZoneIDs, &s.TargetGroupARNs, &s.LoadBalancerNames,
+	} {
 		*list = plan.OrZero(plan.Set(*list))
 	}
 
 	// AWS lists target groups and load balancers among the traffic sources too.
 	s.TrafficSources = slices.DeleteFunc(s.TrafficSources, func(t v1beta1.TrafficSource) bool {
-		return slices.Contains(s.TargetGroupARNs, plan.OrZero(t.Identifier)) || slices.Contains(s.LoadBalancerNames, plan.OrZero(t.Identifier))
+		return slices.Contains(s.TargetGroupARNs, plan.OrZero(t.Identifier)) ||
+			slices.Contains(s.LoadBalancerNames, plan.OrZero(t.Identifier))
 	})
 	slices.SortFunc(s.TrafficSources, func(a, b v1beta1.TrafficSource) int {
 		return cmp.Compare(plan.OrZero(a.Identifier), plan.OrZero(b.Identifier))
@@ -168,7 +174,8 @@ func addSwitches(s *v1beta1.GroupSettings, live *liveGroup, note noter) {
 	}
 	s.SuspendedProcesses, s.EnabledMetrics = plan.OrZero(plan.Set(s.SuspendedProcesses)), plan.OrZero(plan.Set(s.EnabledMetrics))
 	if slices.Contains(s.SuspendedProcesses, "Launch") || slices.Contains(s.SuspendedProcesses, "Terminate") {
-		note("Launch or Terminate is suspended, and the manifest keeps it so; if that was meant to be temporary, remove it from suspendedProcesses")
+		note("Launch or Terminate is suspended, and the manifest keeps it so; if that was meant to be temporary, " +
+			"remove it from suspendedProcesses")
 	}
 }
 
@@ -180,7 +187,8 @@ func chooseScaling(spec *v1beta1.AutoScalingGroupSpec, live *liveGroup, note not
 		if size, low, high := plan.OrZero(s.DesiredCapacity), plan.OrZero(s.MinSize), plan.OrZero(s.MaxSize); size < low || size > high {
 			s.DesiredCapacity = nil
 		} else if low < high {
-			note("nothing is seen to scale it, so desiredCapacity is kept at %d; if something does, remove that and set scalingMode: External", size)
+			note("nothing is seen to scale it, so desiredCapacity is kept at %d; if something does, remove that and set scalingMode: "+
+				"External", size)
 		}
 		return
 	}
@@ -194,7 +202,9 @@ func chooseScaling(spec *v1beta1.AutoScalingGroupSpec, live *liveGroup, note not
 		note("minSize is in initProvider, because a scheduled action sets it")
 	}
 	if setsMax || slices.ContainsFunc(live.policies, func(p types.ScalingPolicy) bool {
-		return plan.OrZero(p.PredictiveScalingConfiguration).MaxCapacityBreachBehavior == types.PredictiveScalingMaxCapacityBreachBehaviorIncreaseMaxCapacity
+		return plan.OrZero(
+			p.PredictiveScalingConfiguration).MaxCapacityBreachBehavior ==
+			types.PredictiveScalingMaxCapacityBreachBehaviorIncreaseMaxCapacity
 	}) {
 		spec.InitProvider.MaxSize, s.MaxSize = s.MaxSize, nil
 		note("maxSize is in initProvider, because a scheduled action or a predictive policy sets it")
@@ -202,5 +212,7 @@ func chooseScaling(spec *v1beta1.AutoScalingGroupSpec, live *liveGroup, note not
 }
 
 func launchSource(live *liveGroup) *v1beta1.GroupSettings {
-	return sdk.To[*v1beta1.GroupSettings](types.DesiredConfiguration{LaunchTemplate: live.LaunchTemplate, MixedInstancesPolicy: live.MixedInstancesPolicy})
+	return sdk.To[*v1beta1.GroupSettings](types.DesiredConfiguration{
+		LaunchTemplate: live.LaunchTemplate, MixedInstancesPolicy: live.MixedInstancesPolicy,
+	})
 }

@@ -162,16 +162,20 @@ func (m *importer) readDetails(ctx context.Context, a *clients.Account, groups [
 	progress := func(n int) { done += n; m.Progress(done, len(groups)) }
 	reads, ctx := errgroup.WithContext(ctx)
 	reads.Go(func() error {
-		return readList(ctx, "lifecycle hooks", group.Hooks.In(a), groups, progress, func(g *liveGroup) *[]types.LifecycleHook { return &g.hooks })
+		return readList(ctx, "lifecycle hooks", group.Hooks.In(a), groups, progress,
+			func(g *liveGroup) *[]types.LifecycleHook { return &g.hooks })
 	})
 	reads.Go(func() error {
-		return readList(ctx, "scaling policies", group.Policies.In(a), groups, nil, func(g *liveGroup) *[]types.ScalingPolicy { return &g.policies })
+		return readList(ctx, "scaling policies", group.Policies.In(a), groups, nil,
+			func(g *liveGroup) *[]types.ScalingPolicy { return &g.policies })
 	})
 	reads.Go(func() error {
-		return readList(ctx, "scheduled actions", group.Schedules.In(a), groups, nil, func(g *liveGroup) *[]types.ScheduledUpdateGroupAction { return &g.schedules })
+		return readList(ctx, "scheduled actions", group.Schedules.In(a), groups, nil,
+			func(g *liveGroup) *[]types.ScheduledUpdateGroupAction { return &g.schedules })
 	})
 	reads.Go(func() error {
-		return readList(ctx, "notifications", group.Notifications.In(a), groups, nil, func(g *liveGroup) *[]types.NotificationConfiguration { return &g.notifications })
+		return readList(ctx, "notifications", group.Notifications.In(a), groups, nil,
+			func(g *liveGroup) *[]types.NotificationConfiguration { return &g.notifications })
 	})
 	reads.Go(func() (err error) {
 		if m.live, err = clients.ReadOnce(ctx, template.Templates.In(a), slices.Compact(templates), nil); err != nil {
@@ -182,7 +186,9 @@ func (m *importer) readDetails(ctx context.Context, a *clients.Account, groups [
 	return reads.Wait()
 }
 
-func readList[T any](ctx context.Context, what string, cache *clients.Cache[[]T], groups []*liveGroup, done func(int), into func(*liveGroup) *[]T) error {
+func readList[T any](
+	ctx context.Context, what string, cache *clients.Cache[[]T], groups []*liveGroup, done func(int), into func(*liveGroup) *[]T,
+) error {
 	names := make([]string, len(groups))
 	for i, g := range groups {
 		names[i] = g.name()

@@ -16,7 +16,8 @@ import (
 func TestNamesAreValidDistinctAndStable(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		taken := names{}
-		all := rapid.SliceOfDistinct(rapid.OneOf(rapid.StringMatching(`[aA._-]{1,3}`), rapid.StringMatching(`[ -~]{1,255}`)), rapid.ID).Draw(t, "names")
+		all := rapid.SliceOfDistinct(rapid.OneOf(rapid.StringMatching(`[aA._-]{1,3}`), rapid.StringMatching(`[ -~]{1,255}`)),
+			rapid.ID).Draw(t, "names")
 		for _, awsName := range all {
 			name := taken.claim(awsName)
 			if problems := validation.IsDNS1123Subdomain(name); len(problems) > 0 || name != (names{}).claim(awsName) {
@@ -36,7 +37,8 @@ func TestAnyTextSurvivesYAML(t *testing.T) {
 		template.Spec.ForProvider.LaunchTemplateData = &v1beta1.LaunchTemplateData{UserData: &text}
 		var out bytes.Buffer
 		var read v1beta1.LaunchTemplate
-		if err := errors.Join(Result{Templates: []*v1beta1.LaunchTemplate{template}}.WriteYAML(&out), yaml.Unmarshal(out.Bytes(), &read)); err != nil {
+		if err := errors.Join(Result{Templates: []*v1beta1.LaunchTemplate{template}}.WriteYAML(&out),
+			yaml.Unmarshal(out.Bytes(), &read)); err != nil {
 			t.Fatal(err)
 		}
 		if got := *read.Spec.ForProvider.LaunchTemplateData.UserData; got != text {

@@ -62,7 +62,8 @@ func scalers(g *liveGroup) []string {
 		}
 	}
 	for _, p := range g.policies {
-		forecastOnly := plan.OrZero(p.PolicyType) == "PredictiveScaling" && plan.OrZero(p.PredictiveScalingConfiguration).Mode != "ForecastAndScale"
+		forecastOnly := plan.OrZero(p.PolicyType) == "PredictiveScaling" &&
+			plan.OrZero(p.PredictiveScalingConfiguration).Mode != "ForecastAndScale"
 		if (p.Enabled == nil || *p.Enabled) && !forecastOnly {
 			all = append(all, "the scaling policy "+plan.OrZero(p.PolicyName))
 		}

@@ -28,12 +28,14 @@ func declarable(key string) bool {
 func addTags(s *v1beta1.GroupSettings, live *liveGroup, note noter) {
 	for _, t := range live.Tags {
 		if key := plan.OrZero(t.Key); declarable(key) {
-			s.Tags = append(s.Tags, v1beta1.Tag{Key: key, Value: plan.OrZero(t.Value), PropagateAtLaunch: plan.NonZero(plan.OrZero(t.PropagateAtLaunch))})
+			s.Tags = append(s.Tags,
+				v1beta1.Tag{Key: key, Value: plan.OrZero(t.Value), PropagateAtLaunch: plan.NonZero(plan.OrZero(t.PropagateAtLaunch))})
 		}
 	}
 	slices.SortFunc(s.Tags, func(a, b v1beta1.Tag) int { return cmp.Compare(a.Key, b.Key) })
 	if len(s.Tags) > maxTags {
-		note("it has AWS's limit of tags, so there is no room for the owner tag: delete one in AWS first; %s is left out", s.Tags[maxTags].Key)
+		note("it has AWS's limit of tags, so there is no room for the owner tag: delete one in AWS first; %s is left out",
+			s.Tags[maxTags].Key)
 		s.Tags = s.Tags[:maxTags]
 	}
 	if len(s.ScalingPolicies) == 0 { // The API refuses the two together.

@@ -18,8 +18,10 @@ import (
 )
 
 // suggestsSecret matches keys, passwords in URLs, and values that are given to names such as password.
-var suggestsSecret = regexp.MustCompile(`PRIVATE KEY-----|\b(AKIA|ASIA)[A-Z0-9]{16}\b|://[^/\s:@]+:[^/\s@$]+@|\b[a-z0-9]{6}\.[a-z0-9]{16}\b|` +
-	`(?i:(passw(or)?d|secret|token|credentials?|(api|access|auth|license|secret|private)[-_]?key)["']?[ \t]*[=:][ \t]*["']?[^\s$"'\x60]{4,}|--(password|token)[ \t]+["']?[^\s$"'\x60]{4,}|Bearer [\w.-]{8,})`)
+var suggestsSecret = regexp.MustCompile(
+	`PRIVATE KEY-----|\b(AKIA|ASIA)[A-Z0-9]{16}\b|://[^/\s:@]+:[^/\s@$]+@|\b[a-z0-9]{6}\.[a-z0-9]{16}\b|` +
+		`(?i:(passw(or)?d|secret|token|credentials?|(api|access|auth|license|secret|private)[-_]?key)["']?[ \t]*[=:][ ` +
+		`\t]*["']?[^\s$"'\x60]{4,}|--(password|token)[ \t]+["']?[^\s$"'\x60]{4,}|Bearer [\w.-]{8,})`)
 
 func templatesOf(s *v1beta1.GroupSettings) []*v1beta1.LaunchTemplateSpecification {
 	return rollout.TemplatesIn(s.LaunchTemplate, s.MixedInstancesPolicy)
@@ -46,7 +48,8 @@ func (m *importer) referTo(s *v1beta1.LaunchTemplateSpecification, g *liveGroup,
 		s.Version = nil // A reference with no version follows the latest.
 	case version == "$Latest":
 	case version != "$Default" || plan.OrZero(t.DefaultVersionNumber) != plan.OrZero(t.Latest.VersionNumber):
-		note("it stays on version %s of %s, while the template's manifest shows the latest, %s; remove its version to follow that", version, name, latest)
+		note("it stays on version %s of %s, while the template's manifest shows the latest, %s; remove its version to follow that", version,
+			name, latest)
 	}
 }
 
@@ -82,7 +85,8 @@ func (m *importer) addTemplate(live *template.Described, g *liveGroup) string {
 		}
 	}
 	if len(s.Tags) > maxTags {
-		note("it has AWS's limit of tags, so there is no room for the owner tag: delete one in AWS first; %s is left out", s.Tags[maxTags].Key)
+		note("it has AWS's limit of tags, so there is no room for the owner tag: delete one in AWS first; %s is left out",
+			s.Tags[maxTags].Key)
 		s.Tags = s.Tags[:maxTags]
 	}
 	m.Templates, m.printed[id] = append(m.Templates, t), t.Name
@@ -129,7 +133,8 @@ func dropConflicts(d *v1beta1.LaunchTemplateData, dropped func(field, kept strin
 		dropIf(r.CapacityReservationPreference == "open" || r.CapacityReservationPreference == "none", &r.CapacityReservationTarget,
 			dropped, "capacityReservationTarget", "the preference "+r.CapacityReservationPreference)
 	}
-	dropIf(plan.OrZero(d.InstanceMarketOptions).MarketType == "", &d.InstanceMarketOptions, dropped, "instanceMarketOptions", "an empty marketType")
+	dropIf(plan.OrZero(d.InstanceMarketOptions).MarketType == "", &d.InstanceMarketOptions, dropped, "instanceMarketOptions",
+		"an empty marketType")
 	for i := range d.BlockDeviceMappings {
 		device := &d.BlockDeviceMappings[i]
 		at := "blockDeviceMappings[" + device.DeviceName + "]."
@@ -167,7 +172,8 @@ func userData(encoded string, note noter) *string {
 	case suggestsSecret.Match(plain):
 		note("its user data is left out, because it may hold a secret; " + kept)
 	default:
-		note("its user data is in the manifest, and may hold a secret: read it before you commit, or move it to a Secret with userDataSecretRef")
+		note("its user data is in the manifest, and may hold a secret: read it before you commit, " +
+			"or move it to a Secret with userDataSecretRef")
 		return new(string(plain))
 	}
 	return nil

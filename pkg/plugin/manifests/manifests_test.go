@@ -34,11 +34,12 @@ func TestReadTakesManifestsAsPeopleSaveThem(t *testing.T) {
 		"Windows ends lines with CRLF":             "\ufeff" + strings.ReplaceAll(two, "\n", "\r\n"),
 		"PowerShell redirects to UTF-16":           utf16,
 		"cat keeps each file's byte-order mark":    "\ufeff" + document("a") + "\ufeff---\n" + document("b"),
-		"kubectl get prints a List":                `{"apiVersion": "v1", "kind": "List", "items": [` + object("a") + "," + object("b") + "]}",
-		"jq prints a stream":                       "\ufeff" + object("a") + "\n" + object("b"),
-		"jsonnet prints an array":                  "[" + object("a") + "," + object("b") + "]",
-		"flow style starts like JSON":              "{apiVersion: v1, kind: Secret, metadata: {name: a}}\n---\n" + document("b"),
-		"a values file is no manifest":             "replicas: 2\n---\n" + two,
+		"kubectl get prints a List": `{"apiVersion": "v1", "kind": "List", "items": [` + object("a") + "," +
+			object("b") + "]}",
+		"jq prints a stream":           "\ufeff" + object("a") + "\n" + object("b"),
+		"jsonnet prints an array":      "[" + object("a") + "," + object("b") + "]",
+		"flow style starts like JSON":  "{apiVersion: v1, kind: Secret, metadata: {name: a}}\n---\n" + document("b"),
+		"a values file is no manifest": "replicas: 2\n---\n" + two,
 	} {
 		in, err := Read([]string{"-"}, false, strings.NewReader(text))
 		NewWithT(t).Expect(namesIn(in), err).To(Equal([]string{"a", "b"}), reason)
@@ -61,7 +62,9 @@ func TestReadNamesWhatIsWrong(t *testing.T) {
 
 func TestReadOfAFolder(t *testing.T) {
 	g, dir := NewWithT(t), t.TempDir()
-	for path, text := range map[string]string{"a.YAML": document("a"), "b.json": object("b"), "README.md": "# Hi", "sub/c.yml": document("c"), ".git/d.yaml": document("d")} {
+	for path, text := range map[string]string{
+		"a.YAML": document("a"), "b.json": object("b"), "README.md": "# Hi", "sub/c.yml": document("c"), ".git/d.yaml": document("d"),
+	} {
 		g.Expect(os.MkdirAll(filepath.Dir(filepath.Join(dir, path)), 0o750)).To(Succeed())
 		g.Expect(os.WriteFile(filepath.Join(dir, path), []byte(text), 0o600)).To(Succeed())
 	}

@@ -48,7 +48,8 @@ func (it *item) isNewVersion(c plan.Change, region *forecast.Region) bool {
 	return slices.ContainsFunc(it.resource.GetResourceStatus().References, func(ref v1beta1.ResolvedReference) bool {
 		block := strings.TrimSuffix(ref.Path, "launchTemplateID")
 		return region.IsNewVersion(ref.Value, ref.Version) &&
-			(c.Path == block+"version" && c.Desired == ref.Version || strings.HasPrefix(block, c.Path+".") && strings.Contains(c.Desired, `"version":"`+ref.Version+`"`))
+			(c.Path == block+"version" && c.Desired == ref.Version ||
+				strings.HasPrefix(block, c.Path+".") && strings.Contains(c.Desired, `"version":"`+ref.Version+`"`))
 	})
 }
 

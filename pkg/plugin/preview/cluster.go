@@ -75,7 +75,8 @@ func (p *preview) readCluster(ctx context.Context) error {
 	p.stored = map[key]engine.Resource{}
 	err := p.readNamespace(ctx, "")
 	if kerrors.IsForbidden(err) {
-		p.warnings = append(p.warnings, "you may not list groups and templates in all namespaces, so the plan misses any change to those in other namespaces")
+		p.warnings = append(p.warnings,
+			"you may not list groups and templates in all namespaces, so the plan misses any change to those in other namespaces")
 		namespaces := map[string]bool{}
 		for k := range p.items {
 			namespaces[k.Namespace] = true
@@ -96,7 +97,8 @@ func (p *preview) readCluster(ctx context.Context) error {
 func (p *preview) readNamespace(ctx context.Context, namespace string) error {
 	var groups v1beta1.AutoScalingGroupList
 	var templates v1beta1.LaunchTemplateList
-	groupsErr, templatesErr := p.Kube.List(ctx, &groups, client.InNamespace(namespace)), p.Kube.List(ctx, &templates, client.InNamespace(namespace))
+	groupsErr, templatesErr := p.Kube.List(ctx, &groups, client.InNamespace(namespace)),
+		p.Kube.List(ctx, &templates, client.InNamespace(namespace))
 	for kind, err := range map[string]error{v1beta1.AutoScalingGroupKind: groupsErr, v1beta1.LaunchTemplateKind: templatesErr} {
 		// Crossplane may have activated one kind without the other.
 		if unused := meta.IsNoMatchError(err) && len(p.itemsOf(kind)) == 0; err != nil && !unused {
@@ -167,7 +169,9 @@ type resolver struct {
 	resource engine.Resource
 }
 
-func (r resolver) Resolve(ctx context.Context, fields []reference.Field, previous []v1beta1.ResolvedReference) ([]v1beta1.ResolvedReference, error) {
+func (r resolver) Resolve(
+	ctx context.Context, fields []reference.Field, previous []v1beta1.ResolvedReference,
+) ([]v1beta1.ResolvedReference, error) {
 	return r.references.Resolve(ctx, r.resource, fields, previous)
 }
 
@@ -190,7 +194,8 @@ func (r resolver) Templates(_ context.Context, region string, names []string) (k
 	}
 	for _, t := range expectedOf[*v1beta1.LaunchTemplate](r.preview) {
 		if o := &t.Status.AtProvider; t.Spec.ForProvider.Region == region && slices.Contains(names, o.LaunchTemplateName) {
-			known = append(known, rollout.KnownTemplate{ID: o.ID, Name: o.LaunchTemplateName, Latest: o.LatestVersion, Default: o.DefaultVersion})
+			known = append(known,
+				rollout.KnownTemplate{ID: o.ID, Name: o.LaunchTemplateName, Latest: o.LatestVersion, Default: o.DefaultVersion})
 		}
 	}
 	slices.SortFunc(known, func(a, b rollout.KnownTemplate) int { return cmp.Compare(a.ID, b.ID) })

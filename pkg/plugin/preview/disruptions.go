@@ -34,7 +34,9 @@ func addDisruptions[W any](it *item, g *v1beta1.AutoScalingGroup, s plan.Step[W]
 		it.warn("%s", s.Warning)
 	}
 	for _, part := range harmfulParts(s) {
-		d := report.Disruption{Namespace: g.Namespace, Name: g.Name, Effect: report.Terminate, Drained: s.Drained, TerminationHook: hasTerminationHook(g)}
+		d := report.Disruption{
+			Namespace: g.Namespace, Name: g.Name, Effect: report.Terminate, Drained: s.Drained, TerminationHook: hasTerminationHook(g),
+		}
 		for _, c := range part.Changes {
 			d.Causes = append(d.Causes, strings.TrimPrefix(c.Path, plan.Path("")))
 		}
@@ -134,7 +136,8 @@ func displaced(causes []string, g *forecast.Group) (n int, upTo bool) {
 // terminated counts the instances that a step makes surplus, in the group and in its warm pool.
 func terminated(operation string, causes []string, before, after *forecast.Group) (n int, upTo bool) {
 	if slices.ContainsFunc(causes, func(cause string) bool {
-		return cause == "desiredCapacityType" || strings.HasPrefix(cause, "mixedInstancesPolicy") || strings.HasPrefix(cause, "launchTemplate")
+		return cause == "desiredCapacityType" || strings.HasPrefix(cause, "mixedInstancesPolicy") ||
+			strings.HasPrefix(cause, "launchTemplate")
 	}) {
 		return len(forecast.Live(after)), true // Each instance will count for another capacity.
 	}
@@ -157,7 +160,9 @@ func (p *preview) noteStuckWaves() {
 			// The forecast ends a refresh without replacing its instances.
 			return it != nil && p.regions[it.Region] != nil && len(p.regions[it.Region].Refreshes(it.ExternalName)) > 0
 		}
-		return !slices.Contains([]xpv2.ConditionReason{v1beta1.ReasonPaused, v1beta1.ReasonFailed, v1beta1.ReasonAborted, v1beta1.ReasonRecordUnreadable}, reason)
+		return !slices.Contains([]xpv2.ConditionReason{
+			v1beta1.ReasonPaused, v1beta1.ReasonFailed, v1beta1.ReasonAborted, v1beta1.ReasonRecordUnreadable,
+		}, reason)
 	})
 	slices.SortFunc(stuck, func(a, b *v1beta1.AutoScalingGroup) int { return cmp.Compare(a.Name, b.Name) })
 	for _, it := range p.items {

@@ -85,7 +85,8 @@ func (p *preview) listFollowers(ctx context.Context) {
 			if t.getsVersion() {
 				effect = it.following()
 			}
-			t.Followers = append(t.Followers, report.Follower{Namespace: it.Namespace, Name: it.Name, ExternalName: engine.AWSName(p.expected[it.key()]), Effect: effect})
+			t.Followers = append(t.Followers,
+				report.Follower{Namespace: it.Namespace, Name: it.Name, ExternalName: engine.AWSName(p.expected[it.key()]), Effect: effect})
 		}
 		if t.Action == report.Create {
 			continue
@@ -103,7 +104,8 @@ func (p *preview) listFollowers(ctx context.Context) {
 func (p *preview) liveGroups(ctx context.Context, region string) []forecast.Group {
 	described, err := awsread.ListGroups(ctx, p.regions[region].Account, nil, nil)
 	if err != nil {
-		p.warnings = append(p.warnings, "cannot list the groups that use a template without a reference: "+awsread.WithRemedy(err, region).Error())
+		p.warnings = append(p.warnings,
+			"cannot list the groups that use a template without a reference: "+awsread.WithRemedy(err, region).Error())
 	}
 	groups := make([]forecast.Group, len(described))
 	for i, g := range described {
@@ -138,7 +140,8 @@ func (p *preview) addUser(t *item, live *forecast.Group, byARN map[string]*v1bet
 			f.Effect = report.Stays
 		}
 	}
-	if f.Effect != "" && !slices.ContainsFunc(t.Followers, func(listed report.Follower) bool { return listed.ExternalName == f.ExternalName }) {
+	if f.Effect != "" &&
+		!slices.ContainsFunc(t.Followers, func(listed report.Follower) bool { return listed.ExternalName == f.ExternalName }) {
 		t.Followers = append(t.Followers, f)
 	}
 }

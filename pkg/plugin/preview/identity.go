@@ -65,7 +65,8 @@ func (p *preview) checkAccount(it *item) error {
 	if len(accounts) == 0 || accounts[region.AccountID] {
 		return nil
 	}
-	return fmt.Errorf("%s in AWS account %s, but your credentials are for account %s, so nothing is planned; choose others with --profile or AWS_PROFILE",
+	return fmt.Errorf(
+		"%s in AWS account %s, but your credentials are for account %s, so nothing is planned; choose others with --profile or AWS_PROFILE",
 		subject, strings.Join(slices.Sorted(maps.Keys(accounts)), " or "), region.AccountID)
 }
 
@@ -76,9 +77,11 @@ func (p *preview) readClusterID(ctx context.Context) error {
 	}
 	var published corev1.ConfigMap
 	err := p.Kube.Get(ctx, client.ObjectKey{Namespace: engine.ClusterNamespace, Name: engine.ClusterConfigMap}, &published)
-	if p.ClusterID = engine.ClusterIDIn(&published); kerrors.IsForbidden(err) && p.clusterID(&v1beta1.AutoScalingGroup{}) == unknownCluster {
-		p.warnings = append(p.warnings, fmt.Sprintf("you may not get the ConfigMap %s/%s, so the plan takes every owner tag for another cluster's; give --cluster-id",
-			engine.ClusterNamespace, engine.ClusterConfigMap))
+	if p.ClusterID = engine.ClusterIDIn(&published); kerrors.IsForbidden(err) &&
+		p.clusterID(&v1beta1.AutoScalingGroup{}) == unknownCluster {
+		p.warnings = append(p.warnings,
+			fmt.Sprintf("you may not get the ConfigMap %s/%s, so the plan takes every owner tag for another cluster's; give --cluster-id",
+				engine.ClusterNamespace, engine.ClusterConfigMap))
 	}
 	return resource.IgnoreAny(err, kerrors.IsNotFound, kerrors.IsForbidden)
 }

@@ -127,7 +127,9 @@ type preview struct {
 
 // Run returns the plan. What is wrong with a single resource is in the plan, and is no error.
 func Run(ctx context.Context, in manifests.Input, o Options) (*report.Plan, error) {
-	p := &preview{Options: o, items: map[key]*item{}, regions: map[string]*forecast.Region{}, unreached: map[string]error{}, warnings: in.Warnings}
+	p := &preview{
+		Options: o, items: map[key]*item{}, regions: map[string]*forecast.Region{}, unreached: map[string]error{}, warnings: in.Warnings,
+	}
 	if err := p.sortInput(in.Objects); err != nil {
 		return nil, err
 	}
@@ -163,7 +165,8 @@ func Run(ctx context.Context, in manifests.Input, o Options) (*report.Plan, erro
 
 // itemsOf returns the items of a kind, or of both for "", in a stable order.
 func (p *preview) itemsOf(kind string) []*item {
-	all := slices.SortedFunc(maps.Values(p.items), func(a, b *item) int { return cmp.Compare(a.Namespace+"/"+a.Name, b.Namespace+"/"+b.Name) })
+	all := slices.SortedFunc(maps.Values(p.items),
+		func(a, b *item) int { return cmp.Compare(a.Namespace+"/"+a.Name, b.Namespace+"/"+b.Name) })
 	return slices.DeleteFunc(all, func(it *item) bool { return kind != "" && it.Kind != kind })
 }
 
@@ -258,7 +261,8 @@ func (p *preview) connect(ctx context.Context, items []*item) (err error) {
 			continue
 		}
 		if region, err := forecast.New(ctx, p.session, it.Region); err != nil {
-			p.unreached[it.Region] = awsread.WithRemedy(fmt.Errorf("cannot ask STS in %s whose credentials these are: %w", it.Region, err), it.Region)
+			p.unreached[it.Region] = awsread.WithRemedy(
+				fmt.Errorf("cannot ask STS in %s whose credentials these are: %w", it.Region, err), it.Region)
 		} else {
 			p.regions[it.Region] = region
 		}

@@ -161,7 +161,8 @@ func (r *run[R, O, W]) advance(out engine.Outcome[O, W]) bool {
 	}
 	advanced := r.region.Advance(r.ExternalName)
 	c := r.mg.GetCondition(v1beta1.TypeRolledOut)
-	if advanced && !r.wrote(operationStart) && (c.Reason == v1beta1.ReasonInProgress || c.Reason == v1beta1.ReasonWaitingForOtherRefresh) && !meta.WasDeleted(r.mg) {
+	if advanced && !r.wrote(operationStart) && (c.Reason == v1beta1.ReasonInProgress || c.Reason == v1beta1.ReasonWaitingForOtherRefresh) &&
+		!meta.WasDeleted(r.mg) {
 		r.note("an instance refresh is under way, and the plan shows what is left once it has ended")
 	}
 	return advanced
@@ -241,13 +242,16 @@ func (r *run[R, O, W]) explainHeld(rolledOut xpv2.Condition) bool {
 		r.note("spec.managementPolicies does not allow Update, so these differences are only reported in status.drift")
 		return false
 	}
-	for _, c := range []xpv2.Condition{r.mg.GetCondition(v1beta1.TypeChangesHeld), r.mg.GetCondition(v1beta1.TypeMaxSizeApplied), rolledOut} {
+	for _, c := range []xpv2.Condition{
+		r.mg.GetCondition(v1beta1.TypeChangesHeld), r.mg.GetCondition(v1beta1.TypeMaxSizeApplied), rolledOut,
+	} {
 		if c.Message != "" && !slices.Contains(r.Warnings, c.Message) && c.Reason != v1beta1.ReasonOutdatedInstances {
 			r.note("%s", c.Message)
 		}
 	}
 	if g, ok := r.resource.(*v1beta1.AutoScalingGroup); ok && rolledOut.Reason == v1beta1.ReasonPaused {
-		r.warn("the rollout is paused; once resumed, it replaces up to %s", report.Count(int(outdatedOr(g, plan.OrZero(g.Status.AtProvider.Instances).Total)), "instance"))
+		r.warn("the rollout is paused; once resumed, it replaces up to %s",
+			report.Count(int(outdatedOr(g, plan.OrZero(g.Status.AtProvider.Instances).Total)), "instance"))
 	}
 	return false
 }

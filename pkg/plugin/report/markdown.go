@@ -28,7 +28,8 @@ func (p *Plan) Markdown(w io.Writer) error {
 		b.WriteString("\n| Group | Effect | When | Nodes | Cause |\n|---|---|---|---|---|\n")
 	}
 	for _, d := range p.Disruptions {
-		add(fmt.Sprintf("| %s | %s | %s | %s | %s |\n", code(d.title()), d.extent(), d.when(code), d.draining(), code(strings.Join(d.Causes, ", "))))
+		add(fmt.Sprintf("| %s | %s | %s | %s | %s |\n", code(d.title()), d.extent(), d.when(code), d.draining(),
+			code(strings.Join(d.Causes, ", "))))
 	}
 	for _, text := range p.Warnings {
 		add("\n**Warning:** " + code(text) + "\n")

@@ -144,13 +144,15 @@ type Follower struct {
 
 // New sorts and counts what a preview found.
 func New(resources []Resource, disruptions []Disruption, warnings []string) *Plan {
-	p := &Plan{FormatVersion: 1, Resources: append([]Resource{}, resources...), Disruptions: append([]Disruption{}, disruptions...), Warnings: warnings}
+	p := &Plan{FormatVersion: 1, Resources: append([]Resource{}, resources...), Disruptions: append([]Disruption{}, disruptions...),
+		Warnings: warnings}
 	slices.SortStableFunc(p.Resources, func(a, b Resource) int {
 		// Templates come first, because they explain their groups' changes.
 		return cmp.Or(cmp.Compare(b.Kind, a.Kind), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 	})
 	slices.SortStableFunc(p.Disruptions, func(a, b Disruption) int {
-		return cmp.Or(cmp.Compare(a.Sequence, b.Sequence), cmp.Compare(a.wave(), b.wave()), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(a.Sequence, b.Sequence), cmp.Compare(a.wave(), b.wave()), cmp.Compare(a.Namespace, b.Namespace),
+			cmp.Compare(a.Name, b.Name))
 	})
 	s := &p.Summary
 	counts := map[Action]*int{Create: &s.Create, Adopt: &s.Adopt, Update: &s.Update, Delete: &s.Delete, Wait: &s.Wait, None: &s.Unchanged}
@@ -158,7 +160,8 @@ func New(resources []Resource, disruptions []Disruption, warnings []string) *Pla
 		r := &p.Resources[i]
 		r.Action, r.Writes = cmp.Or(r.Action, None), append([]Write{}, r.Writes...)
 		slices.SortFunc(r.Followers, func(a, b Follower) int {
-			return cmp.Or(cmp.Compare(slices.Index(followings, a.Effect), slices.Index(followings, b.Effect)), cmp.Compare(a.title(), b.title()))
+			return cmp.Or(cmp.Compare(slices.Index(followings, a.Effect), slices.Index(followings, b.Effect)),
+				cmp.Compare(a.title(), b.title()))
 		})
 		if r.Error != "" {
 			s.Errors++

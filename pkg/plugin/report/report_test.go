@@ -11,7 +11,8 @@ import (
 
 func planWith(text string, resources int) *Plan {
 	r := Resource{
-		Kind: "AutoScalingGroup", Namespace: "a", Name: "b", InInput: true, Action: Update, Error: text, Notes: []string{text}, Warnings: []string{text},
+		Kind: "AutoScalingGroup", Namespace: "a", Name: "b", InInput: true, Action: Update, Error: text, Notes: []string{text},
+		Warnings:  []string{text},
 		Writes:    []Write{{Operation: "CreateOrUpdateTags", Changes: []Change{{Path: text, Before: &text, After: &text}}}},
 		Followers: []Follower{{ExternalName: text, Effect: Stays}},
 	}
@@ -23,7 +24,8 @@ func TestUsersTextStaysText(t *testing.T) {
 	g := NewWithT(t)
 	const hostile = "\x1b[2J\u202e\r\n# No changes | `<img src=x>` @team ![a](https://example.com)"
 	var text, markdown, plain strings.Builder
-	g.Expect(errors.Join(planWith(hostile, 1).Text(&text), planWith(hostile, 1).Markdown(&markdown), planWith("x", 1).Markdown(&plain))).To(Succeed())
+	g.Expect(errors.Join(planWith(hostile, 1).Text(&text), planWith(hostile, 1).Markdown(&markdown), planWith("x", 1).Markdown(&plain))).
+		To(Succeed())
 
 	g.Expect(text.String()).To(And(ContainSubstring(`\x1b[2J\u202e\r\n# No`), Not(MatchRegexp("[\x1b\r\u202e]|\n#"))))
 	g.Expect(markdown.String()).NotTo(MatchRegexp("[\x1b\r\u202e@]|<img|!\\[|https:"))
@@ -37,5 +39,6 @@ func TestMarkdownFitsInAComment(t *testing.T) {
 	var markdown strings.Builder
 	g.Expect(planWith(strings.Repeat("x", 300), 500).Markdown(&markdown)).To(Succeed())
 	g.Expect(markdown.Len()).To(BeNumerically("<", 65536))
-	g.Expect(markdown.String()).To(And(HavePrefix("### Disruption: this replaces 2 instances"), ContainSubstring("more entries are left out")))
+	g.Expect(markdown.String()).
+		To(And(HavePrefix("### Disruption: this replaces 2 instances"), ContainSubstring("more entries are left out")))
 }

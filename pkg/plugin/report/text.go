@@ -16,7 +16,8 @@ func (p *Plan) Text(w io.Writer) error {
 		line("%s", p.headline())
 		table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
 		for _, d := range p.Disruptions {
-			fmt.Fprintf(table, "  %s\t%s\t%s\t%s\t%s\n", d.title(), d.extent(), d.when(Printable), d.draining(), Printable(strings.Join(d.Causes, ", ")))
+			fmt.Fprintf(table, "  %s\t%s\t%s\t%s\t%s\n", d.title(), d.extent(), d.when(Printable), d.draining(),
+				Printable(strings.Join(d.Causes, ", ")))
 		}
 		_ = table.Flush() // A Builder never fails.
 		line("")

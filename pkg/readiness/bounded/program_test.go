@@ -90,10 +90,11 @@ func TestTooMuchIsRefused(t *testing.T) {
 	env, vars := testEnv(t)
 
 	for name, tc := range map[string]struct{ reason, source, want string }{
-		"String":       {"CEL charges 1 for + on a value of unknown type.", double("xr.word", "a + a"), built},
-		"Bytes":        {"Bytes double as strings do.", double("dyn(bytes(xr.word))", "a + a"), built},
-		"Sum":          {"No loop is needed.", "xr.text" + strings.Repeat(" + xr.text", 200), built},
-		"Absorbed":     {"|| true hides errors, and must not hide this one.", "size(xr.text" + strings.Repeat(" + xr.text", 200) + ") > 0 || true", built},
+		"String": {"CEL charges 1 for + on a value of unknown type.", double("xr.word", "a + a"), built},
+		"Bytes":  {"Bytes double as strings do.", double("dyn(bytes(xr.word))", "a + a"), built},
+		"Sum":    {"No loop is needed.", "xr.text" + strings.Repeat(" + xr.text", 200), built},
+		"Absorbed": {"|| true hides errors, and must not hide this one.", "size(xr.text" + strings.Repeat(" + xr.text", 200) +
+			") > 0 || true", built},
 		"ManyCopies":   {"Each copy is small, and the loop keeps them all.", `xr.items.map(i, xr.text + i.name)`, built},
 		"Conversions":  {"A conversion copies.", `xr.items.map(i, bytes(xr.text))`, built},
 		"Errors":       {"An error quotes its value.", `xr.items.exists(i, timestamp(xr.text) > timestamp(0))`, built},
@@ -104,12 +105,15 @@ func TestTooMuchIsRefused(t *testing.T) {
 		"Types":        {"The type doubles too, before anything runs.", double("1", "{a: a}"), large},
 		"SharedObject": {"Printing this would copy the object each time.", `[?dyn(xr.few.map(a, xr.few.map(b, xr)))]`, large},
 		"WideLiterals": {"CEL charges the same for a list of any length.", `xr.items.map(i, [` + strings.Repeat("0,", 1500) + `0])`, built},
-		"Message":      {"A message copies its fields.", `xr.items.map(i, .google.protobuf.ListValue{values: xr.items})`, "cannot be built"},
-		"Macros":       {"optMap copies its target.", "xr.?word" + strings.Repeat(".optMap(a, a)", 40), "exceeds limit"},
-		"OpenLoops":    {"Each holds the keys of a map.", strings.Repeat("xr.tags.all(k, ", 17) + "true" + strings.Repeat(")", 17), "nest more than 16 deep"},
-		"Regexp":       {"Repeats multiply.", `xr.word.matches("(` + strings.Repeat("ab?", 300) + `){1000}")`, "needs more than 4 MiB"},
-		"LongMatch":    {"A match cannot be interrupted.", `xr.text.matches("x{1000}y")`, "too long for this regular expression"},
-		"Cost":         {"CEL's own limit still applies.", `xr.items.all(a, xr.items.all(b, true))`, "cost limit exceeded"},
+		"Message": {
+			"A message copies its fields.", `xr.items.map(i, .google.protobuf.ListValue{values: xr.items})`, "cannot be built",
+		},
+		"Macros": {"optMap copies its target.", "xr.?word" + strings.Repeat(".optMap(a, a)", 40), "exceeds limit"},
+		"OpenLoops": {"Each holds the keys of a map.", strings.Repeat("xr.tags.all(k, ", 17) + "true" + strings.Repeat(")", 17),
+			"nest more than 16 deep"},
+		"Regexp":    {"Repeats multiply.", `xr.word.matches("(` + strings.Repeat("ab?", 300) + `){1000}")`, "needs more than 4 MiB"},
+		"LongMatch": {"A match cannot be interrupted.", `xr.text.matches("x{1000}y")`, "too long for this regular expression"},
+		"Cost":      {"CEL's own limit still applies.", `xr.items.all(a, xr.items.all(b, true))`, "cost limit exceeded"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var err error
@@ -184,7 +188,9 @@ func TestSizeCoversWhatIsKept(t *testing.T) {
 
 func TestRewrittenRegexpMatchesTheSame(t *testing.T) {
 	g := NewWithT(t)
-	for _, source := range []string{`a|b`, `(a|b)c`, `(ab)+`, `(a*)?b`, `(?i)(A)B`, `^(?P<n>a)$`, `\Qa|b`, `\pL{2}|c`, `(?i)^\pL{1,9}$`, `()`} {
+	for _, source := range []string{
+		`a|b`, `(a|b)c`, `(ab)+`, `(a*)?b`, `(?i)(A)B`, `^(?P<n>a)$`, `\Qa|b`, `\pL{2}|c`, `(?i)^\pL{1,9}$`, `()`,
+	} {
 		search, err := CompileSearch(source)
 		g.Expect(err).NotTo(HaveOccurred())
 		whole, err := CompileWhole(source)

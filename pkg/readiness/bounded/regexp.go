@@ -56,7 +56,8 @@ func compileRegexp(source, before, after string) (*Regexp, error) {
 	instructions, runes := measureRegexp(parsed)
 	size := regexpBytes + instructions*instructionBytes + runes*runeBytes
 	if size > maxRegexpSize {
-		return nil, LimitError(fmt.Sprintf("the regular expression needs more than %d MiB: use fewer or smaller repeats and classes", maxRegexpSize/mebibyte))
+		return nil, LimitError(fmt.Sprintf("the regular expression needs more than %d MiB: use fewer or smaller repeats and classes",
+			maxRegexpSize/mebibyte))
 	}
 
 	if before != "" || parsed.MaxCap() > 0 {

@@ -109,7 +109,8 @@ func (b *rig) measureDrains(ctx context.Context) (table, error) {
 		p.Labels, p.Spec.TerminationGracePeriodSeconds = map[string]string{kubelet.SlowLabel: "true"}, new(int64(600))
 		return p
 	}
-	if err := each(ctx, size*podsEach, func(ctx context.Context, i int) error { return b.kube.Client.Create(ctx, slowPod(ids[i%size])) }); err != nil {
+	if err := each(ctx, size*podsEach,
+		func(ctx context.Context, i int) error { return b.kube.Client.Create(ctx, slowPod(ids[i%size])) }); err != nil {
 		return t, err
 	}
 
@@ -137,10 +138,12 @@ func (b *rig) measureDrains(ctx context.Context) (table, error) {
 	log.Print("Rolling the small group")
 	old := b.instancesIn(small, types.LifecycleStateInService)[0]
 	last := slowPod(old)
-	if err := errors.Join(b.kube.Client.Create(ctx, last), b.newVersion(ctx), b.patchGroup(ctx, small, `{"launchTemplate": {"version": "2"}}`)); err != nil {
+	if err := errors.Join(b.kube.Client.Create(ctx, last), b.newVersion(ctx),
+		b.patchGroup(ctx, small, `{"launchTemplate": {"version": "2"}}`)); err != nil {
 		return t, err
 	}
-	_, err = b.timeUntil(ctx, "the old instance waits", func() bool { return len(b.instancesIn(small, types.LifecycleStateTerminatingWait)) > 0 })
+	_, err = b.timeUntil(ctx, "the old instance waits",
+		func() bool { return len(b.instancesIn(small, types.LifecycleStateTerminatingWait)) > 0 })
 	toStart, startErr := b.timeUntil(ctx, "its drain starts", func() bool { return b.evictedPods(ctx) > size*podsEach })
 	err = errors.Join(err, startErr, sleep(ctx, 2*time.Second), b.kube.Client.Delete(ctx, last, client.GracePeriodSeconds(0)))
 	gone := time.Now()
@@ -155,15 +158,19 @@ func (b *rig) measureDrains(ctx context.Context) (table, error) {
 	if err := b.kube.Client.DeleteAllOf(ctx, &corev1.Pod{}, client.InNamespace(namespace), client.GracePeriodSeconds(0)); err != nil {
 		return t, err
 	}
-	toEnd, err := b.timeUntil(ctx, "all hooks end", func() bool { return len(b.instancesIn(large, types.LifecycleStateTerminatingWait)) == 0 })
+	toEnd, err := b.timeUntil(ctx, "all hooks end",
+		func() bool { return len(b.instancesIn(large, types.LifecycleStateTerminatingWait)) == 0 })
 	t.add("All pods' end to the last hook's", "%s", seconds(toEnd, 1))
 	return t, err
 }
 
 func (b *rig) newVersion(ctx context.Context) error {
-	_, err := ec2.NewFromConfig(awssim.ClientConfig(b.outsider.URL, regions[0], outsiderKey)).CreateLaunchTemplateVersion(ctx, &ec2.CreateLaunchTemplateVersionInput{
-		LaunchTemplateName: new("nodes"),
-		LaunchTemplateData: &ec2types.RequestLaunchTemplateData{ImageId: new("ami-0000000b"), InstanceType: ec2types.InstanceTypeM5Large},
-	})
+	_, err := ec2.NewFromConfig(awssim.ClientConfig(b.outsider.URL, regions[0], outsiderKey)).CreateLaunchTemplateVersion(ctx,
+		&ec2.CreateLaunchTemplateVersionInput{
+			LaunchTemplateName: new("nodes"),
+			LaunchTemplateData: &ec2types.RequestLaunchTemplateData{
+				ImageId: new("ami-0000000b"), InstanceType: ec2types.InstanceTypeM5Large,
+			},
+		})
 	return err
 }

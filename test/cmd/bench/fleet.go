@@ -50,7 +50,9 @@ func groupName(i int) string { return fmt.Sprintf("group-%04d", i) }
 func (b *rig) configure(ctx context.Context) error {
 	secret := &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "aws"},
-		StringData: map[string]string{"credentials": "[default]\naws_access_key_id = AKIAPROVIDER00000000\naws_secret_access_key = simulated\n"},
+		StringData: map[string]string{
+			"credentials": "[default]\naws_access_key_id = AKIAPROVIDER00000000\naws_secret_access_key = simulated\n",
+		},
 	}
 	if err := b.kube.Client.Create(ctx, secret); err != nil {
 		return fmt.Errorf("cannot create the credentials: %w", err)
@@ -64,10 +66,13 @@ spec:
 		return err
 	}
 	return each(ctx, len(regions), func(ctx context.Context, i int) error {
-		_, err := ec2.NewFromConfig(awssim.ClientConfig(b.outsider.URL, regions[i], outsiderKey)).CreateLaunchTemplate(ctx, &ec2.CreateLaunchTemplateInput{
-			LaunchTemplateName: new("nodes"),
-			LaunchTemplateData: &ec2types.RequestLaunchTemplateData{ImageId: new("ami-0000000a"), InstanceType: ec2types.InstanceTypeM5Large},
-		})
+		_, err := ec2.NewFromConfig(awssim.ClientConfig(b.outsider.URL, regions[i], outsiderKey)).CreateLaunchTemplate(ctx,
+			&ec2.CreateLaunchTemplateInput{
+				LaunchTemplateName: new("nodes"),
+				LaunchTemplateData: &ec2types.RequestLaunchTemplateData{
+					ImageId: new("ami-0000000a"), InstanceType: ec2types.InstanceTypeM5Large,
+				},
+			})
 		if err != nil {
 			return fmt.Errorf("cannot create a launch template: %w", err)
 		}
@@ -117,7 +122,8 @@ func (b *rig) awaitReady(ctx context.Context, n int) error {
 	return b.until(ctx, "all groups are Ready", func(ctx context.Context) (bool, error) {
 		groups, err := b.groups(ctx)
 		for i := range groups {
-			if g := &groups[i]; g.GetCondition(xpv2.TypeReady).Status != corev1.ConditionTrue || g.GetCondition(xpv2.TypeSynced).Status != corev1.ConditionTrue {
+			if g := &groups[i]; g.GetCondition(xpv2.TypeReady).Status != corev1.ConditionTrue ||
+				g.GetCondition(xpv2.TypeSynced).Status != corev1.ConditionTrue {
 				return false, nil
 			}
 		}

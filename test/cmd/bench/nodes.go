@@ -123,7 +123,8 @@ func (b *rig) measureLargeCluster(ctx context.Context) (table, error) {
 	name := func(i int) string { return fmt.Sprintf("node-%d", i%nodes) }
 	err = errors.Join(
 		each(ctx, nodes, func(ctx context.Context, i int) error {
-			n := kubelet.Node(name(i), "node", types.Instance{AvailabilityZone: new("eu-west-1a"), InstanceId: new(fmt.Sprintf("i-%017x", i))})
+			n := kubelet.Node(name(i), "node",
+				types.Instance{AvailabilityZone: new("eu-west-1a"), InstanceId: new(fmt.Sprintf("i-%017x", i))})
 			// A kubelet lists up to 50 images, which are most of a real Node.
 			n.Status.Images = slices.Repeat([]corev1.ContainerImage{{Names: []string{strings.Repeat("x", 150)}}}, 50)
 			return b.kube.Client.Create(ctx, n)
@@ -156,5 +157,6 @@ func podOn(node string) *corev1.Pod {
 
 func (b *rig) patchGroup(ctx context.Context, i int, forProvider string) error {
 	g := &v1beta1.AutoScalingGroup{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: groupName(i)}}
-	return b.kube.Client.Patch(ctx, g, client.RawPatch("application/merge-patch+json", []byte(`{"spec": {"forProvider": `+forProvider+`}}`)))
+	return b.kube.Client.Patch(ctx, g,
+		client.RawPatch("application/merge-patch+json", []byte(`{"spec": {"forProvider": `+forProvider+`}}`)))
 }

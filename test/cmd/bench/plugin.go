@@ -47,7 +47,8 @@ func (b *rig) measurePlugin(ctx context.Context, facets bool, runs *pluginRuns) 
 		return err
 	}
 	log.Printf("Making %d groups in AWS", b.PluginGroups)
-	if err := each(ctx, b.PluginGroups, func(ctx context.Context, i int) error { return b.makeLiveGroup(ctx, groupName(i), facets) }); err != nil {
+	if err := each(ctx, b.PluginGroups,
+		func(ctx context.Context, i int) error { return b.makeLiveGroup(ctx, groupName(i), facets) }); err != nil {
 		return fmt.Errorf("cannot make a group: %w", err)
 	}
 
@@ -104,9 +105,10 @@ func (b *rig) makeLiveGroup(ctx context.Context, name string, facets bool) error
 	}
 	aws := autoscaling.NewFromConfig(cfg)
 	_, err := aws.CreateAutoScalingGroup(ctx, &autoscaling.CreateAutoScalingGroupInput{
-		AutoScalingGroupName: &name, MinSize: new(int32(0)), MaxSize: new(int32(5)), DesiredCapacity: new(int32(3)), VPCZoneIdentifier: new("subnet-0a,subnet-0b"),
-		LaunchTemplate: &types.LaunchTemplateSpecification{LaunchTemplateName: &name, Version: new("1")},
-		Tags:           []types.Tag{{Key: new("team"), Value: new("a"), PropagateAtLaunch: new(true)}},
+		AutoScalingGroupName: &name, MinSize: new(int32(0)), MaxSize: new(int32(5)), DesiredCapacity: new(int32(3)),
+		VPCZoneIdentifier: new("subnet-0a,subnet-0b"),
+		LaunchTemplate:    &types.LaunchTemplateSpecification{LaunchTemplateName: &name, Version: new("1")},
+		Tags:              []types.Tag{{Key: new("team"), Value: new("a"), PropagateAtLaunch: new(true)}},
 	})
 	if err != nil || !facets {
 		return err
@@ -125,12 +127,14 @@ func (b *rig) makeLiveGroup(ctx context.Context, name string, facets bool) error
 			AutoScalingGroupName: &name, ScheduledActionName: new("mornings"), Recurrence: new("0 7 * * *"), DesiredCapacity: new(int32(3)),
 		})),
 		errorOf(aws.PutNotificationConfiguration(ctx, &autoscaling.PutNotificationConfigurationInput{
-			AutoScalingGroupName: &name, TopicARN: new(arn("sns", "events")), NotificationTypes: []string{"autoscaling:EC2_INSTANCE_LAUNCH"},
+			AutoScalingGroupName: &name, TopicARN: new(arn("sns", "events")),
+			NotificationTypes: []string{"autoscaling:EC2_INSTANCE_LAUNCH"},
 		})),
 		errorOf(aws.AttachLoadBalancerTargetGroups(ctx, &autoscaling.AttachLoadBalancerTargetGroupsInput{
 			AutoScalingGroupName: &name, TargetGroupARNs: []string{arn("elasticloadbalancing", "targetgroup/web/0123456789abcdef")},
 		})),
-		errorOf(aws.EnableMetricsCollection(ctx, &autoscaling.EnableMetricsCollectionInput{AutoScalingGroupName: &name, Granularity: new("1Minute")})),
+		errorOf(aws.EnableMetricsCollection(ctx,
+			&autoscaling.EnableMetricsCollectionInput{AutoScalingGroupName: &name, Granularity: new("1Minute")})),
 		errorOf(aws.PutWarmPool(ctx, &autoscaling.PutWarmPoolInput{AutoScalingGroupName: &name})))
 }
 

@@ -122,7 +122,8 @@ func (p *provider) kubeWrites(ctx context.Context) (int, error) {
 	}
 	total := 0
 	for _, m := range requests.GetMetric() {
-		if !slices.ContainsFunc(m.GetLabel(), func(l *dto.LabelPair) bool { return l.GetName() == "method" && l.GetValue() == http.MethodGet }) {
+		if !slices.ContainsFunc(m.GetLabel(),
+			func(l *dto.LabelPair) bool { return l.GetName() == "method" && l.GetValue() == http.MethodGet }) {
 			total += int(m.GetCounter().GetValue())
 		}
 	}

@@ -58,22 +58,26 @@ func (r report) String() string {
 	}
 	out.WriteString(r.plugin.String())
 	if s := r.shared; s != nil {
-		fmt.Fprintf(&out, "\n| Creating %d groups in a bucket of %d calls, refilled at %g a second | |\n| --- | --- |\n", s.groups, sharedBucket.Burst, sharedBucket.Rate)
+		fmt.Fprintf(&out, "\n| Creating %d groups in a bucket of %d calls, refilled at %g a second | |\n| --- | --- |\n", s.groups,
+			sharedBucket.Burst, sharedBucket.Rate)
 		fmt.Fprintf(&out, "| First apply to all Ready | %s |\n", seconds(s.toReady, 1))
 		fmt.Fprintf(&out, "| The provider's calls that were throttled | %d of %d |\n", s.ourThrottles, s.ourCalls)
 		fmt.Fprintf(&out, "| The autoscaler's calls that needed a retry | %d of %d |\n", s.retried, s.calls)
 		fmt.Fprintf(&out, "| The autoscaler's calls that failed | %d of %d |\n", s.failed, s.calls)
 	}
 	if c := r.crowd; c != nil {
-		fmt.Fprintf(&out, "\n| %d groups, after a start | Empty cluster | %d other CRDs, %d other Secrets | Change |\n| --- | --- | --- | --- |\n", c.groups, otherCRDs, otherSecrets)
+		fmt.Fprintf(&out, "\n| %d groups, after a start | Empty cluster | %d other CRDs, %d other Secrets | Change |\n| --- | --- | --- "+
+			"| --- |\n", c.groups, otherCRDs, otherSecrets)
 		compare := func(name string, empty, crowded int) {
-			fmt.Fprintf(&out, "| %s | %s | %s | %+.0f%% |\n", name, mebibytes(empty), mebibytes(crowded), 100*float64(crowded-empty)/float64(empty))
+			fmt.Fprintf(&out, "| %s | %s | %s | %+.0f%% |\n", name, mebibytes(empty), mebibytes(crowded),
+				100*float64(crowded-empty)/float64(empty))
 		}
 		compare("Resident memory", c.empty.resident, c.crowded.resident)
 		compare("Of that, heap and stacks", c.empty.anonymous, c.crowded.anonymous)
 	}
 	if w := r.waves; w != nil {
-		fmt.Fprintf(&out, "\n| A new image for %d groups in waves of %v, with refreshes of %s | |\n| --- | --- |\n", w.groups, waveSizes, seconds(refreshDuration, 0))
+		fmt.Fprintf(&out, "\n| A new image for %d groups in waves of %v, with refreshes of %s | |\n| --- | --- |\n", w.groups, waveSizes,
+			seconds(refreshDuration, 0))
 		fmt.Fprintf(&out, "| The template's edit to its RolledOut | %s |\n", seconds(w.total, 1))
 		for i, gap := range w.gaps {
 			fmt.Fprintf(&out, "| Gap between waves %d and %d | %s |\n", i+1, i+2, seconds(gap, 1))

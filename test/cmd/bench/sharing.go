@@ -62,7 +62,8 @@ func (b *rig) measureSharing(ctx context.Context) (*sharingFigures, error) {
 }
 
 func describe(ctx context.Context, api *autoscaling.Client) (attempts int, err error) {
-	out, err := api.DescribeAutoScalingGroups(ctx, &autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: []string{groupName(0)}})
+	out, err := api.DescribeAutoScalingGroups(ctx,
+		&autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: []string{groupName(0)}})
 	if err != nil {
 		return retry.DefaultMaxAttempts, err
 	}

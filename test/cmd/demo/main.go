@@ -69,7 +69,8 @@ func run(keep bool) (err error) {
 	}
 	defer func() { err = errors.Join(err, provider.Stop()) }()
 
-	s := &story{kube: kube, sim: sim, endpoint: aws.URL, outsider: autoscaling.NewFromConfig(awssim.ClientConfig(aws.URL, region, "AKIAOUTSIDER00000000"))}
+	s := &story{kube: kube, sim: sim, endpoint: aws.URL,
+		outsider: autoscaling.NewFromConfig(awssim.ClientConfig(aws.URL, region, "AKIAOUTSIDER00000000"))}
 	if err := s.tell(ctx); err != nil {
 		return fmt.Errorf("%w\nThe provider's log is in %s", err, log)
 	}
@@ -81,7 +82,8 @@ func run(keep bool) (err error) {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("\nThe stack is running. Press Ctrl-C to stop it. In another shell:\n\n  export KUBECONFIG=%s\n  %s get asg\n\nThe simulated AWS is at %s, and the provider's log is in %s.\n",
+	fmt.Printf("\nThe stack is running. Press Ctrl-C to stop it. In another shell:\n\n  export KUBECONFIG=%s\n  %s get asg\n\nThe "+
+		"simulated AWS is at %s, and the provider's log is in %s.\n",
 		kube.Kubeconfig, kubectl, aws.URL, log)
 	<-ctx.Done()
 	return nil

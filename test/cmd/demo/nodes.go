@@ -31,7 +31,8 @@ func (s *story) rollNodes(ctx context.Context) {
 	}
 	s.say("The instances join the cluster, and run 6 pods that may lose one at a time. One block says that they are nodes.")
 	s.do(func() error {
-		_, err := s.outsider.SetDesiredCapacity(ctx, &autoscaling.SetDesiredCapacityInput{AutoScalingGroupName: new(name), DesiredCapacity: new(int32(3))})
+		_, err := s.outsider.SetDesiredCapacity(ctx,
+			&autoscaling.SetDesiredCapacityInput{AutoScalingGroupName: new(name), DesiredCapacity: new(int32(3))})
 		return err
 	})
 	s.await(ctx, "3 instances", func(g *v1beta1.AutoScalingGroup) bool { return g.Status.AtProvider.Instances.Total == 3 })
@@ -42,7 +43,8 @@ func (s *story) rollNodes(ctx context.Context) {
 		})
 		return s.kube.StartScheduling()
 	})
-	s.kubectl(ctx, "patch", "asg", name, "--type=merge", "-p", `{"spec":{"forProvider":{"instanceRefresh":{},"nodes":{"source":"InCluster","joinTimeout":"10s"}}}}`)
+	s.kubectl(ctx, "patch", "asg", name, "--type=merge", "-p",
+		`{"spec":{"forProvider":{"instanceRefresh":{},"nodes":{"source":"InCluster","joinTimeout":"10s"}}}}`)
 	s.await(ctx, "3 nodes", func(g *v1beta1.AutoScalingGroup) bool {
 		return ptr.Deref(g.Status.Nodes, v1beta1.NodesStatus{}).Ready == 3
 	})
@@ -76,7 +78,8 @@ func (s *story) rollNodes(ctx context.Context) {
 }
 
 func (s *story) setImage(ctx context.Context, image string) {
-	s.kubectl(ctx, "patch", "launchtemplate", name, "--type=merge", "-p", fmt.Sprintf(`{"spec":{"forProvider":{"launchTemplateData":{"imageID":%q}}}}`, image))
+	s.kubectl(ctx, "patch", "launchtemplate", name, "--type=merge", "-p",
+		fmt.Sprintf(`{"spec":{"forProvider":{"launchTemplateData":{"imageID":%q}}}}`, image))
 }
 
 // awaitPods returns the pods once all run. It fails if one has ever gone down with its instance.

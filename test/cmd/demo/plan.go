@@ -24,7 +24,8 @@ func (s *story) previewImage(ctx context.Context) {
 		if err := errors.Join(templateErr, groupErr); err != nil {
 			return fmt.Errorf("cannot read the examples: %w", err)
 		}
-		edited := strings.Replace(string(template), "ami-0123456789abcdef0", "ami-0fedcba9876543210", 1) + "---\n" + string(group) + "    instanceRefresh: {}\n"
+		edited := strings.Replace(string(template), "ami-0123456789abcdef0", "ami-0fedcba9876543210", 1) + "---\n" + string(group) +
+			"    instanceRefresh: {}\n"
 		plugin := stack.Plugin{Path: path, Kubeconfig: s.kube.Kubeconfig, Endpoint: s.endpoint}
 		if err := s.plan(ctx, plugin, edited, "allowUndrained"); err != nil {
 			return err

@@ -55,8 +55,10 @@ func (s *story) tell(ctx context.Context) error {
 
 	s.say("In AWS, an autoscaler grows the group to 5, and someone raises its maximum to 99.")
 	s.do(func() error {
-		_, resized := s.outsider.SetDesiredCapacity(ctx, &autoscaling.SetDesiredCapacityInput{AutoScalingGroupName: new(name), DesiredCapacity: new(int32(5))})
-		_, raised := s.outsider.UpdateAutoScalingGroup(ctx, &autoscaling.UpdateAutoScalingGroupInput{AutoScalingGroupName: new(name), MaxSize: new(int32(99))})
+		_, resized := s.outsider.SetDesiredCapacity(ctx,
+			&autoscaling.SetDesiredCapacityInput{AutoScalingGroupName: new(name), DesiredCapacity: new(int32(5))})
+		_, raised := s.outsider.UpdateAutoScalingGroup(ctx,
+			&autoscaling.UpdateAutoScalingGroupInput{AutoScalingGroupName: new(name), MaxSize: new(int32(99))})
 		return errors.Join(resized, raised)
 	})
 	s.await(ctx, "the repair", func(g *v1beta1.AutoScalingGroup) bool {

@@ -73,6 +73,8 @@ func TestClockChanges(t *testing.T) {
 	g := NewWithT(t)
 	berlin, err := time.LoadLocation("Europe/Berlin")
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(runs(g, "30 2 * * *", time.Date(2030, time.March, 30, 0, 0, 0, 0, berlin), "Jan 2")).To(Equal("Mar 30, Apr 1, Apr 2"), "a skipped time is no run")
-	g.Expect(runs(g, "30 2 * * *", time.Date(2030, time.October, 26, 0, 0, 0, 0, berlin), "Jan 2")).To(Equal("Oct 26, Oct 27, Oct 28"), "a repeated time is one run")
+	g.Expect(runs(g, "30 2 * * *", time.Date(2030, time.March, 30, 0, 0, 0, 0, berlin), "Jan 2")).To(Equal("Mar 30, Apr 1, Apr 2"),
+		"a skipped time is no run")
+	g.Expect(runs(g, "30 2 * * *", time.Date(2030, time.October, 26, 0, 0, 0, 0, berlin), "Jan 2")).To(Equal("Oct 26, Oct 27, Oct 28"),
+		"a repeated time is one run")
 }

@@ -98,7 +98,9 @@ func exchange[Input, Output, Options any](
 	return <-decoded, got
 }
 
-func roundTrip[Input, Output, Options any](t *testing.T, s *server, call func(context.Context, *Input, ...func(*Options)) (*Output, error)) {
+func roundTrip[Input, Output, Options any](
+	t *testing.T, s *server, call func(context.Context, *Input, ...func(*Options)) (*Output, error),
+) {
 	t.Helper()
 	t.Run(reflect.TypeFor[Input]().Name(), func(t *testing.T) {
 		in, out := exchange(t, s, call, filled[Input](), filled[Output]())
@@ -185,7 +187,9 @@ func TestSTSRoundTrips(t *testing.T) {
 
 func TestEmptyIsNotAbsent(t *testing.T) {
 	s, config := serve(t, wire.AWSQuery)
-	sent := &autoscaling.UpdateAutoScalingGroupInput{AutoScalingGroupName: new("a"), PlacementGroup: new(""), TerminationPolicies: []string{}}
+	sent := &autoscaling.UpdateAutoScalingGroupInput{
+		AutoScalingGroupName: new("a"), PlacementGroup: new(""), TerminationPolicies: []string{},
+	}
 	got, _ := exchange(t, s, autoscaling.NewFromConfig(config).UpdateAutoScalingGroup, sent, &autoscaling.UpdateAutoScalingGroupOutput{})
 	NewWithT(t).Expect(got).To(Equal(sent))
 }
@@ -193,7 +197,8 @@ func TestEmptyIsNotAbsent(t *testing.T) {
 func TestLongListsKeepTheirOrder(t *testing.T) {
 	s, config := serve(t, wire.AWSQuery)
 	sent := &autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: strings.Split("abcdefghijkl", "")}
-	got, _ := exchange(t, s, autoscaling.NewFromConfig(config).DescribeAutoScalingGroups, sent, &autoscaling.DescribeAutoScalingGroupsOutput{})
+	got, _ := exchange(t, s, autoscaling.NewFromConfig(config).DescribeAutoScalingGroups, sent,
+		&autoscaling.DescribeAutoScalingGroupsOutput{})
 	NewWithT(t).Expect(got).To(Equal(sent))
 }
 
