@@ -108,7 +108,7 @@ func Due(r plan.Refresh) bool { return r.State == stateDue }
 func Runs(r plan.Refresh) bool { return r.State == stateStarted }
 
 // Cancel returns the step that cancels the recorded refresh, if it needs one, and says whether that still runs.
-func Cancel(name string, record plan.Refresh, history []types.InstanceRefresh) (steps []step, runs bool) {
+func Cancel(name string, record plan.Refresh, history []types.InstanceRefresh) (steps []plan.Step[Writer], runs bool) {
 	r := &rollout{Input: Input{Name: name, Refreshes: history}, record: &record}
 	ours := r.findOurs()
 	if runs = ours != nil && Active(ours.Status); runs && !stopping(ours) {

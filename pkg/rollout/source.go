@@ -80,7 +80,7 @@ func (s Source) at(path string) *v1beta1.LaunchTemplateSpecification {
 }
 
 // Choices lists what the source may launch, each with its template. A launch configuration has none.
-func (s Source) Choices() []override {
+func (s Source) Choices() []v1beta1.LaunchTemplateOverride {
 	mixed := s.mixed()
 	all := slices.Clone(mixed.Overrides)
 	if len(all) == 0 {
@@ -152,7 +152,7 @@ func hasSource(r *types.InstanceRefresh) bool {
 
 // ComparableOverride fills a copy of o with AWS's defaults, and names its
 // template the way that like does.
-func ComparableOverride(o, like override) override {
+func ComparableOverride(o, like v1beta1.LaunchTemplateOverride) v1beta1.LaunchTemplateOverride {
 	o = *o.DeepCopy()
 	if t := o.LaunchTemplateSpecification; t != nil {
 		named := v1beta1.LaunchTemplateSpecification{LaunchTemplateID: t.LaunchTemplateID}

@@ -207,7 +207,7 @@ func (r *run[R, O, W]) conclude(out engine.Outcome[O, W], owned bool) {
 
 // onlyTheRollout says whether all that is wrong is where a rollout stands.
 func onlyTheRollout(err error) bool {
-	if list, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // Every branch counts.
+	if list, ok := err.(interface{ Unwrap() []error }); ok {
 		return !slices.ContainsFunc(list.Unwrap(), func(err error) bool { return !onlyTheRollout(err) })
 	}
 	_, ok := errors.AsType[rollout.Standing](err)
