@@ -5,13 +5,16 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// The lifecycle hooks that the provider keeps on a group with nodes.
+// The provider's lifecycle hooks on a group with nodes.
 const (
 	// DrainHook holds an instance while its node is drained.
 	DrainHook = "crossplane-drain-node"
-	// JoinHook holds a new instance out of service until its node is Ready.
+	// JoinHook is the launch hook of release 5844098. The provider deletes it.
 	JoinHook = "crossplane-await-node"
 )
+
+// AnnotationReplaceInstances lists instances of a group with nodes to replace, as IDs with commas between them.
+const AnnotationReplaceInstances = Group + "/replace-instances"
 
 // The conditions of a group with nodes.
 const (
@@ -40,8 +43,9 @@ const (
 type Nodes struct {
 	NodeCluster `json:",inline"`
 
-	// DrainTimeout is how long a node's pods get to leave. Those that remain are
-	// then deleted, and a running rollout stops. It lies between 1s and 12h.
+	// DrainTimeout is how long a node's pods get to leave when another party ends its
+	// instance. Those that remain are then deleted. A drain that the provider began deletes
+	// none, and stalls the group instead. It lies between 1s and 12h.
 	// +kubebuilder:validation:Type=string
 	// +kubebuilder:validation:MaxLength=20
 	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$') && duration(self) >= duration('1s') && duration(self) <= duration('12h')",message="must be a duration between 1s and 12h, such as 15m"
@@ -49,9 +53,8 @@ type Nodes struct {
 	// +optional
 	DrainTimeout *metav1.Duration `json:"drainTimeout,omitempty"`
 
-	// JoinTimeout is how long a new instance gets to become a Ready node. After
-	// that it fails the rollout that launched it, or else is let through. It lies
-	// between 1s and 12h.
+	// JoinTimeout is how long a new instance gets to become a usable node, and a pod on
+	// it to become Ready. After that the rollout fails. It lies between 1s and 12h.
 	// +kubebuilder:validation:Type=string
 	// +kubebuilder:validation:MaxLength=20
 	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$') && duration(self) >= duration('1s') && duration(self) <= duration('12h')",message="must be a duration between 1s and 12h, such as 10m"
@@ -98,10 +101,10 @@ type NodesStatus struct {
 	// Ready counts the instances that are Ready nodes, and are not being drained.
 	Ready int32 `json:"ready"`
 
-	// Joining counts the new instances that are not Ready nodes yet.
+	// Joining counts the new instances that are not usable nodes yet.
 	Joining int32 `json:"joining"`
 
-	// Draining counts the instances that wait for their drain to end.
+	// Draining counts the nodes that are being drained.
 	Draining int32 `json:"draining"`
 
 	// Marked counts the nodes that have a taint, label or annotation of the provider's.
@@ -116,6 +119,10 @@ type NodesStatus struct {
 	// +optional
 	Joins []NodeJoin `json:"joins,omitempty"`
 
+	// Baseline says how the workloads stood before the running replacement moved their pods.
+	// +optional
+	Baseline *Baseline `json:"baseline,omitempty"`
+
 	// Cluster repeats the spec, so that the nodes can be cleaned up once nodes is removed there.
 	Cluster NodeCluster `json:"cluster"`
 
@@ -129,7 +136,46 @@ type NodesStatus struct {
 	ConfirmedCluster string `json:"confirmedCluster,omitempty"`
 }
 
-// A NodeDrain is one instance that waits for its node to be drained.
+// A Baseline is what the pods are compared with while nodes are replaced.
+type Baseline struct {
+	// Replacement names the replacement that the baseline is for.
+	Replacement string `json:"replacement"`
+
+	// Workloads lists up to 300 of those with pods on the group's nodes.
+	// +optional
+	Workloads []BaselineWorkload `json:"workloads,omitempty"`
+}
+
+// A BaselineWorkload is one revision of the owner of some pods.
+type BaselineWorkload struct {
+	WorkloadRevision `json:",inline"`
+
+	// Ready counts its pods that were Ready, on any node.
+	// +optional
+	Ready int32 `json:"ready,omitempty"`
+
+	// Failing is true if it also had pods that were not.
+	// +optional
+	Failing bool `json:"failing,omitempty"`
+}
+
+// A WorkloadRevision names one revision of the owner of some pods.
+type WorkloadRevision struct {
+	// Kind is the owner's, such as ReplicaSet.
+	Kind string `json:"kind"`
+
+	// Namespace is the owner's.
+	Namespace string `json:"namespace"`
+
+	// Name is the owner's.
+	Name string `json:"name"`
+
+	// Hash is the revision in the pods' labels, if they have one.
+	// +optional
+	Hash string `json:"hash,omitempty"`
+}
+
+// A NodeDrain is one node that is being drained.
 type NodeDrain struct {
 	// InstanceID is the instance's ID in EC2.
 	InstanceID string `json:"instanceID"`
@@ -138,11 +184,16 @@ type NodeDrain struct {
 	// +optional
 	Node string `json:"node,omitempty"`
 
+	// Cause says why the node is to go.
+	// +optional
+	Cause string `json:"cause,omitempty"`
+
 	// StartTime is when the drain began.
 	StartTime metav1.Time `json:"startTime"`
 
-	// Deadline is when the pods that remain are deleted.
-	Deadline metav1.Time `json:"deadline"`
+	// Deadline is when the pods that remain are deleted. A drain that the provider began has none.
+	// +optional
+	Deadline *metav1.Time `json:"deadline,omitempty"`
 
 	// Pods counts the pods that have yet to leave.
 	// +optional
@@ -157,7 +208,7 @@ type NodeDrain struct {
 	WaitingFor string `json:"waitingFor,omitempty"`
 }
 
-// A NodeJoin is one new instance that is not a Ready node yet.
+// A NodeJoin is one new instance that is not a usable node yet.
 type NodeJoin struct {
 	// InstanceID is the instance's ID in EC2.
 	InstanceID string `json:"instanceID"`
@@ -168,10 +219,13 @@ type NodeJoin struct {
 	// Deadline is when the wait ends.
 	Deadline metav1.Time `json:"deadline"`
 
-	// LaunchedBy is Rollout or Rollback if one of the provider's launched the
-	// instance. Such an instance never goes into service without a Ready node.
+	// LaunchedBy is Rollout or Rollback if the instance was launched during one of the provider's.
 	// +optional
 	LaunchedBy Launcher `json:"launchedBy,omitempty"`
+
+	// WaitingFor says what the node lacks.
+	// +optional
+	WaitingFor string `json:"waitingFor,omitempty"`
 }
 
 // A Launcher is the part of a rollout that launched an instance.

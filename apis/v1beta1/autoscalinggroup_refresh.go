@@ -3,6 +3,7 @@ package v1beta1
 // InstanceRefresh says how running instances are replaced.
 type InstanceRefresh struct {
 	// Strategy replaces whole instances (Rolling, AWS's default) or only their root volumes.
+	// A group with nodes takes only Rolling.
 	// +kubebuilder:validation:Enum=Rolling;ReplaceRootVolume
 	// +optional
 	Strategy string `json:"strategy,omitempty"`
@@ -11,8 +12,8 @@ type InstanceRefresh struct {
 	// +optional
 	Preferences *RefreshPreferences `json:"preferences,omitempty"`
 
-	// Paused holds a rollout that has not started, and pauses one that has. AWS fails
-	// a refresh after 14 days.
+	// Paused holds a rollout that has not started, and pauses one that has. Without
+	// nodes, AWS fails a refresh after 14 days.
 	// +optional
 	Paused bool `json:"paused,omitempty"`
 
@@ -40,6 +41,7 @@ type RolloutSequence struct {
 // +kubebuilder:validation:XValidation:rule="!has(self.checkpointDelay) || has(self.checkpointPercentages)",message="checkpointDelay needs checkpointPercentages",fieldPath=".checkpointDelay"
 type RefreshPreferences struct {
 	// AutoRollback returns instances to the old launch source if the refresh fails.
+	// With nodes it defaults to true.
 	// +optional
 	AutoRollback *bool `json:"autoRollback,omitempty"`
 
@@ -89,13 +91,13 @@ type RefreshPreferences struct {
 	MaxHealthyPercentage *int32 `json:"maxHealthyPercentage,omitempty"`
 
 	// ScaleInProtectedInstances says what to do with protected instances. AWS's default,
-	// Wait, fails the refresh after an hour.
+	// Wait, fails the refresh after an hour. With nodes it stalls the group instead.
 	// +kubebuilder:validation:Enum=Refresh;Ignore;Wait
 	// +optional
 	ScaleInProtectedInstances string `json:"scaleInProtectedInstances,omitempty"`
 
 	// StandbyInstances says what to do with instances in standby. AWS's default, Wait,
-	// fails the refresh after an hour.
+	// fails the refresh after an hour. With nodes it stalls the group instead.
 	// +kubebuilder:validation:Enum=Terminate;Ignore;Wait
 	// +optional
 	StandbyInstances string `json:"standbyInstances,omitempty"`

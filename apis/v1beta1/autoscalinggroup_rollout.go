@@ -2,9 +2,11 @@ package v1beta1
 
 import xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
-// AnnotationAbortInstanceRefresh stops a rollout, once for each new value. The refresh
-// is rolled back where AWS can, and cancelled otherwise.
+// AnnotationAbortInstanceRefresh stops a rollout, once for each new value. It goes back where it can.
 const AnnotationAbortInstanceRefresh = Group + "/abort-instance-refresh"
+
+// AnnotationRestart replaces every instance as a rollout, once for each new value.
+const AnnotationRestart = Group + "/restart"
 
 // The reasons of the RolledOut condition. A template shows the gravest of its followers'.
 const (

@@ -6,11 +6,11 @@ kind: ClusterRole
 metadata:
   name: provider-aws-autoscaling-nodes
 rules:
-  # To find an instance's node, and to cordon, label and taint it.
+  # To find an instance's node, to cordon, label and taint it, and to delete it once its instance is gone.
   - apiGroups: [""]
     resources: [nodes]
-    verbs: [get, list, watch, patch]
-  # Pods are deleted only once drainTimeout has passed.
+    verbs: [get, list, watch, patch, delete]
+  # Pods are deleted only at another party's deadline, or when they are not Ready on a node that is rolled back.
   - apiGroups: [""]
     resources: [pods]
     verbs: [list, watch, delete]
@@ -23,6 +23,14 @@ rules:
     verbs: [list]
   - apiGroups: [""]
     resources: [persistentvolumeclaims]
+    verbs: [get]
+  # To tell which pods are bound to a zone.
+  - apiGroups: [""]
+    resources: [persistentvolumes]
+    verbs: [get]
+  # To tell an owner that has shrunk from one whose pods are missing.
+  - apiGroups: [apps]
+    resources: [replicasets, statefulsets]
     verbs: [get]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/group"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/nodes"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/template"
@@ -39,14 +40,16 @@ func main() {
 }
 
 func statements() []statement {
-	const templates = "arn:aws:ec2:*:*:launch-template/*"
+	const groups, templates = "arn:aws:autoscaling:*:*:autoScalingGroup:*:autoScalingGroupName/*", "arn:aws:ec2:*:*:launch-template/*"
 	reads, writes := facetActions()
 	return []statement{
 		allow("Read", reads, "*", nil),
-		allow("WriteGroups", writes["autoscaling"], "arn:aws:autoscaling:*:*:autoScalingGroup:*:autoScalingGroupName/*", nil),
+		allow("WriteGroups", writes["autoscaling"], groups, nil),
 		allow("WriteTemplates", writes["ec2"], templates, nil),
 		// Only a group with nodes needs these. DescribeWarmPool takes no narrower resource.
 		allow("DrainNodes", nodes.Actions, "*", nil),
+		allow("EndDrainedInstances", group.TerminateActions, groups,
+			condition{"StringLike": {"autoscaling:ResourceTag/" + plan.OwnerTag: {"?*"}}}),
 
 		// AWS checks the rest on the caller, although the provider never makes these calls.
 		// Its guide does not say which condition keys that check supplies, so RunInstances has no condition.

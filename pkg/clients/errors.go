@@ -38,6 +38,11 @@ func Rejected(err error) bool {
 		Code(err) != "" && !Throttled(err) && !NameTaken(err)
 }
 
+// Denied says whether IAM does not allow a call.
+func Denied(err error) bool {
+	return strings.HasPrefix(Code(err), "AccessDenied") || Code(err) == "UnauthorizedOperation"
+}
+
 // NameTaken says whether AWS refused to create something because it exists.
 func NameTaken(err error) bool { return strings.Contains(Code(err), "AlreadyExists") }
 

@@ -47,6 +47,12 @@ func (p peers) LowerWaves(ctx context.Context, g *v1beta1.AutoScalingGroup, conf
 	return p.liveStanding(ctx, g)
 }
 
+func (p peers) HasLaterWave(ctx context.Context, g *v1beta1.AutoScalingGroup) (bool, error) {
+	var members v1beta1.AutoScalingGroupList
+	err := p.groups.List(ctx, &members, sequenceKey(g))
+	return slices.ContainsFunc(members.Items, func(other v1beta1.AutoScalingGroup) bool { return rollout.Precedes(g, &other) }), err
+}
+
 // liveStanding asks the API server, because the cache may not have an edit or a failure in a lower
 // wave yet. The cache wakes the group once it has caught up.
 func (p peers) liveStanding(ctx context.Context, g *v1beta1.AutoScalingGroup) (rollout.Wave, error) {

@@ -19,14 +19,14 @@ func TestIAMPolicyAllowsExactlyTheCallsInUse(t *testing.T) {
 		"ssm:GetParameters", "vpc-lattice:RegisterTargets", "vpc-lattice:DeregisterTargets", "cloudwatch:GetMetricData",
 	}
 	g := NewWithT(t)
-	input := regexp.MustCompile(`\b(autoscaling|ec2|eks)\.(\w+)Input\b`)
+	input := regexp.MustCompile(`\b(autoscaling|cloudwatch|ec2|eks|elasticloadbalancingv2)\.(\w+)Input\b`)
 	sources, err := filepath.Glob("../*/*.go")
 	g.Expect(err).NotTo(HaveOccurred())
 	for _, path := range slices.DeleteFunc(sources, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
 		text, err := os.ReadFile(path)
 		g.Expect(err).NotTo(HaveOccurred())
 		for _, call := range input.FindAllStringSubmatch(string(text), -1) {
-			needed = append(needed, call[1]+":"+call[2])
+			needed = append(needed, strings.TrimSuffix(call[1], "v2")+":"+call[2])
 		}
 	}
 	needed = slices.Compact(slices.Sorted(slices.Values(needed)))

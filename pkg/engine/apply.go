@@ -91,7 +91,9 @@ func (a *applying[R, S, W]) runStep(ctx context.Context, s plan.Step[W]) error {
 	err := clients.Explain(s.Call(ctx, a.kind.Writer(a.Reader.Account)))
 	a.logWrite(s, err)
 	if clients.Rejected(err) {
-		a.editRecord(s.Rejected)
+		if a.editRecord(s.Rejected); clients.Denied(err) {
+			a.editRecord(s.Denied)
+		}
 	} else {
 		a.touched = append(a.touched, clients.Own, s.Source)
 		a.Memory.settledAt = a.Clock.Now().Add(a.Timing.Lag)

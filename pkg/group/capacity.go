@@ -20,10 +20,13 @@ var capacityFacet = facet{
 // enforcedSize is the only way for a desired capacity to reach an update. AWS
 // has no compare-and-set, so even the observed size could undo a resize.
 func (p *planner) enforcedSize() *int32 {
-	if p.want.ScalingMode == v1beta1.ScalingModeExternal {
+	if p.want.ScalingMode == v1beta1.ScalingModeExternal || p.want.DesiredCapacity == nil {
 		return nil
 	}
-	return p.want.DesiredCapacity
+	if p.Rollout.Lent.Unsure {
+		return p.have.DesiredCapacity // It equals what is observed, so it is not sent.
+	}
+	return new(*p.want.DesiredCapacity + p.Rollout.Lent.Spare)
 }
 
 func (p *planner) unit() plan.Field[string] {
@@ -46,6 +49,14 @@ func (p *planner) capacity() part {
 	}
 
 	maxSize, desired, live := p.want.MaxSize, p.enforcedSize(), ptr.Deref(p.have.DesiredCapacity, 0)
+	// A bound that a replacement has borrowed is not compared, and not sent.
+	minSize, lent := p.want.MinSize, p.Rollout.Lent
+	if lent.Min && minSize != nil {
+		minSize = p.have.MinSize
+	}
+	if lent.Max && maxSize != nil {
+		maxSize, p.MaxSizeHeld = p.have.MaxSize, lent.MaxAwaitsScaleIn
+	}
 	if maxSize != nil && *maxSize < live && desired == nil {
 		if p.want.MaxSizeReduction == v1beta1.MaxSizeReductionGradual {
 			p.MaxSizeHeld = true
@@ -58,7 +69,7 @@ func (p *planner) capacity() part {
 		}
 	}
 
-	minChanged := size("minSize", p.want.MinSize, p.have.MinSize)
+	minChanged := size("minSize", minSize, p.have.MinSize)
 	maxChanged := size("maxSize", maxSize, p.have.MaxSize)
 	desiredChanged := size("desiredCapacity", desired, p.have.DesiredCapacity)
 	unit, unitChanged := p.unit().Plan(p.ledger, &c.Delta)
@@ -69,7 +80,9 @@ func (p *planner) capacity() part {
 	c.apply = func(in *updateInput) {
 		// AWS checks each bound against the other, so they travel together.
 		if minChanged || maxChanged {
-			in.MinSize, in.MaxSize = p.want.MinSize, maxSize
+			if in.MinSize = p.want.MinSize; !lent.Max {
+				in.MaxSize = maxSize
+			}
 		}
 		if desiredChanged {
 			in.DesiredCapacity = desired

@@ -23,6 +23,7 @@ func Delete(in Input, mayUpdate bool) Result {
 		p.restoreHooks(mayUpdate)
 		if mayUpdate && p.want.Nodes != nil && len(p.Steps) == 0 && plan.OrZero(p.have.MaxSize) > 0 {
 			p.cancelUngatedRefresh()
+			p.repayLoan()
 		}
 	} else {
 		// Even a forced delete waits for termination hooks.

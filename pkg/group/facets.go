@@ -36,7 +36,7 @@ type facet struct {
 // refresh comes last, because AWS refuses attachments and warm pools while one runs.
 var facets = []facet{
 	ownerFacet, processesFacet, hooksFacet, retentionFacet, tagsFacet, attachmentsFacet, metricsFacet, notificationsFacet,
-	warmPoolFacet, placementFacet, settingsFacet, capacityFacet, launchFacet, policiesFacet, schedulesFacet, rolloutFacet,
+	warmPoolFacet, placementFacet, settingsFacet, capacityFacet, launchFacet, policiesFacet, schedulesFacet, alarmsFacet, rolloutFacet,
 }
 
 // Actions lists the IAM actions that groups need.

@@ -77,6 +77,7 @@ type Input struct {
 	Versions rollout.Versions
 	// Refreshes has the newest first.
 	Refreshes []types.InstanceRefresh
+	Alarms    map[string]string
 }
 
 // A Result is a plan, and what the status should say beside it.
@@ -121,6 +122,9 @@ type planner struct {
 
 	// unseenHooks names the declared termination hooks that AWS does not show as declared.
 	unseenHooks []string
+
+	// resizes is true if the update call changes a size or a bound.
+	resizes bool
 
 	// createWaits is true if a step that belongs to creation is held back.
 	createWaits bool

@@ -45,7 +45,7 @@ var launchFacet = facet{
 func readVersions(ctx context.Context, r *clients.Reader, in *Input) (err error) {
 	rollsOut := in.Spec.ForProvider.InstanceRefresh != nil
 	in.Versions, err = template.ReadVersions(ctx, r, rollout.SourceVersions, catalogOf(*in).Query(rollsOut, in.Refreshes))
-	if !rollsOut && !rollout.Runs(in.Record.Refresh) && !rollout.Stopped(in.Record.Refresh) {
+	if !rollsOut && !rollout.Runs(in.Record.Refresh) && !rollout.Driving(in.Record.Refresh) && !rollout.Stopped(in.Record.Refresh) {
 		return nil // No rollout depends on it, so nothing waits for this read or fails with it.
 	}
 	return err
@@ -58,7 +58,7 @@ func catalogOf(in Input) rollout.Catalog {
 
 func (p *planner) catalog(declared rollout.Source) rollout.Catalog {
 	return rollout.Catalog{
-		Group: p.have, Declared: declared, Versions: p.Versions, Known: p.KnownTemplates, ReconcileRequest: p.ReconcileRequest,
+		Group: p.have, Declared: declared, Previous: rollout.PreviousSource(p.Record.Refresh), Versions: p.Versions, Known: p.KnownTemplates, ReconcileRequest: p.ReconcileRequest,
 	}
 }
 

@@ -9,19 +9,22 @@ import (
 // leaves a provider that evicted itself the time to start on another node.
 const nodeHookTimeout = 600
 
-// declareNodeHooks adds our two hooks to the declared ones, so that all that holds for those holds for ours.
-// Ours come last, because the path of a broken reference has its hook's index in the spec.
+// declareNodeHooks adds our hook to the declared ones, so that all that holds for those holds for ours.
+// Ours comes last, because the path of a broken reference has its hook's index in the spec.
 func (p *planner) declareNodeHooks() {
-	if p.want.Nodes == nil {
-		return
+	if p.want.Nodes != nil {
+		p.want.LifecycleHooks = union(p.want.LifecycleHooks, []hook{{
+			LifecycleHookName: v1beta1.DrainHook, LifecycleTransition: "autoscaling:EC2_INSTANCE_TERMINATING", DefaultResult: new("CONTINUE"),
+			HeartbeatTimeout: new(int32(nodeHookTimeout)),
+		}}, hookKey)
 	}
-	own := func(name, transition string) hook {
-		return hook{LifecycleHookName: name, LifecycleTransition: transition, DefaultResult: new("CONTINUE"),
-			HeartbeatTimeout: new(int32(nodeHookTimeout))}
-	}
-	ours := []hook{own(v1beta1.JoinHook, transitionLaunching), own(v1beta1.DrainHook, "autoscaling:EC2_INSTANCE_TERMINATING")}
-	p.want.LifecycleHooks = union(p.want.LifecycleHooks, ours, hookKey)
 }
+
+// TerminateActions are the IAM actions that end a drained instance.
+var TerminateActions = actions("TerminateInstanceInAutoScalingGroup")
+
+// repayLoan puts back what a replacement has borrowed from a group that outlives its resource, or its deletion for now.
+func (p *planner) repayLoan() { p.add(rollout.Repay(p.Name, p.want, p.have, p.Record.Refresh)...) }
 
 // cancelUngatedRefresh stops our refresh in a group whose resource is deleted. Rollouts are
 // not followed then, so nothing else would stop it at a node that does not join.

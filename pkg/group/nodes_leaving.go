@@ -29,13 +29,18 @@ func HasNodeHooks(r plan.Record, spec *v1beta1.AutoScalingGroupParameters) bool 
 // claimNodeHooks lists our hooks in a record that may have lost them. They are known by name.
 // The plan then removes those that AWS shows, and forgets the others.
 func claimNodeHooks(in *Input) {
-	if in.Spec.ForProvider.Nodes != nil || !in.Nodes.HooksUnrecorded {
-		return
+	claim := func(name string) {
+		in.Record = in.Record.Clone()
+		in.Record.Add(plan.Key{List: SourceHooks, Name: name})
 	}
-	in.Record = in.Record.Clone()
 	for _, name := range nodeHooks {
-		if !in.Have[SourceHooks] || showsHook(in.Hooks, name) {
-			in.Record.Add(plan.Key{List: SourceHooks, Name: name})
+		switch shown := showsHook(in.Hooks, name); {
+		case in.Spec.ForProvider.Nodes != nil:
+			if shown && name == v1beta1.JoinHook {
+				claim(name)
+			}
+		case in.Nodes.HooksUnrecorded && (shown || !in.Have[SourceHooks]):
+			claim(name)
 		}
 	}
 }
@@ -57,9 +62,12 @@ func (p *planner) drains(level plan.Harm) bool {
 		level == plan.TerminatesInstances && p.hadNodeHooks() && showsHook(p.Hooks, v1beta1.DrainHook) && p.Nodes.KnowsCluster
 }
 
-// releaseNodeHooks keeps each hook of a removed nodes block for as long as instances depend on it.
+// releaseNodeHooks keeps each hook that is no longer wanted for as long as instances depend on it.
 func (p *planner) releaseNodeHooks() {
 	if !p.hadNodeHooks() {
+		if p.want.Nodes != nil {
+			p.keepNodeHooks(false)
+		}
 		return
 	}
 	// AWS spreads these replacements over time, so the hook could not stay for them all.
@@ -79,7 +87,7 @@ func (p *planner) keepNodeHooks(endsInstances bool) {
 	if endsInstances || p.Nodes.Draining {
 		p.Steps = p.without(p.Steps, deletes(v1beta1.DrainHook), "until the instances that are ending have been drained")
 	}
-	if p.launchesUnderWay() {
+	if p.launchesUnderWay() || p.want.Nodes != nil && rollout.Runs(p.ledger.Next.Refresh) {
 		// AWS abandons the launches that wait in a hook when the hook is deleted.
 		p.Steps = p.without(p.Steps, deletes(v1beta1.JoinHook), "until no instance is launching")
 	}
@@ -120,6 +128,7 @@ func Orphan(in Input) Result {
 	if p.have.Status != "" || !p.read(SourceHooks) {
 		return p.Result
 	}
+	p.repayLoan()
 	refreshing := !slices.Contains(p.have.SuspendedProcesses, rollout.Process) && p.cancelUngatedRefresh()
 	for _, name := range nodeHooks {
 		key := plan.Key{List: SourceHooks, Name: name}

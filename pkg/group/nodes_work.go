@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 
@@ -19,7 +18,7 @@ import (
 // planWithNodes is planGroup for a provider that also looks after the group's Kubernetes nodes.
 func (p *planning) planWithNodes(ctx context.Context, link nodes.Link) (callPlan, error) {
 	report := link.Report()
-	p.nodes.input, p.nodes.tended = p.nodeInput(report), true
+	p.nodes.input = p.nodeInput(report)
 	p.nodes.marksLeft = p.Resource.Status.Nodes != nil && (report == nil || report.Generation != p.Resource.Generation || !report.Released)
 	result, err := p.planGroup(ctx)
 	p.tendNodes(link, report, err)
@@ -29,8 +28,6 @@ func (p *planning) planWithNodes(ctx context.Context, link nodes.Link) (callPlan
 // nodeState is what one planning of a group knows for its nodes.
 type nodeState struct {
 	input rollout.NodeInput
-	// tended is false in a preview.
-	tended bool
 	// marksLeft is true until the controller has let go of the nodes.
 	marksLeft bool
 	// planned and result are set once an update is planned.
@@ -38,14 +35,14 @@ type nodeState struct {
 	result  Result
 }
 
-// nodeInput believes a report on an earlier spec only where it stops a rollout or keeps a hook.
+// nodeInput believes a report on an earlier spec only where it keeps a hook.
 func (p *planning) nodeInput(report *nodes.Report) rollout.NodeInput {
 	r := plan.OrZero(report)
-	in := rollout.NodeInput{Unknown: true, Unchecked: true, Failure: r.Failure, WarmPoolBusy: true, Draining: r.Status.Draining > 0}
+	in := rollout.NodeInput{Tended: true, WarmPoolBusy: true, Draining: r.Status.Draining > 0}
 	if report == nil {
 		in.Draining = plan.OrZero(p.Resource.Status.Nodes).Draining > 0
 	} else if r.Generation == p.Resource.Generation {
-		in.Unknown, in.Unchecked, in.Hold, in.WarmPoolBusy = len(r.Conditions) == 0, !r.Checked, r.Hold, !r.WarmPoolAtRest
+		in.Findings, in.WarmPoolBusy = r.Findings, !r.WarmPoolAtRest
 	}
 	return in
 }
@@ -63,7 +60,7 @@ func (p *planning) storedNodes() *v1beta1.NodesStatus {
 func (p *planning) hooksUnrecorded() bool {
 	firstSight := p.Adopting || p.ShownID != plan.Digest(p.Status.AtProvider.ARN) && !p.Memory.SentCreate()
 	// A preview of an import would pay a call for each group, so it asks only where there is an owner tag.
-	firstSight = firstSight && (p.nodes.tended ||
+	firstSight = firstSight && (p.nodes.input.Tended ||
 		slices.ContainsFunc(p.Status.AtProvider.Tags, func(t v1beta1.ObservedTag) bool { return t.Key == plan.OwnerTag }))
 	return p.Exists && p.MayUpdate && (p.storedNodes() != nil || firstSight)
 }
@@ -111,7 +108,8 @@ func (p *planning) tendNodes(link nodes.Link, report *nodes.Report, err error) {
 			assigned.Spec.ForProvider.Nodes = nil
 		}
 		link.Assign(&nodes.Work{
-			Resource: assigned, Account: p.Reader.Account, Name: p.Name, ARN: p.Status.AtProvider.ARN, Rollout: p.nodeRollout(err),
+			Resource: assigned, Account: p.Reader.Account, Name: p.Name, ARN: p.Status.AtProvider.ARN,
+			Orders: p.nodeOrders(), Failed: err != nil && !errors.Is(err, clients.ErrPending),
 		})
 	}
 
@@ -134,41 +132,25 @@ func (p *planning) tendNodes(link nodes.Link, report *nodes.Report, err error) {
 	}
 }
 
-// nodeRollout says where our rollout stands.
-func (p *planning) nodeRollout(err error) nodes.Rollout {
-	record, phase := p.Record.Refresh, p.nodes.result.Rollout.Standing.Reason
-	switch {
-	case p.Deleting:
-		return nodes.Rollout{Stage: nodes.RolloutNone}
-	case errors.Is(err, clients.ErrPending):
-		return nodes.Rollout{Stage: nodes.RolloutUnknown}
-	case p.nodes.planned != nil:
-		record = p.nodes.result.Record.Refresh
+// nodeOrders returns nil if there is no plan.
+func (p *planning) nodeOrders() *nodes.Orders {
+	in := p.nodes.planned
+	if in == nil && !p.Deleting {
+		return nil
 	}
-	switch {
-	case rollout.Due(record) && phase != v1beta1.ReasonPaused && phase != v1beta1.ReasonWaitingForWave:
-		return nodes.Rollout{Stage: nodes.RolloutDue}
-	case !rollout.Runs(record):
-		return nodes.Rollout{Stage: nodes.RolloutNone}
+	orders := p.nodes.result.Rollout.Orders
+	orders.For = nodes.Intent(p.Resource)
+	if in != nil && in.Have[SourceHooks] && !showsHook(in.Hooks, v1beta1.JoinHook) ||
+		p.Deleting && !p.Record.Has(plan.Key{List: SourceHooks, Name: v1beta1.JoinHook}) {
+		return &orders
 	}
-	// The record rounds the start up.
-	r := nodes.Rollout{Stage: nodes.RolloutRunning, RefreshID: record.ID, Started: time.Unix(record.At-1, 0),
-		Paused: phase == v1beta1.ReasonPaused, ByAge: true}
-	if shown := plan.OrZero(p.Status.AtProvider.InstanceRefresh); shown.InstanceRefreshID == record.ID {
-		switch types.InstanceRefreshStatus(shown.Status) {
-		case types.InstanceRefreshStatusCancelling:
-			r.Stage = nodes.RolloutCancelling
-		case types.InstanceRefreshStatusRollbackInProgress:
-			r.Stage = nodes.RolloutRollingBack
-		default:
-		}
+	switch status := plan.OrZero(p.Status.AtProvider.InstanceRefresh).Status; {
+	case !rollout.Runs(p.Record.Refresh) || p.Resource.Spec.ForProvider.Nodes == nil:
+		orders.JoinHook = nodes.JoinHookOpen
+	case p.Deleting || status == string(types.InstanceRefreshStatusCancelling):
+		orders.JoinHook = nodes.JoinHookClosing
+	default:
+		orders.JoinHook = nodes.JoinHookShut
 	}
-	if in := p.nodes.planned; in != nil {
-		count, _ := countOutdated(*in)
-		if count != nil {
-			r.Outdated = catalogOf(*in).OutdatedSources(r.Stage == nodes.RolloutRollingBack)
-		}
-		r.ByAge = count == nil || record.BeyondVersions
-	}
-	return r
+	return &orders
 }

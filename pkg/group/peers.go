@@ -23,12 +23,17 @@ type Peers interface {
 	// LowerWaves says where the lower waves of g's sequence stand. With confirm, the
 	// answer that none is behind does not rest on a cache.
 	LowerWaves(ctx context.Context, g *v1beta1.AutoScalingGroup, confirm bool) (rollout.Wave, error)
+
+	// HasLaterWave says whether another group of g's sequence waits for it.
+	HasLaterWave(ctx context.Context, g *v1beta1.AutoScalingGroup) (bool, error)
 }
 
 // addRolloutInput adds what a rollout depends on beside the group's spec and facets.
 func (p *planning) addRolloutInput(ctx context.Context, in *Input) error {
 	annotations := p.Resource.GetAnnotations()
 	in.Retry, in.Abort = annotations[v1beta1.AnnotationRetryInstanceRefresh], annotations[v1beta1.AnnotationAbortInstanceRefresh]
+	in.Restart, in.Replace = annotations[v1beta1.AnnotationRestart], annotations[v1beta1.AnnotationReplaceInstances]
+	in.FirstSight = p.ShownID == ""
 	in.ReconcileRequest, _ = meta.GetReconcileRequest(p.Resource)
 	in.Wave.Confirmed = true
 	for _, ref := range p.References {
@@ -45,7 +50,10 @@ func (p *planning) addRolloutInput(ctx context.Context, in *Input) error {
 		return err
 	}
 	in.Wave = p.readWave(ctx, *in)
-	return nil
+	if rollout.Sequence(p.Resource).Name != "" && in.Spec.ForProvider.Nodes != nil && len(p.instances) == 0 {
+		in.Wave.Followed, err = p.peers.HasLaterWave(ctx, p.Resource)
+	}
+	return err
 }
 
 // readWave never fails, because only the start of a rollout depends on it.

@@ -2,11 +2,14 @@ package group
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
@@ -20,10 +23,16 @@ import (
 var Refreshes = clients.Sweep[[]types.InstanceRefresh]{Resource: "refreshes", Batch: 1, Fetch: fetchRefreshes}
 
 var rolloutFacet = facet{
-	name: rollout.SourceRefreshes, after: func(p *planner) { p.add(p.Rollout.Steps...) }, status: (*planning).showRollout,
+	name: rollout.SourceRefreshes, after: (*planner).addRolloutSteps, status: (*planning).showRollout,
 	read: readList(rollout.SourceRefreshes, Refreshes, func(in *Input) *[]types.InstanceRefresh { return &in.Refreshes }),
 	actions: actions("DescribeInstanceRefreshes", "StartInstanceRefresh", "CancelInstanceRefresh", "RollbackInstanceRefresh",
 		"SuspendProcesses", "ResumeProcesses"),
+}
+
+func (p *planner) addRolloutSteps() {
+	if p.add(p.Rollout.Steps...); !p.resizes {
+		p.add(p.Rollout.SizeSteps...)
+	}
 }
 
 // recentRefreshes is how far back a group's refreshes are read. Only one runs at
@@ -50,7 +59,8 @@ func fetchRefreshes(a *clients.Account) clients.Fetch[[]types.InstanceRefresh] {
 // planRollout empties p.launch where the update call must not carry it.
 func (p *planner) planRollout(catalog rollout.Catalog) {
 	// The input is a fifth of a plan's cost, and only a group that has or had rollouts needs it.
-	if p.want.InstanceRefresh == nil && p.Record.Launch == "" && p.Record.Refresh == (plan.Refresh{}) && p.have.Rollout == nil {
+	if p.want.InstanceRefresh == nil && p.Record.Launch == "" && p.Record.Refresh == (plan.Refresh{}) && p.have.Rollout == nil &&
+		p.Restart+p.Replace == "" {
 		return
 	}
 	r := rollout.Plan(p.rolloutInput(catalog))
@@ -58,6 +68,9 @@ func (p *planner) planRollout(catalog rollout.Catalog) {
 	p.warn(r.Warnings...)
 	if r.Standing.Held != "" {
 		p.Waiting, p.Undrained = append(p.Waiting, r.Standing.Message), r.Standing.Held == v1beta1.ReasonUndrained
+	}
+	if r.Request != nil {
+		p.Waiting = append(p.Waiting, r.Request.Message)
 	}
 	if !r.SendSource {
 		p.hold(p.launch.Changes...)
@@ -70,7 +83,7 @@ func (p *planner) rolloutInput(catalog rollout.Catalog) rollout.Input {
 	in := rollout.Input{
 		Name: p.Name, Spec: &p.Spec, Catalog: catalog, Surroundings: p.Surroundings,
 		Record: p.Record, RecordUnreadable: p.RecordUnreadable, Adopting: p.Adopting, Inherited: p.Inherited, ReadOnly: p.Owner == "",
-		Now: p.Now, Lag: p.Lag, Settled: p.Settled, Have: p.Have, Refreshes: p.Refreshes,
+		Now: p.Now, Lag: p.Lag, Settled: p.Settled, Have: p.Have, Refreshes: p.Refreshes, Alarms: p.Alarms,
 		Undrained: p.undrained, Unprepared: func() string { return p.unprepared(catalog.Declared) },
 		HooksUnseen: len(p.unseenHooks) > 0, Needs: []string{actionPutHook, actionAttach},
 		Launch: rollout.Launch{
@@ -79,7 +92,7 @@ func (p *planner) rolloutInput(catalog rollout.Catalog) rollout.Input {
 			Direct:  p.launch.direct, ChangesUnits: p.launch.changesUnits || p.unitChanges(), Differs: p.wouldUpdate,
 		},
 	}
-	in.Nodes.HooksLeft, in.Nodes.JoinHookUnseen = p.hadNodeHooks(), p.Have[SourceHooks] && !showsHook(p.Hooks, v1beta1.JoinHook)
+	in.Nodes.HooksLeft = p.hadNodeHooks()
 	return in
 }
 
@@ -136,8 +149,16 @@ func (p *planning) showRollout(in Input, result Result) {
 	if r.Standing.NeedsPerson {
 		p.Report("", r.Standing)
 	}
-	if r.Standing.RecheckIn > 0 {
-		p.RequeueIn(r.Standing.RecheckIn)
+	if r.Request != nil && r.Request.NeedsPerson {
+		p.Report("", *r.Request)
+	}
+	for _, wait := range []time.Duration{r.Standing.RecheckIn, r.RecheckIn} {
+		if wait > 0 {
+			p.RequeueIn(wait)
+		}
+	}
+	for _, notice := range r.Notices {
+		p.Events = append(p.Events, event.Warning("NothingToDo", errors.New(notice)))
 	}
 	p.paceRollout(r)
 }
@@ -145,14 +166,15 @@ func (p *planning) showRollout(in Input, result Result) {
 // paceRollout hurries few reads of a refresh, because each is a call for this group alone.
 func (p *planning) paceRollout(r rollout.Result) {
 	g, reason := &p.Status.AtProvider, r.Standing.Reason
-	running := reason == v1beta1.ReasonInProgress && !r.Finishing
+	running := reason == v1beta1.ReasonInProgress && !r.Finishing && !rollout.Driving(r.Record)
 	// The next wave waits for the end. The shared sweep of groups shows when that is near.
 	watched := running && rollout.Sequence(p.Resource).Name != ""
 	ending := watched && r.GroupHasSource && plan.OrZero(plan.OrZero(g.Instances).Outdated) == 0
 	cancelling := running && plan.OrZero(g.InstanceRefresh).Status == string(types.InstanceRefreshStatusCancelling)
 	p.HurryIf(rollout.SourceRefreshes, reason == v1beta1.ReasonStarting || cancelling || ending)
 	p.HurryIf(rollout.SourceVersions, reason == v1beta1.ReasonWaitingForVersion)
-	p.HurryIf(clients.Own, watched || r.Finishing || reason == v1beta1.ReasonUpToDate && r.Standing.RecheckIn > 0)
+	p.HurryIf(rollout.SourceAlarms, r.Busy)
+	p.HurryIf(clients.Own, watched || r.Busy || r.Lent.Unsure || r.Finishing || reason == v1beta1.ReasonUpToDate && r.Standing.RecheckIn > 0)
 }
 
 // showOutdated copies the counts, which share memory with the sweep.

@@ -58,6 +58,7 @@ func join(parts ...part) part {
 // update makes one call of everything that differs.
 func (p *planner) update(settings []part) {
 	launch, capacity := p.launch, p.capacity()
+	p.resizes = capacity.Changed()
 
 	// New weights or a new unit change what the sizes count. Sending one without
 	// the other would resize the group by a multiple, so they travel together.

@@ -37,6 +37,9 @@ func (p *planner) putWarmPool() {
 		return
 	}
 
+	if own := p.Rollout.Lent.Pool; own != nil {
+		p.have.WarmPool = own // A rollout is emptying it.
+	}
 	merged := p.warmPoolMembers(&d)
 	if p.have.WarmPool == nil || p.warmPoolLeaving() {
 		d, merged = plan.Delta{}, *pool

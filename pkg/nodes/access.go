@@ -52,8 +52,16 @@ func (r *reconciliation) readCluster(ctx context.Context) {
 		r.view = view{problem: &problem{reasonInvalidAccess, err.Error()}}
 		return
 	}
-	r.useCluster(r.clusters.join(r.target, a, interest{arn: r.arn, instances: r.instances, rolling: r.rollout.Stage >= RolloutDue}))
+	r.useCluster(r.clusters.join(r.target, a, interest{arn: r.arn, instances: r.instances,
+		rolling: r.orders.Due || r.orders.Run != "", pods: r.needsAllPods()}))
 	r.view = r.cluster.view(r.arn, r.instances)
+	if r.needsAllPods() {
+		r.pods, r.podProblem = r.cluster.mirroredPods()
+		r.requeueBy(r.now.Add(min(r.retryInterval(), time.Second))) // A busy cluster's pods would wake every group all the time.
+	}
+	for _, d := range r.drains {
+		r.noteNode(d)
+	}
 	switch {
 	case len(r.view.nodes) > 0:
 		r.confirmed = r.cluster.address
@@ -62,6 +70,11 @@ func (r *reconciliation) readCluster(ctx context.Context) {
 			"the cluster has a node for none of the group's instances in service: check that " + plan.Path("nodes") +
 				" leads to their cluster, and that its nodes have a providerID"}
 	}
+}
+
+// needsAllPods says whether new nodes are being judged.
+func (r *reconciliation) needsAllPods() bool {
+	return r.orders.Run != "" || slices.ContainsFunc(r.draining(), func(d *drain) bool { return d.awaitsNode })
 }
 
 // useCluster drops the checks that were asked of the previous connection, if it has changed.

@@ -11,7 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
-	"k8s.io/apimachinery/pkg/watch"
+	appsclient "k8s.io/client-go/kubernetes/typed/apps/v1"
 	authorizationclient "k8s.io/client-go/kubernetes/typed/authorization/v1"
 	coreclient "k8s.io/client-go/kubernetes/typed/core/v1"
 	storageclient "k8s.io/client-go/kubernetes/typed/storage/v1"
@@ -32,6 +32,7 @@ const (
 // An api is the clients of one connection.
 type api struct {
 	core    *coreclient.CoreV1Client
+	apps    *appsclient.AppsV1Client
 	storage *storageclient.StorageV1Client
 	reviews *authorizationclient.AuthorizationV1Client
 	http    *http.Client
@@ -65,10 +66,11 @@ func dial(ctx context.Context, a access) (*api, error) {
 	c := &api{ctx: ctx, http: &http.Client{
 		Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
-	var errs [3]error
+	var errs [4]error
 	c.core, errs[0] = coreclient.NewForConfigAndClient(cfg, c.http)
 	c.storage, errs[1] = storageclient.NewForConfigAndClient(cfg, c.http)
 	c.reviews, errs[2] = authorizationclient.NewForConfigAndClient(cfg, c.http)
+	c.apps, errs[3] = appsclient.NewForConfigAndClient(cfg, c.http)
 	if cmp.Or(errs[:]...) != nil {
 		return nil, unusable
 	}
@@ -82,28 +84,6 @@ func request[T any](ctx context.Context, send func(context.Context) (T, error)) 
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	return send(ctx)
-}
-
-// startWatch bounds the wait for a watch to open, and not how long it stays open.
-func (c *api) startWatch(
-	open func(context.Context, metav1.ListOptions) (watch.Interface, error), o metav1.ListOptions,
-) (events <-chan watch.Event, stop func(), err error) {
-	ctx, cancel := context.WithCancel(c.ctx)
-	defer time.AfterFunc(requestTimeout, cancel).Stop()
-	w, err := open(ctx, o)
-	if err != nil {
-		cancel()
-		return nil, nil, err
-	}
-	return w.ResultChan(), func() { w.Stop(); cancel() }, nil
-}
-
-// checkList refuses a reply that only looks like an empty list, as a proxy's might.
-func checkList(list metav1.ListMeta) error {
-	if list.ResourceVersion == "" {
-		return &problem{reasonUnreachable, "the reply to a list is not a Kubernetes API server's"}
-	}
-	return nil
 }
 
 // drainPermissions are what a drain cannot do without, beside listing and watching nodes.

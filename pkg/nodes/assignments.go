@@ -12,7 +12,7 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/wake"
 )
 
-// A assignments is where the engines leave work, and the controller leaves reports.
+// assignments is where the engines leave work, and the controller leaves reports.
 type assignments struct {
 	mu      sync.Mutex
 	entries map[types.NamespacedName]*entry
@@ -71,13 +71,13 @@ func (b *assignments) assign(t wake.Target, work *Work) bool {
 		}
 		b.entries[t.NamespacedName] = &entry{engine: t, work: work}
 		return true
-	case work.Rollout.Stage == RolloutUnknown:
-		work.Rollout = e.work.Rollout
+	case work.Orders == nil:
+		work.Orders, work.Failed = e.work.Orders, work.Failed || e.work.Failed
 	}
 	before := e.work
 	e.work = work
 	return before.Account != work.Account || before.Resource.Generation != work.Resource.Generation ||
-		!reflect.DeepEqual(before.Rollout, work.Rollout)
+		before.Failed != work.Failed || !reflect.DeepEqual(before.Orders, work.Orders)
 }
 
 func sameGroup(a, b *Work) bool { return a.Resource.UID == b.Resource.UID && a.ARN == b.ARN }

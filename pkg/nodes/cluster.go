@@ -29,6 +29,9 @@ type cluster struct {
 	// marked holds the nodes that have marks of any group, by name.
 	marked map[string]*node
 
+	// pods is nil unless a user needs them.
+	pods *podMirror
+
 	// begun and passed number the thorough checks, and askers wait for the next one.
 	begun, passed checkNumber
 	askers        []wake.Target
@@ -40,6 +43,8 @@ type interest struct {
 	instances []instance
 	// rolling is true during a rollout. Our permissions are then checked at every poll.
 	rolling bool
+	// pods is true if it needs those of the whole cluster.
+	pods bool
 }
 
 // A checkNumber counts the thorough checks of a cluster. Zero means that none was asked for.
@@ -59,6 +64,11 @@ type view struct {
 }
 
 func (v view) readable() bool { return v.api != nil }
+
+// answers says whether the cluster can be read, even if it may be the wrong one.
+func (v view) answers() bool {
+	return v.readable() || v.problem != nil && v.problem.reason == reasonNoNodes
+}
 
 func (v view) connecting() bool { return v.api == nil && v.problem == nil }
 
@@ -110,6 +120,7 @@ func (c *cluster) setHealth(a *api, p *problem) {
 		return
 	}
 	c.api, c.problem = a, p
+	c.mirrorPods()
 	for t := range c.users {
 		t.Wake()
 	}

@@ -3,22 +3,16 @@ package nodes
 import (
 	"cmp"
 	"context"
-	"errors"
 	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/watch"
 )
 
-const (
-	// slowestCheck bounds the time between two checks of a connection, and between two attempts to make one.
-	slowestCheck = 30 * time.Second
-	// watchSpacing keeps a server that ends every watch at once from being flooded.
-	watchSpacing = time.Second
-)
+// slowestCheck bounds the time between two checks of a connection, and between two attempts to make one.
+const slowestCheck = 30 * time.Second
 
 // run keeps the nodes up to date until ctx ends.
 func (c *cluster) run(ctx context.Context) {
@@ -66,13 +60,12 @@ func (c *cluster) connect(ctx context.Context) error {
 	}
 	// The checks run beside the watch, so that a slow one keeps no change of a node waiting.
 	startChecks := sync.OnceFunc(func() { checks.Go(func() { cancel(c.keepChecking(ctx, a)) }) })
-	for {
-		opened := time.Now()
-		if version, err = c.follow(a, version, startChecks); err != nil {
-			return cmp.Or(context.Cause(ctx), err)
-		}
-		sleep(ctx, watchSpacing-time.Since(opened))
-	}
+	err = follow(ctx, a.core.Nodes().Watch, metav1.ListOptions{ResourceVersion: version}, startChecks, func(n *corev1.Node, gone bool) {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.store(summarize(n), gone)
+	})
+	return cmp.Or(context.Cause(ctx), err)
 }
 
 // list reads the nodes a page at a time, so that a large cluster is never in memory whole.
@@ -80,56 +73,13 @@ func (c *cluster) list(ctx context.Context, a *api) (version string, err error) 
 	c.mu.Lock()
 	c.nodes, c.marked = map[string][]*node{}, map[string]*node{}
 	c.mu.Unlock()
-	for options := (metav1.ListOptions{Limit: pageSize}); ; {
-		page, err := listNodes(ctx, a, options)
-		if err != nil {
-			return "", err
-		}
+	return eachPage(ctx, a.core.Nodes().List, metav1.ListOptions{}, func(page *corev1.NodeList) {
 		c.mu.Lock()
+		defer c.mu.Unlock()
 		for i := range page.Items {
 			c.store(summarize(&page.Items[i]), false)
 		}
-		c.mu.Unlock()
-		switch page.Continue {
-		case "":
-			return page.ResourceVersion, nil
-		case options.Continue:
-			return "", errors.New("a page is repeated")
-		}
-		options.Continue = page.Continue
-	}
-}
-
-func listNodes(ctx context.Context, a *api, options metav1.ListOptions) (*corev1.NodeList, error) {
-	page, err := request(ctx, func(ctx context.Context) (*corev1.NodeList, error) { return a.core.Nodes().List(ctx, options) })
-	if err != nil {
-		return nil, err
-	}
-	return page, checkList(page.ListMeta)
-}
-
-// follow runs one watch, and returns the version at which the server ended it.
-func (c *cluster) follow(a *api, version string, opened func()) (string, error) {
-	events, stop, err := a.startWatch(a.core.Nodes().Watch,
-		metav1.ListOptions{ResourceVersion: version, AllowWatchBookmarks: true, TimeoutSeconds: new(int64(600))})
-	if err != nil {
-		return "", err
-	}
-	defer stop()
-	opened()
-	for e := range events {
-		n, isNode := e.Object.(*corev1.Node)
-		if !isNode {
-			return "", kerrors.FromObject(e.Object)
-		}
-		if e.Type != watch.Bookmark {
-			c.mu.Lock()
-			c.store(summarize(n), e.Type == watch.Deleted)
-			c.mu.Unlock()
-		}
-		version = n.ResourceVersion
-	}
-	return version, nil
+	})
 }
 
 // keepChecking checks the connection now and then, and whenever a group asks. It returns the first failure.
@@ -161,7 +111,7 @@ func (c *cluster) check(ctx context.Context, a *api) error {
 	}
 	c.mu.Unlock()
 
-	_, err := listNodes(ctx, a, metav1.ListOptions{Limit: 1})
+	_, err := listPage(ctx, a.core.Nodes().List, metav1.ListOptions{Limit: 1})
 	if err == nil && thorough {
 		missing, err = a.missingPermissions(ctx)
 	}

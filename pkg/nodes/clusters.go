@@ -51,6 +51,7 @@ func (p *clusters) join(t wake.Target, a access, i interest) *cluster {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.users[t] = i
+	c.mirrorPods()
 	return c
 }
 
@@ -69,7 +70,8 @@ func (p *clusters) drop(t wake.Target) {
 	delete(p.byUser, t)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if delete(c.users, t); len(c.users) == 0 {
+	delete(c.users, t)
+	if c.mirrorPods(); len(c.users) == 0 {
 		c.stop()
 		delete(p.byKey, c.key)
 	}

@@ -1,6 +1,6 @@
-// Package nodes looks after groups whose instances are Kubernetes nodes. It drains a
-// node while its instance waits in our termination hook, and holds a new instance in
-// our launch hook until its node is Ready.
+// Package nodes looks after groups whose instances are Kubernetes nodes. It drains a node when a
+// replacement orders that, or while its instance waits in our termination hook. It also finds out
+// whether new nodes are usable, and how the moved pods fare on them.
 //
 // It is a controller of its own, so that a drain goes on whatever holds the group's
 // engine back. The engine assigns it the groups that are ours, and shows its reports.
@@ -122,6 +122,7 @@ func (c *Controller) Reconcile(ctx context.Context, req reconcile.Request) (reco
 		c.forget(target)
 	case work.Resource.UID == latest.UID:
 		r := c.begin(target, work)
+		r.orders.Still = r.orders.Still || work.Failed || r.orders.For != Intent(latest)
 		r.run(ctx)
 		return r.result(), nil
 	}

@@ -8,10 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
-
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 )
 
@@ -21,27 +17,52 @@ const (
 	settleTime = 1500 * time.Millisecond
 )
 
-// A drain is the wait of one instance for its node's pods to leave.
+// A drain empties one node. Its caller is a replacement's order, or our termination hook.
 type drain struct {
-	hold
+	terms
 	podState
+
+	instanceID string
+	started    time.Time
+	// active is true while a caller wants the drain.
+	active bool
+
 	// node is the node's name, once the cluster has shown it.
 	node string
 	// settled is when no more pods can arrive. It is zero until the node is known.
 	settled time.Time
-	// tookPods is true if the node was still taking pods when the drain began, until its pods are first read.
+	// tookPods is true if the node was taking pods, until its pods are next read.
 	tookPods bool
 	// check must pass before we conclude that the instance has no node.
 	check checkNumber
+	// moved is when the drain last got further.
+	moved time.Time
 
-	// overdue says what was still in the way at the deadline, if anything was.
-	overdue string
-	// finished is true once there is nothing left to wait for on the node.
+	// timedOut is true if something was still in the way at the deadline.
+	timedOut bool
+	// finished is true while there is nothing left to wait for on the node.
 	finished bool
-	// blockedBy and waitingFor are for the status.
+	// blockedBy and waitingFor are for the status. awaitsNode is true while the wait is for a replacement.
 	blockedBy, waitingFor string
-	warned                bool
+	awaitsNode            bool
+	// These keep an event or a metric from being repeated.
+	announced, warned, counted bool
 }
+
+// terms are what a caller asks of a drain.
+type terms struct {
+	cause string
+	// deadline is when the pods that remain are deleted. Without one, nothing is ever forced.
+	deadline time.Time
+	// noNodeExpected is true if the instance needs no drain unless the cluster shows a node for it.
+	noNodeExpected bool
+	// uncounted is true if an instance without a node was never on its way out.
+	uncounted bool
+}
+
+func (d *drain) forces() bool { return !d.deadline.IsZero() }
+
+func (r *reconciliation) late(d *drain) bool { return d.forces() && r.reached(d.deadline) }
 
 func (r *reconciliation) drainTimeout() time.Duration {
 	timeout := plan.OrZero(r.work.Resource.Status.Nodes).DrainTimeout
@@ -51,9 +72,6 @@ func (r *reconciliation) drainTimeout() time.Duration {
 	return cmp.Or(plan.OrZero(timeout).Duration, defaultDrainTimeout)
 }
 
-// deadline is worked out each time, so that an edited timeout applies to a running drain.
-func (r *reconciliation) deadline(d *drain) time.Time { return d.started.Add(r.drainTimeout()) }
-
 func (d *drain) String() string {
 	if d.node == "" {
 		return "instance " + d.instanceID
@@ -61,188 +79,180 @@ func (d *drain) String() string {
 	return fmt.Sprintf("node %s (%s)", d.node, d.instanceID)
 }
 
-// marks returns what the node must record for the drain to survive a crash.
-func (d *drain) marks(n *node) drainMarks {
-	m := drainMarks{Leaving: true, Started: d.started.Unix(), Overdue: d.overdue != "", Volumes: d.hadVolumes}
-	if d.state == types.LifecycleStateReplacingRootVolumeWait {
-		m.BootID = cmp.Or(n.marks.Drain.BootID, n.bootID)
-	}
-	return m
-}
-
-// trackDrains brings the drains up to date with the instances and their nodes.
+// trackDrains brings the drains up to date with their callers.
 func (r *reconciliation) trackDrains() {
 	for _, d := range r.drains {
-		d.waiting = false
+		d.active = false
 	}
-	for _, i := range r.instances {
-		d := r.drains[i.ID]
-		switch {
-		case i.State.Stopping() && i.State.InHook:
-			if d == nil || d.state != i.State.Name {
-				d = r.newDrain(i, d)
-				r.drains[i.ID] = d
-			}
-			d.waiting, d.seen = true, r.now
-			r.noteNode(d)
-		case d != nil && d.ended && (!sdk.ParseState(d.state).Leaving() || i.State.Retained):
-			delete(r.drains, i.ID) // The instance can meet the hook again.
+	r.trackHolds()
+	ordered := map[string]bool{}
+	for _, o := range r.orders.Drains {
+		ordered[o.InstanceID] = true
+		if i, listed := find(r.instances, o.InstanceID); listed && !i.State.Stopping() && !r.heldToLeave(i.ID) {
+			d := r.drainOf(i.ID)
+			d.active, d.terms = true, terms{cause: o.Cause, noNodeExpected: o.Spare}
 		}
 	}
-	maps.DeleteFunc(r.drains, func(_ string, d *drain) bool {
-		if !d.waiting || d.finished || d.ended {
+	maps.DeleteFunc(r.drains, func(id string, d *drain) bool {
+		if !d.active || d.finished {
 			d.stopWatch()
 		}
-		return r.expired(&d.hold)
+		return !ordered[id] && r.holds[id] == nil
 	})
 }
 
-func (r *reconciliation) newDrain(i instance, earlier *drain) *drain {
-	var stored v1beta1.NodeDrain
-	if earlier != nil {
-		earlier.stopWatch()
-	} else if n := slices.IndexFunc(r.last.Drains, func(d v1beta1.NodeDrain) bool { return d.InstanceID == i.ID }); n >= 0 {
-		stored = r.last.Drains[n]
+func (r *reconciliation) drainOf(id string) *drain {
+	if r.drains[id] == nil {
+		r.drains[id] = &drain{instanceID: id, started: nextSecond(r.now), moved: r.now}
 	}
-	d := &drain{hold: r.newHold(i, v1beta1.DrainHook, stored.StartTime.Time), node: stored.Node}
-	if d.eitherHook() {
-		d.heartbeatAt = time.Time{} // The first call tells which hook it is.
-	}
-	return d
+	return r.drains[id]
 }
 
 // noteNode takes up what the node has recorded of the drain, when the cluster first shows it.
 func (r *reconciliation) noteNode(d *drain) {
 	n := r.view.nodes[d.instanceID]
-	if n == nil || d.node == n.name && !d.settled.IsZero() {
+	if n == nil || !d.active {
+		return
+	}
+	if !n.has.Cordoned && !n.takenByAutoscaler && n.isReady() {
+		// Someone can lift our cordon, and the pods that arrive then are ordinary ones.
+		d.tookPods, d.known, d.finished, d.listAt = true, nil, d.finished && d.timedOut, time.Time{}
+	}
+	if d.node == n.name && !d.settled.IsZero() {
 		return
 	}
 	d.stopWatch()
-	d.node, d.settled, d.tookPods = n.name, r.now, !n.has.Cordoned && !n.takenByAutoscaler && n.isReady()
-	// What an instance in the warm pool has recorded is of the drain that took it there.
-	if recorded := n.marks.Drain; recorded.Started != 0 && d.state != types.LifecycleStateWarmedTerminatingWait {
-		d.startedBy(time.Unix(recorded.Started, 0))
-		if d.hadVolumes = recorded.Volumes; recorded.Overdue {
-			d.overdue = r.wordOverdue(d, "its remaining pods were deleted")
-		}
-		return
+	d.node, d.settled, d.finished = n.name, r.now, false
+	recorded := n.marks.Drain.Ordered
+	if d.forces() {
+		recorded = n.marks.Drain.Started
 	}
-	r.tell("DrainStarted", fmt.Sprintf("Draining %s, until %s at the latest", d, stamp(r.deadline(d))))
+	// What an instance in the warm pool has recorded is of the drain that took it there.
+	if i, _ := find(r.instances, d.instanceID); recorded != 0 && (!i.State.Warm || !i.State.Leaving()) {
+		if earlier := d.started.Sub(time.Unix(recorded, 0)); earlier > 0 {
+			if d.started, d.moved = d.started.Add(-earlier), d.started.Add(-earlier); d.forces() {
+				d.deadline = d.deadline.Add(-earlier)
+			}
+		}
+		d.announced = true
+	}
+	d.announce(r)
 }
 
-// draining returns the drains that hold their instance, oldest first.
+func (d *drain) announce(r *reconciliation) {
+	switch {
+	case d.announced:
+	case d.forces():
+		r.tell("DrainStarted", fmt.Sprintf("Draining %s, until %s at the latest", d, stamp(d.deadline)))
+	default:
+		r.tell("DrainStarted", fmt.Sprintf("Draining %s, because %s", d, d.cause))
+	}
+	d.announced = true
+}
+
+// draining returns the drains that have yet to let their instance go, oldest first.
 func (r *reconciliation) draining() []*drain {
-	all := slices.DeleteFunc(slices.Collect(maps.Values(r.drains)), func(d *drain) bool { return !d.waiting || d.ended || d.result != "" })
-	slices.SortFunc(all, func(a, b *drain) int { return byStart(&a.hold, &b.hold) })
+	all := slices.DeleteFunc(slices.Collect(maps.Values(r.drains)), func(d *drain) bool { return !d.active || d.finished && d.forces() })
+	slices.SortFunc(all, func(a, b *drain) int {
+		return cmp.Or(a.started.Compare(b.started), cmp.Compare(a.instanceID, b.instanceID))
+	})
 	return all
 }
 
-// advanceDrains takes each drain one step further, and releases those that are done.
+// advanceDrains takes each drain one step further.
 func (r *reconciliation) advanceDrains(ctx context.Context) {
-	all, unready := r.draining(), r.unreadyReplacement()
+	all := r.draining()
 	// The drain whose pods were read longest ago goes first, because the stage may run out of time.
 	slices.SortStableFunc(all, func(a, b *drain) int { return a.listedAt.Compare(b.listedAt) })
 	var tasks []func()
 	for _, d := range all {
-		if !d.finished && r.needsPods(d, unready) {
+		if r.needsPods(d) {
 			tasks = append(tasks, func() { r.emptyNode(ctx, d, r.view.nodes[d.instanceID]) })
 		}
 	}
 	r.inParallel(requestsAtOnce, tasks)
 	for _, d := range all {
-		r.release(d)
+		// A budget that only paces a drain is worth no warning.
+		if d.blockedBy != "" && !d.warned && !d.timedOut && !d.uncounted && r.reached(d.moved.Add(min(2*r.Timing.Lag, r.drainTimeout()/2))) {
+			d.warned = true
+			r.warn("DrainBlocked", d.wordBlocked())
+		}
 	}
 }
 
 // needsPods handles the cases that need no request, and says whether to read the node's pods now.
-func (r *reconciliation) needsPods(d *drain, unready *join) bool {
-	n, late := r.view.nodes[d.instanceID], r.reached(r.deadline(d))
-	switch {
-	case n == nil && d.state == types.LifecycleStateWarmedTerminatingWait:
+func (r *reconciliation) needsPods(d *drain) bool {
+	switch n := r.view.nodes[d.instanceID]; {
+	case n == nil && d.noNodeExpected && d.forces():
 		r.finish(d, drainNoNode)
 	case r.settings() == nil && r.work.Resource.Status.Nodes == nil:
 		r.finish(d, drainNoNode) // Nothing says which cluster to drain in.
 	case r.view.connecting():
-	case !r.view.readable():
-		r.block(d, r.view.problem.message, late)
+	case !r.view.readable() && (!r.view.answers() || !d.noNodeExpected):
+		r.block(d, r.view.problem.message)
 	case n == nil:
-		r.withoutNode(d, late)
+		r.withoutNode(d)
 	case !n.has.Cordoned && r.failedMarks[n.name].problem != nil:
 		// A pod that is evicted now could come straight back.
-		r.block(d, r.failedMarks[n.name].problem.message, late)
-	case unready != nil && unready.failure == "" && !r.reached(d.started.Add(r.drainTimeout()/2)):
-		d.blockedBy, d.waitingFor = "", "the new instance "+unready.instanceID+" to become a Ready node"
+		r.block(d, r.failedMarks[n.name].problem.message)
 	default:
 		return r.podsDue(d)
 	}
 	return false
 }
 
-// withoutNode releases an instance that has no node, once that is certain.
-func (r *reconciliation) withoutNode(d *drain, late bool) {
+// withoutNode lets an instance go that has no node, once that is certain.
+func (r *reconciliation) withoutNode(d *drain) {
 	d.stopWatch()
 	switch {
-	case r.confirmed != r.cluster.address && !r.unserved[d.instanceID]:
-		r.block(d, "the cluster has never shown a node of this group, so it may be the wrong one: check "+plan.Path("nodes"), late)
+	case r.confirmed != r.cluster.address && !r.unserved[d.instanceID] && !d.noNodeExpected:
+		r.block(d, "the cluster has never shown a node of this group, so it may be the wrong one: check "+plan.Path("nodes"))
 	case r.checked(&d.check):
 		r.finish(d, drainNoNode)
 	}
 }
 
-// block notes why nothing can be done for a drain. Once it is late, that ends it.
-func (r *reconciliation) block(d *drain, cause string, late bool) {
-	if d.blockedBy, d.waitingFor = cause, ""; late {
+// block notes why nothing can be done for a drain. Past a deadline, that ends it.
+func (r *reconciliation) block(d *drain, cause string) {
+	if d.blockedBy, d.waitingFor, d.finished = cause, "", false; r.late(d) {
 		r.timeOut(d, "it is released as it is: "+cause)
 		r.finish(d, drainTimedOut)
 	}
 }
 
-func (r *reconciliation) wordOverdue(d *drain, outcome string) string {
-	return fmt.Sprintf("%s was not drained within %s (%s), so %s", d, plan.Path("nodes.drainTimeout"),
-		shortDuration(r.drainTimeout()), outcome)
-}
-
 // timeOut reports, once, that the deadline has passed.
 func (r *reconciliation) timeOut(d *drain, outcome string) {
-	if d.overdue == "" {
-		d.overdue = r.wordOverdue(d, outcome)
-		r.warn("DrainTimedOut", d.overdue)
+	if !d.timedOut {
+		d.timedOut = true
+		r.warn("DrainTimedOut", fmt.Sprintf("%s was not drained within %s (%s), so %s", d, plan.Path("nodes.drainTimeout"),
+			shortDuration(r.drainTimeout()), outcome))
 	}
 }
 
 func (r *reconciliation) finish(d *drain, result string) {
+	if !d.finished {
+		r.requeueBy(r.now) // The findings were made before this.
+	}
 	d.stopWatch()
 	d.finished, d.blockedBy, d.waitingFor, d.podsLeft = true, "", "", 0
 	switch {
-	case d.overdue != "":
+	case d.counted || result == drainNoNode && d.uncounted:
+		return
+	case d.timedOut:
 		result = drainTimedOut
 	case result == drainDrained:
 		r.tell("DrainFinished", "Drained "+d.String())
-	case result == drainNoNode && d.eitherHook():
-		return // It is a launch.
 	}
+	d.counted = true
 	r.metrics.drains.WithLabelValues(result).Inc()
 	r.metrics.drainSeconds.Observe(max(r.now.Sub(d.started).Seconds(), 0))
 }
 
-// release lets the instance of a finished drain go. It never answers ABANDON, which
-// would cut off other parties' hooks.
-func (r *reconciliation) release(d *drain) {
-	switch {
-	case !d.finished:
-		if d.blockedBy != "" && !d.warned && d.overdue == "" && !d.eitherHook() {
-			d.warned = true
-			r.warn("DrainBlocked", r.wordBlocked(d))
-		}
-	case d.overdue != "" && (r.replacing() || r.rollout.Stage == RolloutUnknown):
-		d.waitingFor = "the rollout to stop" // AWS takes the next node as soon as this one is gone.
-	default:
-		d.result = resultContinue
+func (d *drain) wordBlocked() string {
+	if d.forces() {
+		return fmt.Sprintf("%s waits until %s: %s", d, stamp(d.deadline), d.blockedBy)
 	}
-}
-
-func (r *reconciliation) wordBlocked(d *drain) string {
-	return fmt.Sprintf("%s waits until %s: %s", d, stamp(r.deadline(d)), d.blockedBy)
+	return fmt.Sprintf("%s waits: %s", d, d.blockedBy)
 }
 
 func stamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }

@@ -34,46 +34,78 @@ func (r *reconciliation) emptyNode(ctx context.Context, d *drain, n *node) {
 	if d.tookPods {
 		d.tookPods, d.settled = false, r.Clock.Now().Add(settleTime)
 	}
-	late := !r.now.Before(r.deadline(d))
 	list, err := r.listPods(ctx, d)
 	if err != nil {
-		r.block(d, r.requestFailed("list pods", err).message, late && r.retriesExhausted(d))
+		if cause := r.requestFailed("list pods", err).message; r.late(d) && !r.retriesExhausted(d) {
+			d.blockedBy, d.waitingFor = cause, ""
+		} else {
+			r.block(d, cause)
+		}
 		return
 	}
 	leaving, staying := d.sortPods(list.Items)
-	leaving = slices.DeleteFunc(leaving, func(p *corev1.Pod) bool { return p.DeletionTimestamp != nil && !r.worthAwaiting(d, n, p, late) })
+	leaving = slices.DeleteFunc(leaving, func(p *corev1.Pod) bool { return p.DeletionTimestamp != nil && !r.worthAwaiting(d, n, p) })
 	running := slices.DeleteFunc(slices.Clone(leaving), func(p *corev1.Pod) bool { return p.DeletionTimestamp != nil })
-	if d.podsLeft, d.blockedBy, d.waitingFor = len(leaving), "", ""; len(leaving) == 0 {
-		r.awaitVolumes(ctx, d, n, staying)
+	if len(leaving) < d.podsLeft {
+		d.moved = r.now
+	}
+	if d.podsLeft, d.blockedBy, d.waitingFor, d.awaitsNode = len(leaving), "", "", false; len(leaving) == 0 {
+		r.letNodeGo(ctx, d, n, staying)
 		return
 	}
-	d.emptySince = time.Time{}
+	d.emptySince, d.finished = time.Time{}, false
 	r.watchPods(d, list.ResourceVersion)
 	switch {
-	case late:
+	case r.late(d):
 		r.timeOut(d, "its remaining pods are deleted: "+namePods(leaving, maxDeleted))
-		r.deletePods(ctx, d, n, running)
-	case len(running) > 0:
-		// Critical pods, such as DNS, serve the others while those shut down.
-		if slices.ContainsFunc(leaving, func(p *corev1.Pod) bool { return !critical(p) }) {
-			running = slices.DeleteFunc(running, critical)
-		}
-		r.evictPods(ctx, d, running)
+		r.forcePods(ctx, d, running)
+	case len(running) == 0:
+	case !d.forces() && r.orders.Still:
+		d.waitingFor = "the replacement to go on"
+	case r.awaitsReplacement(d, n):
+	default:
+		r.evictInOrder(ctx, d, n, running, slices.ContainsFunc(leaving,
+			func(p *corev1.Pod) bool { return p.DeletionTimestamp != nil && !critical(p) }))
 		r.giveUpOnSilentNode(d, n)
 	}
 	if d.blockedBy == "" && !d.finished {
-		d.waitingFor = "pods to shut down: " + namePods(leaving, maxNamed)
+		d.waitingFor = cmp.Or(d.waitingFor, "pods to shut down: "+namePods(leaving, maxNamed))
 	}
 }
 
+// awaitsReplacement keeps the pods on a working node that someone else is ending, until they have
+// somewhere to go. A third of their time is left for the move.
+func (r *reconciliation) awaitsReplacement(d *drain, n *node) bool {
+	i, _ := find(r.instances, d.instanceID)
+	if !d.forces() || !n.isReady() || !i.Healthy || !i.State.Leaving() || r.settings() == nil {
+		return false
+	}
+	until := d.started.Add(min(d.deadline.Sub(d.started)*2/3, r.joinTimeout()))
+	if missing := r.missingCapacity(); missing != "" && r.now.Before(until) {
+		d.waitingFor, d.awaitsNode, d.moved = missing, true, r.now
+		r.listAgainBy(d, until)
+	}
+	return d.awaitsNode
+}
+
+// evictInOrder lets critical pods, such as DNS, serve the others while those shut down. A pod that is refused holds back none.
+func (r *reconciliation) evictInOrder(ctx context.Context, d *drain, n *node, pods []*corev1.Pod, othersStopping bool) {
+	ordinary := slices.DeleteFunc(slices.Clone(pods), critical)
+	blockers := r.evictPods(ctx, d, n, ordinary)
+	if len(blockers) == len(ordinary) && !othersStopping {
+		blockers = append(blockers, r.evictPods(ctx, d, n, slices.DeleteFunc(pods, func(p *corev1.Pod) bool { return !critical(p) }))...)
+	}
+	d.blockedBy = v1beta1.BoundedList(blockers, "; ", maxNamed)
+}
+
 // worthAwaiting says whether a pod that was told to stop may still be shutting down.
-func (r *reconciliation) worthAwaiting(d *drain, n *node, p *corev1.Pod, late bool) bool {
+func (r *reconciliation) worthAwaiting(d *drain, n *node, p *corev1.Pod) bool {
 	until := p.DeletionTimestamp.Time // The end of its grace period.
 	switch i, _ := find(r.instances, d.instanceID); {
 	case n.ready == corev1.ConditionUnknown:
 		return false // No kubelet will ever confirm it.
-	case late:
-		until = slices.MinFunc([]time.Time{until.Add(time.Second), r.deadline(d).Add(longestGrace)}, time.Time.Compare)
+	case r.late(d):
+		until = slices.MinFunc([]time.Time{until.Add(time.Second), d.deadline.Add(longestGrace)}, time.Time.Compare)
 	case n.isReady() && i.Healthy:
 		until = until.Add(stuckAfter)
 	}
@@ -84,14 +116,17 @@ func (r *reconciliation) worthAwaiting(d *drain, n *node, p *corev1.Pod, late bo
 	return false
 }
 
-func (r *reconciliation) evictPods(ctx context.Context, d *drain, pods []*corev1.Pod) {
-	var blockers []string
+// evictPods returns why each pod that stays does.
+func (r *reconciliation) evictPods(ctx context.Context, d *drain, n *node, pods []*corev1.Pod) (blockers []string) {
 	end, reachable := r.Clock.Now().Add(stageBudget), true
 	for _, p := range pods {
-		known := d.known[p.UID]
-		switch now := r.Clock.Now(); {
-		case p.Annotations[safeToEvict] == "false":
-			known.refusal = fmt.Sprintf(`pod %s has the annotation %s: "false"`, podName(p), safeToEvict)
+		known, owned := d.known[p.UID], metav1.GetControllerOf(p) != nil
+		switch now, protection := r.Clock.Now(), protectionOf(p, n, d.forces(), r.now); {
+		case r.orders.Undo && !d.forces() && owned && !podReady(p):
+			// Its budget would count it for ever, and it serves nobody.
+			known.refusal, reachable = r.deletePod(ctx, p)
+		case protection != "":
+			known.refusal, known.retryAt = protection, time.Time{}
 		case now.Before(known.retryAt) || !reachable:
 		case now.After(end):
 			r.listAgainBy(d, now)
@@ -103,7 +138,7 @@ func (r *reconciliation) evictPods(ctx context.Context, d *drain, pods []*corev1
 			blockers = append(blockers, known.refusal)
 		}
 	}
-	d.blockedBy = v1beta1.BoundedList(blockers, "; ", maxNamed)
+	return blockers
 }
 
 var budgetName = regexp.MustCompile(`disruption budget (\S+)`)
@@ -128,7 +163,7 @@ func (r *reconciliation) evict(ctx context.Context, p *corev1.Pod) (refusal stri
 	case answered:
 		for _, cause := range plan.OrZero(status.ErrStatus.Details).Causes {
 			if name := budgetName.FindStringSubmatch(cause.Message); cause.Type == policyv1.DisruptionBudgetCause && name != nil {
-				return fmt.Sprintf("the disruption budget %s/%s refuses to evict pod %s", p.Namespace,
+				return fmt.Sprintf("the disruption budget %s/%s refuses to evict pod %s (add a Ready replica, or loosen the budget)", p.Namespace,
 					v1beta1.BoundedText(name[1], maxReply), podName(p)), true
 			}
 		}
@@ -138,7 +173,7 @@ func (r *reconciliation) evict(ctx context.Context, p *corev1.Pod) (refusal stri
 
 // giveUpOnSilentNode ends a drain whose refused pods are on a node that is as good as dead.
 func (r *reconciliation) giveUpOnSilentNode(d *drain, n *node) {
-	if n.ready != corev1.ConditionUnknown || d.blockedBy == "" {
+	if n.ready != corev1.ConditionUnknown || d.blockedBy == "" || !d.forces() {
 		d.silentSince = time.Time{}
 		return
 	}
@@ -148,35 +183,35 @@ func (r *reconciliation) giveUpOnSilentNode(d *drain, n *node) {
 	}
 }
 
-// deletePods ends the pods that are still there at the deadline, each with its own grace period.
-func (r *reconciliation) deletePods(ctx context.Context, d *drain, n *node, pods []*corev1.Pod) {
-	// The node records this first. After a crash nothing else would show that the rollout must stop.
-	if !n.marks.Drain.Overdue && r.failedMarks[n.name].problem == nil {
-		r.listAgainBy(d, r.now)
-		return
-	}
+// forcePods ends the pods that are still there at the deadline.
+func (r *reconciliation) forcePods(ctx context.Context, d *drain, pods []*corev1.Pod) {
 	for _, p := range pods {
-		_, err := request(ctx, func(ctx context.Context) (struct{}, error) {
-			return struct{}{}, r.view.api.core.Pods(p.Namespace).Delete(ctx, p.Name, *metav1.NewPreconditionDeleteOptions(string(p.UID)))
-		})
-		if err == nil || kerrors.IsNotFound(err) || kerrors.IsConflict(err) {
-			r.log.Info("Deleted a pod", "pod", podName(p), "node", d.node)
-			continue
-		}
-		d.blockedBy = r.requestFailed("delete pod "+podName(p), err).message
-		if _, answered := errors.AsType[*kerrors.StatusError](err); !answered {
+		refusal, answered := r.deletePod(ctx, p)
+		if d.blockedBy = cmp.Or(refusal, d.blockedBy); !answered {
 			break
 		}
 	}
-	if d.blockedBy != "" && r.retriesExhausted(d) ||
-		r.now.After(r.deadline(d).Add(longestGrace)) && r.now.After(r.since.Add(longestGrace)) {
+	if d.blockedBy != "" && r.retriesExhausted(d) || r.now.After(d.deadline.Add(longestGrace)) && r.now.After(r.since.Add(longestGrace)) {
 		r.finish(d, drainTimedOut)
 	}
 }
 
+// deletePod gives the pod its own grace period. It answers as evict does.
+func (r *reconciliation) deletePod(ctx context.Context, p *corev1.Pod) (refusal string, answered bool) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	err := r.view.api.core.Pods(p.Namespace).Delete(ctx, p.Name, *metav1.NewPreconditionDeleteOptions(string(p.UID)))
+	if err == nil || kerrors.IsNotFound(err) || kerrors.IsConflict(err) {
+		r.log.Info("Deleted a pod", "pod", podName(p), "node", p.Spec.NodeName)
+		return "", true
+	}
+	_, answered = errors.AsType[*kerrors.StatusError](err)
+	return r.requestFailed("delete pod "+podName(p), err).message, answered
+}
+
 // retriesExhausted says whether requests that fail after the deadline have been tried for long enough.
 func (r *reconciliation) retriesExhausted(d *drain) bool {
-	return r.now.After(r.deadline(d).Add(r.retryInterval() * 2))
+	return r.now.After(d.deadline.Add(r.retryInterval() * 2))
 }
 
 func namePods(pods []*corev1.Pod, limit int) string {

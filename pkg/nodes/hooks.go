@@ -1,8 +1,10 @@
 package nodes
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -11,19 +13,22 @@ import (
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 )
 
-// Actions are the IAM actions that nodes adds to those of a group.
-var Actions = []string{"autoscaling:CompleteLifecycleAction", "autoscaling:DescribeWarmPool", "autoscaling:RecordLifecycleActionHeartbeat",
-	"eks:DescribeCluster"}
+// Actions are the IAM actions that looking after nodes needs.
+var Actions = []string{
+	"autoscaling:CompleteLifecycleAction", "autoscaling:DescribeWarmPool", "autoscaling:RecordLifecycleActionHeartbeat",
+	"eks:DescribeCluster", "elasticloadbalancing:DescribeTargetHealth",
+}
 
 const (
 	resultContinue = "CONTINUE"
 	resultAbandon  = "ABANDON"
 
-	// slowestHeartbeat lets several heartbeats fail within the ten minutes that our hooks wait.
+	// slowestHeartbeat lets several heartbeats fail within the ten minutes that our hook waits.
 	slowestHeartbeat = 2 * time.Minute
 	// heartbeatSpacing keeps many waiting instances from using up the account's rate limit.
 	heartbeatSpacing = 250 * time.Millisecond
@@ -35,8 +40,7 @@ const (
 // and not whose hook holds it.
 type hold struct {
 	instanceID, hook string
-	state            types.LifecycleState
-	started          time.Time
+	state            sdk.State
 	// waiting is true if the last read shows the instance in that state, and seen is when one last did.
 	waiting bool
 	seen    time.Time
@@ -51,52 +55,94 @@ type hold struct {
 	err                     error
 }
 
-// newHold begins a wait. stored is its start from before a crash, if that is known.
-func (r *reconciliation) newHold(i instance, hook string, stored time.Time) hold {
-	// Whole seconds survive the status, and rounding up shortens no timeout.
-	h := hold{instanceID: i.ID, hook: hook, state: i.State.Name, started: r.now.Truncate(time.Second).Add(time.Second)}
-	h.startedBy(stored)
-	// An instance that was already waiting when we began may be close to the hook's timeout.
-	if r.reported {
-		h.heartbeatAt = r.now.Add(r.heartbeatInterval())
+// trackHolds brings the holds up to date with the instances, and asks for the drain of each that is leaving.
+func (r *reconciliation) trackHolds() {
+	for _, h := range r.holds {
+		h.waiting = false
 	}
-	return h
-}
-
-// startedBy takes an earlier start, if there is one.
-func (h *hold) startedBy(t time.Time) {
-	if t.Unix() > 0 && t.Before(h.started) {
-		h.started = t
+	for _, i := range r.instances {
+		switch h := r.holds[i.ID]; {
+		case i.State.InHook && i.State.Stopping():
+			r.holdOf(i, v1beta1.DrainHook)
+			r.drainForHook(i, r.holds[i.ID] != h, h != nil)
+		case i.State.InHook && r.orders.JoinHook != JoinHookGone:
+			r.holdOf(i, v1beta1.JoinHook)
+		case h != nil && h.ended && (!h.state.Leaving() || i.State.Retained):
+			delete(r.holds, i.ID) // The instance can meet the hook again.
+		}
 	}
+	// A hold is kept for a while, because a stale read can omit it.
+	maps.DeleteFunc(r.holds, func(_ string, h *hold) bool { return !h.waiting && r.reached(h.seen.Add(r.Timing.Lag)) })
 }
 
-// expired says whether to forget a wait. It is kept for a while, because a stale read can omit it.
-func (r *reconciliation) expired(h *hold) bool {
-	return !h.waiting && r.reached(h.seen.Add(r.Timing.Lag))
+func (r *reconciliation) holdOf(i instance, hook string) {
+	h := r.holds[i.ID]
+	if h == nil || h.state != i.State {
+		h = &hold{instanceID: i.ID, hook: hook, state: i.State}
+		// An instance that was already waiting when we began may be close to the hook's timeout.
+		if r.reported && !h.eitherHook() {
+			h.heartbeatAt = r.now.Add(r.heartbeatInterval())
+		}
+		r.holds[i.ID] = h
+	}
+	h.waiting, h.seen = true, r.now
 }
 
-// eitherHook says whether both of our hooks use the state: the launch hook for an instance
-// that is new to the warm pool, and the termination hook for one that returns to it.
-func (h *hold) eitherHook() bool { return h.state == types.LifecycleStateWarmedPendingWait }
+// heldToLeave says whether the instance was seen to be terminating, whatever a stale read shows now.
+func (r *reconciliation) heldToLeave(id string) bool {
+	return r.holds[id] != nil && r.holds[id].state.Leaving()
+}
+
+// drainForHook gives the drain a deadline. A drain that a replacement began goes on under it.
+func (r *reconciliation) drainForHook(i instance, begins, again bool) {
+	if earlier := r.drains[i.ID]; begins && again && earlier != nil && earlier.forces() {
+		earlier.stopWatch()
+		delete(r.drains, i.ID)
+	}
+	d := r.drainOf(i.ID)
+	if begins {
+		d.noNodeExpected = d.noNodeExpected && d.finished || i.State.Name == types.LifecycleStateWarmedTerminatingWait
+		d.cause, d.uncounted = cmp.Or(d.cause, "its instance is "+string(i.State.Name)), r.holds[i.ID].eitherHook()
+		d.started, d.finished, d.listAt = nextSecond(r.now), false, time.Time{}
+		for _, stored := range r.last.Drains {
+			if stored.InstanceID == i.ID && stored.Deadline != nil && !again {
+				d.started, d.node = stored.StartTime.Time, cmp.Or(d.node, stored.Node)
+			}
+		}
+	}
+	// It is worked out each time, so that an edited timeout applies to a running drain.
+	d.active, d.deadline = true, d.started.Add(r.drainTimeout())
+}
+
+// eitherHook says whether the state is also that of a launch into the warm pool, and not only of a return to it.
+func (h *hold) eitherHook() bool { return h.state.Name == types.LifecycleStateWarmedPendingWait }
 
 func (r *reconciliation) heartbeatInterval() time.Duration {
 	return min(max(2*r.Timing.Poll, time.Duration(r.held.Load())*heartbeatSpacing), slowestHeartbeat)
 }
 
-// holds returns the waits that our hooks may still have open.
-func (r *reconciliation) holds() (all []*hold) {
-	for _, d := range r.drains {
-		all = append(all, &d.hold)
+// openHolds returns the waits that our hooks may still have open.
+func (r *reconciliation) openHolds() []*hold {
+	return slices.DeleteFunc(slices.Collect(maps.Values(r.holds)), func(h *hold) bool { return !h.waiting || h.ended })
+}
+
+// resultFor says what to end a hook with. A drain never answers ABANDON, which would cut off other parties' hooks.
+func (r *reconciliation) resultFor(h *hold) string {
+	switch {
+	case h.hook == v1beta1.JoinHook:
+		return r.launchResult(h.instanceID)
+	case r.drains[h.instanceID].finished:
+		return resultContinue
 	}
-	for _, j := range r.joins {
-		all = append(all, &j.hold)
-	}
-	return slices.DeleteFunc(all, func(h *hold) bool { return !h.waiting || h.ended || h.hook == "" })
+	return ""
 }
 
 // answerHooks ends each hook that has a result, and keeps the others open.
 func (r *reconciliation) answerHooks(ctx context.Context) {
-	holds := r.holds()
+	holds := r.openHolds()
+	for _, h := range holds {
+		h.result = r.resultFor(h)
+	}
 	r.held.Add(int64(len(holds)) - r.heldCount)
 	r.heldCount = int64(len(holds))
 
@@ -124,7 +170,7 @@ func (r *reconciliation) answerHooks(ctx context.Context) {
 // action is open, our hook may have ended, or may have yet to begin.
 func (r *reconciliation) endHook(ctx context.Context, h *hold) {
 	err := r.completeAction(ctx, h, h.hook, h.result)
-	if h.eitherHook() && h.hook != v1beta1.JoinHook && clients.NoLifecycleAction(err) {
+	if r.mayBeLaunch(h) && clients.NoLifecycleAction(err) {
 		err = r.completeAction(ctx, h, v1beta1.JoinHook, resultContinue)
 	}
 	if h.err, h.ended = nil, err == nil; h.ended {
@@ -137,8 +183,8 @@ func (r *reconciliation) endHook(ctx context.Context, h *hold) {
 }
 
 func (r *reconciliation) keepOpen(ctx context.Context, h *hold) {
-	if h.eitherHook() && r.completeAction(ctx, h, v1beta1.JoinHook, resultContinue) == nil {
-		h.ended = true // It was a launch into the warm pool, which has no node to wait for.
+	if r.mayBeLaunch(h) && r.completeAction(ctx, h, v1beta1.JoinHook, resultContinue) == nil {
+		h.ended = true // A launch into the warm pool has no node to wait for.
 		return
 	}
 	_, err := request(ctx, func(ctx context.Context) (*autoscaling.RecordLifecycleActionHeartbeatOutput, error) {

@@ -57,7 +57,8 @@ func (r *reconciliation) readInstances() bool {
 }
 
 func (r *reconciliation) sweepInterval() time.Duration {
-	rolling := r.rollout.Stage >= RolloutRunning && !r.rollout.Paused
+	rolling := r.orders.Run != "" && !r.orders.Resting || r.orders.JoinHook > JoinHookOpen ||
+		slices.ContainsFunc(r.draining(), func(d *drain) bool { return d.awaitsNode })
 	aboutToWait := slices.ContainsFunc(plan.OrZero(r.group).Members,
 		func(i instance) bool { return i.State.Name == types.LifecycleStateTerminating })
 	if rolling || aboutToWait {
@@ -106,15 +107,4 @@ func find(instances []instance, id string) (instance, bool) {
 		return instance{}, false
 	}
 	return instances[n], true
-}
-
-// outdated says whether our rollout, or its rollback, replaces an instance.
-func (r *reconciliation) outdated(i instance) bool {
-	n, forward := r.view.nodes[i.ID], r.rollout.Stage != RolloutRollingBack
-	return slices.Contains(r.rollout.Outdated, i.Source) || r.rollout.ByAge && n != nil && n.created.Before(r.rollout.Started) == forward
-}
-
-// replacing says whether our rollout may take another instance.
-func (r *reconciliation) replacing() bool {
-	return r.rollout.Stage == RolloutRunning || r.rollout.Stage == RolloutRollingBack
 }

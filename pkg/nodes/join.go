@@ -7,20 +7,22 @@ import (
 	"slices"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
-
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 )
 
 const defaultJoinTimeout = 10 * time.Minute
 
-// A join is the wait for one instance to become a Ready node. It has no hook if the
-// instance is in service: it went through while we were away, or its node has failed since.
+// A join is the wait for one instance to become a usable node.
 type join struct {
-	hold
+	instanceID string
+	started    time.Time
 	launchedBy v1beta1.Launcher
-	// failure says why the instance was given up, if it was.
+
+	// lacks says what the node lacks. excused is true while that is not the instance's fault.
+	lacks   string
+	excused bool
+	// failure is set once the instance is late.
 	failure string
 }
 
@@ -28,143 +30,136 @@ func (r *reconciliation) joinTimeout() time.Duration {
 	return cmp.Or(plan.OrZero(plan.OrZero(r.settings()).JoinTimeout).Duration, defaultJoinTimeout)
 }
 
-// trackJoins brings the joins up to date with the instances.
+// trackJoins brings the joins up to date with the instances and their nodes.
 func (r *reconciliation) trackJoins() {
-	for _, j := range r.joins {
-		j.waiting = false
+	if r.settings() == nil {
+		clear(r.joins)
+		return
 	}
+	if !r.view.answers() || r.work.Orders == nil || r.trial != nil && r.pods == nil {
+		return
+	}
+	joins, m := map[string]*join{}, r.currentModel()
 	for _, i := range r.instances {
-		hook := v1beta1.JoinHook
-		switch state := i.State.Name; {
-		case state == types.LifecycleStatePendingWait:
-		case r.servesUnready(i):
-			hook = ""
-		default:
-			if j := r.joins[i.ID]; j != nil && i.State.Stopping() {
-				delete(r.joins, i.ID) // It may come back from the warm pool.
-			}
+		if !i.State.Serving() && !i.State.Joining() || r.drains[i.ID] != nil && r.drains[i.ID].active {
 			continue
 		}
 		j := r.joins[i.ID]
-		if j == nil || j.state != i.State.Name {
-			j = r.newJoin(i, hook)
-			r.joins[i.ID] = j
+		if l := r.lackOf(i, m, j != nil); l.what != "" {
+			joins[i.ID] = r.advanceJoin(cmp.Or(j, r.newJoin(i)), l)
+		} else if j != nil && j.failure == "" {
+			r.metrics.joins.WithLabelValues(joinReady).Inc()
 		}
-		j.waiting, j.seen, j.launchedBy = true, r.now, cmp.Or(j.launchedBy, r.launcherOf(i))
 	}
-	maps.DeleteFunc(r.joins, func(_ string, j *join) bool { return !j.waiting && j.hook == "" || r.expired(&j.hold) })
+	if r.watchesTargets && !r.readsTargets {
+		targetHealth.In(r.account).Forget(r.target)
+	}
+	r.joins, r.watchesTargets, r.joinsKnown = joins, r.readsTargets, true
+	maps.DeleteFunc(r.readySince, func(id string, _ time.Time) bool { _, listed := find(r.instances, id); return !listed })
 }
 
-// servesUnready says whether our rollout would count an instance as a replacement, although it is no Ready node.
-func (r *reconciliation) servesUnready(i instance) bool {
-	// The last report stands in for whatever is not known yet, as after a restart.
-	reported := slices.ContainsFunc(r.last.Joins, func(j v1beta1.NodeJoin) bool {
-		return j.InstanceID == i.ID && j.LaunchedBy == v1beta1.LaunchedByRollout
-	})
-	counted := r.rollout.Stage == RolloutRunning && !r.outdated(i) || r.rollout.Stage == RolloutUnknown && reported
+// currentModel describes the nodes that a replacement takes, or else those that others are ending.
+func (r *reconciliation) currentModel() model {
+	if r.trial == nil {
+		return r.modelOf(slices.Collect(maps.Keys(r.drains)))
+	}
+	if m := r.modelOf(r.orders.Old); m.nodes > 0 && !r.orders.Undo {
+		r.trial.model = m
+	}
+	return r.trial.model
+}
+
+// lackOf says what keeps a new instance from being usable. An instance that has worked for long lacks nothing here.
+func (r *reconciliation) lackOf(i instance, m model, joining bool) lack {
+	n, isNew := r.view.nodes[i.ID], slices.Contains(r.orders.New, i.ID)
+	if isNew && i.State.Serving() {
+		r.trial.serving[i.ID] = cmp.Or(r.trial.serving[i.ID], r.now)
+	}
+	if !isNew && !joining && n != nil && (r.now.Sub(n.created) > r.joinTimeout() || basicLack(n).what == "") {
+		return lack{}
+	}
+	if l := basicLack(n); l.what != "" {
+		delete(r.readySince, i.ID)
+		return l
+	}
+	if !isNew && r.trial != nil {
+		return lack{}
+	}
+	if r.pods == nil && r.podProblem == nil && r.needsAllPods() {
+		return lack{"the pods of its node have yet to be read", true}
+	}
+	if l := r.lackBeside(m, i, n); l.what != "" && (isNew || m.nodes > 0) {
+		return l
+	}
+	// A DaemonSet that makes no pod in this time does not select the node.
+	r.readySince[i.ID] = cmp.Or(r.readySince[i.ID], r.now)
+	if missing := r.missingDaemon(m, n); missing != "" && !r.reached(r.readySince[i.ID].Add(r.Timing.Lag)) {
+		return lack{missing, true}
+	}
 	switch {
-	case !counted || !inService(i) || r.settings() == nil:
-		return false
-	case !r.view.readable():
-		return reported || r.joins[i.ID] != nil && r.joins[i.ID].hook == ""
-	default:
-		return !r.view.nodes[i.ID].isReady()
+	case !isNew:
+		return lack{}
+	case !i.State.Serving():
+		return lack{"it is " + string(i.State.Name), true}
 	}
+	return r.targetLack(i)
 }
 
-func (r *reconciliation) newJoin(i instance, hook string) *join {
-	var stored v1beta1.NodeJoin
+func (r *reconciliation) newJoin(i instance) *join {
+	j := &join{instanceID: i.ID, started: nextSecond(r.now)}
 	if n := slices.IndexFunc(r.last.Joins, func(j v1beta1.NodeJoin) bool { return j.InstanceID == i.ID }); n >= 0 {
-		stored = r.last.Joins[n]
+		j.started = r.last.Joins[n].StartTime.Time
 	}
-	return &join{hold: r.newHold(i, hook, stored.StartTime.Time), launchedBy: stored.LaunchedBy}
+	return j
 }
 
-// launcherOf says which part of our rollout counts on an instance, if any does.
-func (r *reconciliation) launcherOf(i instance) v1beta1.Launcher {
-	switch stage, wanted := r.rollout.Stage, !slices.Contains(r.rollout.Outdated, i.Source); {
-	case stage == RolloutRollingBack && wanted:
-		return v1beta1.LaunchedByRollback
-	case stage == RolloutRollingBack, stage == RolloutRunning && wanted:
-		return v1beta1.LaunchedByRollout
-	}
-	return ""
-}
+// nextSecond rounds up, because whole seconds survive the status and rounding down would shorten a timeout.
+func nextSecond(t time.Time) time.Time { return t.Truncate(time.Second).Add(time.Second) }
 
-// judgeJoins decides what to answer each launch hook with.
-func (r *reconciliation) judgeJoins() {
-	for _, j := range r.joins {
-		if j.waiting && j.result == "" {
-			j.result = r.judgeJoin(j)
+// advanceJoin reports, once, that an instance did not join in time.
+func (r *reconciliation) advanceJoin(j *join, l lack) *join {
+	if j.excused && !l.excused {
+		j.started = nextSecond(r.now)
+	}
+	j.lacks, j.excused, j.launchedBy = l.what, l.excused, ""
+	if slices.Contains(r.orders.New, j.instanceID) {
+		if j.launchedBy = v1beta1.LaunchedByRollout; r.orders.Undo {
+			j.launchedBy = v1beta1.LaunchedByRollback
 		}
 	}
+	if l.excused || !r.reached(j.started.Add(r.joinTimeout())) {
+		j.failure = ""
+	} else if j.failure == "" {
+		j.failure = fmt.Sprintf("instance %s did not join the cluster within %s (%s): %s", j.instanceID, plan.Path("nodes.joinTimeout"),
+			shortDuration(r.joinTimeout()), l.what)
+		r.metrics.joins.WithLabelValues(joinTimedOut).Inc()
+		r.warn("NodeDidNotJoin", j.failure)
+	}
+	return j
 }
 
-func (r *reconciliation) judgeJoin(j *join) (result string) {
-	i, _ := find(r.instances, j.instanceID)
-	n, stage := r.view.nodes[j.instanceID], r.rollout.Stage
-	switch {
-	case r.settings() == nil:
-		return resultContinue
-	case n.isReady() && !n.marks.Drain.Leaving && j.failure == "":
-		r.metrics.joins.WithLabelValues(joinReady).Inc()
-		return resultContinue
-	case j.launchedBy == v1beta1.LaunchedByRollout && (stage == RolloutRollingBack || stage == RolloutCancelling && r.outdated(i)):
-		return resultAbandon // The rollout no longer wants it, and cannot end while it waits.
-	case !r.reached(j.started.Add(r.joinTimeout())) || r.view.connecting() || stage == RolloutUnknown:
-		return ""
-	}
-	r.giveUp(j, n)
-	switch {
-	case j.launchedBy == "":
-		return resultContinue
-	case r.replacing():
-		return "" // The rollout stops first, or AWS would launch another like it.
-	default:
-		// If it entered service the group would be too large, and AWS might end a working node.
-		return resultAbandon
-	}
-}
-
-// giveUp reports, once, that an instance did not join in time.
-func (r *reconciliation) giveUp(j *join, n *node) {
-	if j.failure != "" {
-		return
-	}
-	cause := "the cluster has no node for it"
-	switch {
-	case !r.view.readable():
-		cause = r.view.problem.message
-	case n != nil:
-		cause = "its node " + n.name + " is not Ready"
-	}
-	j.failure = fmt.Sprintf("instance %s did not join the cluster within %s (%s): %s", j.instanceID, plan.Path("nodes.joinTimeout"),
-		shortDuration(r.joinTimeout()), cause)
-	outcome := "it is let into service"
-	if j.launchedBy != "" {
-		outcome = "the rollout stops"
-	}
-	r.metrics.joins.WithLabelValues(joinTimedOut).Inc()
-	r.warn("NodeDidNotJoin", j.failure+"; "+outcome)
-}
-
-// unreadyReplacement returns an instance that is in service for our rollout, and is no Ready node.
-func (r *reconciliation) unreadyReplacement() *join {
-	for _, j := range r.joining() {
-		if j.hook == "" {
-			return j
-		}
-	}
-	return nil
-}
-
-// joining returns the undecided joins, oldest first.
+// joining returns the joins that are still awaited, oldest first.
 func (r *reconciliation) joining() []*join {
-	all := slices.DeleteFunc(slices.Collect(maps.Values(r.joins)), func(j *join) bool { return !j.waiting || j.result != "" })
-	slices.SortFunc(all, func(a, b *join) int { return byStart(&a.hold, &b.hold) })
+	all := slices.DeleteFunc(slices.Collect(maps.Values(r.joins)), func(j *join) bool { return j.failure != "" && j.launchedBy == "" })
+	slices.SortFunc(all, func(a, b *join) int {
+		return cmp.Or(a.started.Compare(b.started), cmp.Compare(a.instanceID, b.instanceID))
+	})
 	return all
 }
 
-func byStart(a, b *hold) int {
-	return cmp.Or(a.started.Compare(b.started), cmp.Compare(a.instanceID, b.instanceID))
+// missingCapacity says what the group lacks for the pods of a node that AWS is replacing, if anything.
+func (r *reconciliation) missingCapacity() string {
+	missing, waiting := plan.OrZero(r.group.DesiredCapacity), "AWS to launch a replacement"
+	for _, i := range r.instances {
+		switch j := r.joins[i.ID]; {
+		case j != nil && j.failure == "":
+			waiting = "the new instance " + i.ID + " to become a usable node"
+		case i.State.Serving() || i.State.Joining():
+			missing -= i.Weight
+		}
+	}
+	if missing <= 0 || slices.Contains(r.group.SuspendedProcesses, "Launch") {
+		return ""
+	}
+	return waiting
 }

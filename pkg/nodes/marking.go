@@ -10,6 +10,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
@@ -51,7 +52,10 @@ func (r *reconciliation) strays() (all []marking) {
 		}
 		// One read that lacks the instance does not prove it gone.
 		since[n.name] = cmp.Or(r.unlistedSince[n.name], r.now)
-		if r.settings() == nil || !n.marks.Drain.Leaving || r.reached(since[n.name].Add(r.Timing.Lag)) && r.complete {
+		released := r.holds[n.instanceID] != nil && r.holds[n.instanceID].ended && n.marks.Drain.Ending
+		if released || r.reached(since[n.name].Add(r.Timing.Lag)) && r.complete {
+			all = append(all, marking{n, desiredMarks{dying: true, gone: n.marks.Drain.Ending}})
+		} else if r.settings() == nil || !n.marks.Drain.Leaving {
 			all = append(all, marking{n, desiredMarks{dying: true}})
 		}
 	}
@@ -70,22 +74,40 @@ func (r *reconciliation) unmarkAll(ctx context.Context) bool {
 
 func (r *reconciliation) marksFor(i instance, n *node) desiredMarks {
 	d, recorded := r.drains[i.ID], n.marks.Drain
+	recorded.Ending = recorded.Ending || recorded.Leaving && i.State.Stage == sdk.Terminating
 	switch state := i.State.Name; {
-	case d != nil && d.waiting && (r.settings() != nil || !d.finished):
-		return desiredMarks{drain: d.marks(n)}
+	case d != nil && d.active && (r.settings() != nil || !d.finished):
+		return desiredMarks{drain: r.drainMarks(d, i, n)}
 	case r.settings() == nil:
 		return desiredMarks{dying: i.State.Stage == sdk.Terminating}
 	case state == types.LifecycleStateTerminating || state == types.LifecycleStateReplacingRootVolume || r.nextToLeave(i):
-		recorded.Leaving = true
+		recorded.Leaving, recorded.Ending = true, state == types.LifecycleStateTerminating
 		return desiredMarks{drain: recorded}
 	case i.State.Stopping() || recorded.Leaving && !r.hasReturned(i, n):
 		return desiredMarks{drain: recorded}
-	case r.rollout.Stage == RolloutUnknown:
+	case r.work.Orders == nil:
 		return desiredMarks{taint: n.has.Tainted, keep: n.marks.Added.Kept}
-	case r.replacing():
-		return desiredMarks{taint: r.outdated(i), keep: !r.outdated(i)}
+	case r.orders.Resting:
+		return desiredMarks{}
 	}
-	return desiredMarks{}
+	return desiredMarks{taint: slices.Contains(r.orders.Old, i.ID), keep: slices.Contains(r.orders.New, i.ID)}
+}
+
+// drainMarks returns what the node must record for its drain to survive a crash.
+func (r *reconciliation) drainMarks(d *drain, i instance, n *node) drainMarks {
+	m := drainMarks{Leaving: true, Excluded: cmp.Or(n.marks.Drain.Excluded, r.now.UnixMilli()), Ending: i.State.Stage == sdk.Terminating}
+	if !n.has.Excluded {
+		m.Excluded = r.now.UnixMilli()
+	}
+	if d.forces() {
+		m.Started = d.started.Unix()
+	} else {
+		m.Ordered = d.started.Unix()
+	}
+	if i.State.Stage == sdk.ReplacingRootVolume {
+		m.BootID = cmp.Or(n.marks.Drain.BootID, n.bootID)
+	}
+	return m
 }
 
 // nextToLeave says whether a deletion is about to end the instance. AWS may take them in batches.
@@ -95,18 +117,19 @@ func (r *reconciliation) nextToLeave(i instance) bool {
 		!slices.Contains(r.group.SuspendedProcesses, "Terminate")
 }
 
-// hasReturned says whether a drained instance is back, from the warm pool or with a new
+// hasReturned says whether a drained instance is back: from a replacement, from the warm pool or with a new
 // root volume. A stale read can show a leaving instance as it was before.
 func (r *reconciliation) hasReturned(i instance, n *node) bool {
-	d := r.drains[i.ID]
-	switch {
-	case d != nil && sdk.ParseState(d.state).Leaving():
+	switch m := n.marks.Drain; {
+	case r.heldToLeave(i.ID):
 		return false
+	case m.Ordered != 0 && !m.Ending:
+		return r.work.Orders != nil // It is given back.
 	case i.State.Joining():
 		// Until the kubelet has restarted, the node shows the readiness of the old volume.
 		return n.marks.Drain.BootID == "" || n.marks.Drain.BootID != n.bootID
 	default:
-		return d == nil && r.reached(r.since.Add(r.Timing.Lag))
+		return r.holds[i.ID] == nil && r.reached(r.since.Add(r.Timing.Lag))
 	}
 }
 
@@ -125,6 +148,10 @@ func (r *reconciliation) applyMarks(ctx context.Context, all []marking) bool {
 			continue
 		}
 		task := func() {
+			if m.desired.gone && r.view.api.deleteNode(ctx, m.node) == nil {
+				r.log.Info("Deleted a node", "node", m.node.name, "instance", m.node.instanceID)
+				return
+			}
 			n, err := r.view.api.mark(ctx, m.node, r.arn, m.desired)
 			mu.Lock()
 			defer mu.Unlock()
@@ -140,6 +167,9 @@ func (r *reconciliation) applyMarks(ctx context.Context, all []marking) bool {
 }
 
 func (r *reconciliation) noteMark(before, after *node, err error) {
+	if kerrors.IsNotFound(err) {
+		return
+	}
 	if err != nil {
 		failed := failedMark{r.requestFailed("patch node "+before.name, err), r.Clock.Now().Add(r.retryInterval())}
 		r.failedMarks[before.name] = failed

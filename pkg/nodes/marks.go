@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/retry"
@@ -43,12 +44,13 @@ type marks struct {
 type drainMarks struct {
 	// Leaving is true from the cordon on, which can be before the hook.
 	Leaving bool `json:"leaving,omitempty"`
-	// Started is the Unix time at which the drain began.
+	// Ordered is the Unix time at which a replacement began the drain, and Started that at which our hook did.
+	Ordered int64 `json:"ordered,omitempty"`
 	Started int64 `json:"started,omitempty"`
-	// Overdue is true once the deadline has passed with pods in the way.
-	Overdue bool `json:"overdue,omitempty"`
-	// Volumes is true if a pod that had to leave had a volume.
-	Volumes bool `json:"volumes,omitempty"`
+	// Excluded is when the node got the label for load balancers, in Unix milliseconds.
+	Excluded int64 `json:"excluded,omitempty"`
+	// Ending is true once the instance is being terminated, so that its Node is to be deleted.
+	Ending bool `json:"ending,omitempty"`
 	// BootID is set if the instance will restart on a new root volume.
 	BootID string `json:"bootID,omitempty"`
 }
@@ -59,6 +61,8 @@ type desiredMarks struct {
 	taint, keep bool
 	// dying leaves a cordon in place: no pod should move to an instance that is ending.
 	dying bool
+	// gone is true if the Node is to be deleted, where we may.
+	gone bool
 }
 
 // after returns what a node has, and records, once it has the desired marks.
@@ -73,7 +77,7 @@ func (n *node) after(group string, w desiredMarks) (traits, marks) {
 		added.Cordoned = false
 	}
 	grant(&has.Cordoned, &added.Cordoned, w.drain.Leaving)
-	grant(&has.Excluded, &added.Excluded, w.drain.Started != 0)
+	grant(&has.Excluded, &added.Excluded, w.drain.Started != 0 || w.drain.Ordered != 0)
 	grant(&has.Kept, &added.Kept, w.keep)
 	has.Tainted, added.Tainted = w.taint, w.taint // No one else uses the key.
 	if w.drain == (drainMarks{}) && added == (traits{}) {
@@ -156,4 +160,15 @@ func patchFor(full *corev1.Node, n *node, group string, w desiredMarks) []byte {
 	}
 	data, _ := json.Marshal(p)
 	return data
+}
+
+// deleteNode spares a Node that a new instance has registered under the same name.
+func (c *api) deleteNode(ctx context.Context, n *node) error {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	err := c.core.Nodes().Delete(ctx, n.name, *metav1.NewPreconditionDeleteOptions(string(n.uid)))
+	if kerrors.IsNotFound(err) || kerrors.IsConflict(err) {
+		return nil
+	}
+	return err
 }

@@ -19,8 +19,8 @@ const (
 )
 
 var (
-	drainingDesc = prometheus.NewDesc(clients.MetricPrefix+"nodes_draining", "Instances that wait for their node's drain.", nil, nil)
-	joiningDesc  = prometheus.NewDesc(clients.MetricPrefix+"nodes_joining", "New instances that are not Ready nodes yet.", nil, nil)
+	drainingDesc = prometheus.NewDesc(clients.MetricPrefix+"nodes_draining", "Nodes that are being drained.", nil, nil)
+	joiningDesc  = prometheus.NewDesc(clients.MetricPrefix+"nodes_joining", "New instances that are not usable nodes yet.", nil, nil)
 	blockedDesc  = prometheus.NewDesc(clients.MetricPrefix+"drain_blocked_groups",
 		"Groups whose DrainBlocked condition is True.", nil, nil)
 	unreachableDesc = prometheus.NewDesc(clients.MetricPrefix+"cluster_unreachable_groups",

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
 )
 
 // autoscalerTaint is on a node that cluster-autoscaler drains before it terminates it.
@@ -15,6 +16,7 @@ const autoscalerTaint = "ToBeDeletedByClusterAutoscaler"
 // A node is what is kept of a Node: a few hundred bytes. It is never modified.
 type node struct {
 	name, resourceVersion string
+	uid                   types.UID
 	created               time.Time
 	facts
 }
@@ -25,8 +27,10 @@ type facts struct {
 	// ready is Unknown if the kubelet has stopped reporting.
 	ready corev1.ConditionStatus
 	// volumes counts those that are attached.
-	volumes           int
-	takenByAutoscaler bool
+	volumes                                     int
+	takenByAutoscaler, networkDown, undisturbed bool
+	// taints has the keys of those that keep pods off, and resources the extended ones. Spaces separate them.
+	taints, resources string
 	has               traits
 	marks             marks
 }
@@ -36,7 +40,7 @@ func (n *node) isReady() bool { return n != nil && n.ready == corev1.ConditionTr
 func summarize(full *corev1.Node) *node {
 	_, excluded := full.Labels[corev1.LabelNodeExcludeBalancers]
 	_, kept := full.Annotations[scaleDownDisabled]
-	n := &node{name: full.Name, resourceVersion: full.ResourceVersion, created: full.CreationTimestamp.Time, facts: facts{
+	n := &node{name: full.Name, uid: full.UID, resourceVersion: full.ResourceVersion, created: full.CreationTimestamp.Time, facts: facts{
 		instanceID: instanceID(full.Spec.ProviderID), bootID: full.Status.NodeInfo.BootID,
 		ready: corev1.ConditionFalse, volumes: len(full.Status.VolumesAttached), takenByAutoscaler: hasTaint(full, autoscalerTaint),
 		has: traits{Cordoned: full.Spec.Unschedulable, Excluded: excluded, Kept: kept, Tainted: hasTaint(full, rolloutTaint)},
@@ -45,7 +49,15 @@ func summarize(full *corev1.Node) *node {
 		if c.Type == corev1.NodeReady {
 			n.ready = c.Status
 		}
+		n.networkDown = n.networkDown || c.Type == corev1.NodeNetworkUnavailable && c.Status == corev1.ConditionTrue
 	}
+	for _, t := range full.Spec.Taints {
+		if t.Effect != corev1.TaintEffectPreferNoSchedule {
+			n.taints += t.Key + " "
+		}
+	}
+	n.undisturbed = full.Annotations[doNotDisrupt] == "true"
+	n.resources = strings.Join(extendedResources(full.Status.Allocatable), " ")
 	if text, ok := full.Annotations[marksAnnotation]; ok && json.Unmarshal([]byte(text), &n.marks) != nil {
 		n.marks = marks{}
 	}

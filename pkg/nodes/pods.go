@@ -15,7 +15,6 @@ import (
 )
 
 const (
-	safeToEvict = "cluster-autoscaler.kubernetes.io/safe-to-evict"
 	// criticalPriority is that of system-cluster-critical.
 	criticalPriority = 2_000_000_000
 	// maxReturns is how often a controller's pods may come to a cordoned node, and be evicted.
@@ -69,7 +68,7 @@ func (r *reconciliation) podsDue(d *drain) bool {
 	if d.watch != nil && d.watch.changed.Load() && r.reached(d.listedAt.Add(listSpacing)) {
 		return true
 	}
-	return r.reached(d.listAt) || d.listedAt.Before(r.deadline(d)) && r.reached(r.deadline(d))
+	return r.reached(d.listAt) || d.listedAt.Before(d.deadline) && r.late(d)
 }
 
 // listAgainBy has the pods read again by the given time, whether or not they change.
@@ -88,12 +87,7 @@ func (r *reconciliation) listPods(ctx context.Context, d *drain) (*corev1.PodLis
 	if d.watch != nil {
 		d.watch.changed.Store(false)
 	}
-	api, options := r.view.api, metav1.ListOptions{FieldSelector: "spec.nodeName=" + d.node}
-	list, err := request(ctx, func(ctx context.Context) (*corev1.PodList, error) { return api.core.Pods("").List(ctx, options) })
-	if err != nil {
-		return nil, err
-	}
-	return list, checkList(list.ListMeta)
+	return listPage(ctx, r.view.api.core.Pods("").List, metav1.ListOptions{FieldSelector: "spec.nodeName=" + d.node})
 }
 
 // watchPods has the group woken when the node's pods change. Without it, they are still polled.
@@ -103,7 +97,7 @@ func (r *reconciliation) watchPods(d *drain, version string) {
 	}
 	d.stopWatch()
 	api, target := r.view.api, r.target
-	events, stop, err := api.startWatch(api.core.Pods("").Watch,
+	events, stop, err := startWatch(api.ctx, api.core.Pods("").Watch,
 		metav1.ListOptions{FieldSelector: "spec.nodeName=" + d.node, ResourceVersion: version})
 	if err != nil {
 		r.log.Debug("Cannot watch pods", "error", explain("watch pods", err).message)

@@ -24,16 +24,26 @@ type memory struct {
 	since time.Time
 
 	// group and warm are what AWS last showed. group is nil until then.
-	group        *sdk.Group
-	warm         []sdk.Instance
-	missingSince time.Time
-	watchesPool  bool
+	group          *sdk.Group
+	warm           []sdk.Instance
+	missingSince   time.Time
+	watchesPool    bool
+	watchesTargets bool
 	// unserved holds the instances that were seen launching, and never in service.
 	unserved map[string]bool
 
+	// These are keyed by the instance's ID.
+	holds     map[string]*hold
 	drains    map[string]*drain
 	joins     map[string]*join
 	heldCount int64
+	// readySince is when a new instance's node was first seen with nothing but DaemonSet pods to wait for.
+	readySince map[string]time.Time
+	// joinsKnown is false while only the stored status has the joins.
+	joinsKnown bool
+
+	// trial is nil unless a replacement is under way.
+	trial *trial
 
 	cluster *cluster
 	// lastAccess is the last that worked, and accessLost is when its Secret was first missed.
@@ -62,7 +72,7 @@ type reconciliation struct {
 	*memory
 	target  wake.Target
 	work    *Work
-	rollout Rollout
+	orders  Orders
 	account *clients.Account
 	log     logging.Logger
 	now     time.Time
@@ -72,6 +82,10 @@ type reconciliation struct {
 	complete  bool
 	warmErr   error
 	view      view
+	// pods is nil unless they are needed and up to date. podProblem says why they cannot be read.
+	pods         *podMirror
+	podProblem   *problem
+	readsTargets bool
 
 	requeueMu sync.Mutex
 	requeueAt time.Time
@@ -84,14 +98,15 @@ func (c *Controller) begin(target wake.Target, work *Work) *reconciliation {
 		stored := plan.OrZero(work.Resource.Status.Nodes)
 		m = &memory{
 			uid: work.Resource.UID, arn: work.ARN, since: now, last: stored, confirmed: stored.ConfirmedCluster,
-			unserved: map[string]bool{}, drains: map[string]*drain{}, joins: map[string]*join{}, failedMarks: map[string]failedMark{},
+			unserved: map[string]bool{}, holds: map[string]*hold{}, readySince: map[string]time.Time{},
+			drains: map[string]*drain{}, joins: map[string]*join{}, failedMarks: map[string]failedMark{},
 		}
 		c.mu.Lock()
 		c.memories[target.NamespacedName] = m
 		c.mu.Unlock()
 	}
 	return &reconciliation{
-		Controller: c, memory: m, target: target, work: work, rollout: work.Rollout, now: now,
+		Controller: c, memory: m, target: target, work: work, orders: plan.OrZero(work.Orders), now: now,
 		account: c.Pool.Account(target, work.Account.Credentials()),
 		log:     c.Log.WithValues("resource", target.String(), "externalName", work.Name),
 	}
@@ -101,16 +116,17 @@ func (r *reconciliation) run(ctx context.Context) {
 	if !r.readInstances() {
 		return
 	}
-	r.readCluster(ctx)
 	r.trackDrains()
+	r.readCluster(ctx)
+	r.trackTrial()
 	r.trackJoins()
-	r.judgeJoins()
+	findings := r.find(ctx)
 	// Every leaving node is cordoned before any pod is evicted, so that no pod moves twice.
 	if r.markNodes(ctx) {
 		r.advanceDrains(ctx)
 	}
 	r.answerHooks(ctx)
-	report := r.report()
+	report := r.report(findings)
 	r.last, r.reported = report.Status, true
 	r.assigned.publish(r.target.NamespacedName, r.work, report)
 }

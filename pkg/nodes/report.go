@@ -2,7 +2,6 @@ package nodes
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"time"
 
@@ -12,6 +11,7 @@ import (
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 )
 
 const (
@@ -21,24 +21,18 @@ const (
 	cleanUpLimit = time.Hour
 )
 
-func (r *reconciliation) report() *Report {
+func (r *reconciliation) report(findings Findings) *Report {
 	report := &Report{
-		Generation: r.work.Resource.Generation, Status: r.status(), Failure: r.rolloutFailure(),
+		Generation: r.work.Resource.Generation, Status: r.status(), Findings: findings,
 		WarmPoolAtRest: r.complete && !slices.ContainsFunc(r.warm, func(i instance) bool { return i.State.Stage == sdk.Launching }),
 	}
-	if !r.view.connecting() {
+	if report.Marked = report.Status.Marked > 0; !r.view.connecting() {
 		report.Conditions = []xpv2.Condition{r.clusterReachable(), r.drainBlocked()}
 	}
 	if r.settings() == nil {
 		report.Released = r.released(report.Status)
-		return report
-	}
-	r.removedAt = time.Time{}
-	report.Hold = r.rolloutHold()
-	if r.rollout.Stage == RolloutDue && r.view.readable() {
-		report.Checked = r.checked(&r.rolloutCheck)
 	} else {
-		r.rolloutCheck = 0
+		r.removedAt = time.Time{}
 	}
 	return report
 }
@@ -47,25 +41,33 @@ func (r *reconciliation) status() v1beta1.NodesStatus {
 	drains, joins := r.draining(), r.joining()
 	s := v1beta1.NodesStatus{
 		Ready: r.last.Ready, Marked: r.last.Marked, Draining: int32(len(drains)), Joining: int32(len(joins)), ConfirmedCluster: r.confirmed,
+		Baseline: r.baseline(),
 	}
-	if r.view.readable() || r.view.problem != nil && r.view.problem.reason == reasonNoNodes {
+	if r.view.answers() {
 		s.Ready, s.Marked = 0, int32(len(r.cluster.view(r.arn, nil).marked))
 		for _, i := range r.instances {
-			if r.view.nodes[i.ID].isReady() && !i.State.Stopping() {
+			if r.view.nodes[i.ID].isReady() && !i.State.Stopping() && !plan.OrZero(r.drains[i.ID]).active {
 				s.Ready++
 			}
 		}
 	}
 	for _, d := range drains[:min(len(drains), maxListed)] {
-		s.Drains = append(s.Drains, v1beta1.NodeDrain{
-			InstanceID: d.instanceID, Node: d.node, StartTime: inSeconds(d.started), Deadline: inSeconds(r.deadline(d)),
+		shown := v1beta1.NodeDrain{
+			InstanceID: d.instanceID, Node: d.node, Cause: d.cause, StartTime: inSeconds(d.started),
 			Pods: int32(d.podsLeft), BlockedBy: d.blockedBy, WaitingFor: d.waitingFor,
-		})
+		}
+		if d.forces() {
+			shown.Deadline = new(inSeconds(d.deadline))
+		}
+		s.Drains = append(s.Drains, shown)
+	}
+	if !r.joinsKnown && r.settings() != nil {
+		s.Joining, s.Joins = r.last.Joining, r.last.Joins
 	}
 	for _, j := range joins[:min(len(joins), maxListed)] {
 		s.Joins = append(s.Joins, v1beta1.NodeJoin{
 			InstanceID: j.instanceID, StartTime: inSeconds(j.started), Deadline: inSeconds(j.started.Add(r.joinTimeout())),
-			LaunchedBy: j.launchedBy,
+			LaunchedBy: j.launchedBy, WaitingFor: j.lacks,
 		})
 	}
 	return s
@@ -85,10 +87,10 @@ func (r *reconciliation) drainBlocked() xpv2.Condition {
 	var blocked, failed []string
 	for _, d := range r.draining() {
 		if d.blockedBy != "" {
-			blocked = append(blocked, r.wordBlocked(d))
+			blocked = append(blocked, d.wordBlocked())
 		}
 	}
-	for _, h := range r.holds() {
+	for _, h := range r.openHolds() {
 		if h.err != nil {
 			failed = append(failed, h.err.Error())
 		}
@@ -106,51 +108,6 @@ func (r *reconciliation) drainBlocked() xpv2.Condition {
 		c.Status, c.Reason = corev1.ConditionFalse, "NotBlocked"
 	}
 	return c
-}
-
-// rolloutHold says why no rollout may start or go on, if so.
-func (r *reconciliation) rolloutHold() string {
-	if r.view.problem != nil {
-		return r.view.problem.message
-	}
-	if j := r.unreadyReplacement(); j != nil {
-		return "the new instance " + j.instanceID + " is not a Ready node"
-	}
-	for _, d := range r.draining() {
-		if d.overdue != "" && !r.replacing() {
-			return "the drain of " + d.String() + " is overdue"
-		}
-	}
-	// Without these calls, AWS's timeout would release each node however its drain stands.
-	for _, h := range r.holds() {
-		if h.err != nil && h.failures >= failuresToHold {
-			return "AWS does not take the calls for our lifecycle hooks: the DrainBlocked condition says why"
-		}
-	}
-	return ""
-}
-
-// failuresToHold is how many failed calls in a row are more than a passing fault.
-const failuresToHold = 3
-
-// rolloutFailure says why our rollout must stop, if it must.
-func (r *reconciliation) rolloutFailure() Failure {
-	if !r.replacing() {
-		return Failure{}
-	}
-	// A drain counts for as long as it is remembered: AWS may have ended its hook already.
-	for _, id := range slices.Sorted(maps.Keys(r.drains)) {
-		if d := r.drains[id]; d.overdue != "" && d.result == "" {
-			return Failure{RefreshID: r.rollout.RefreshID, Reason: d.overdue}
-		}
-	}
-	for _, j := range r.joining() {
-		if j.failure != "" && j.launchedBy != "" {
-			return Failure{RefreshID: r.rollout.RefreshID, Reason: j.failure, RollBack: j.launchedBy == v1beta1.LaunchedByRollout &&
-				r.view.problem == nil}
-		}
-	}
-	return Failure{}
 }
 
 // released says whether all is done that can be, now that nodes is removed.

@@ -23,28 +23,37 @@ const (
 	attachmentsAge = time.Second
 )
 
-// awaitVolumes ends the drain of a node that has no pod left to leave.
-func (r *reconciliation) awaitVolumes(ctx context.Context, d *drain, n *node, staying []*corev1.Pod) {
+// letNodeGo ends the drain of a node that has no pod left to leave, once its volumes and its load balancers have let go too.
+func (r *reconciliation) letNodeGo(ctx context.Context, d *drain, n *node, staying []*corev1.Pod) {
 	d.emptySince = cmp.Or(d.emptySince, r.now)
 	if d.listedAt.Before(d.settled) {
 		r.listAgainBy(d, d.settled)
 		return
 	}
-	limit := slices.MinFunc([]time.Time{d.emptySince.Add(detachLimit), r.deadline(d)}, time.Time.Compare)
-	if d.hadVolumes && n.ready != corev1.ConditionUnknown && r.now.Before(limit) {
-		if d.waitingFor = r.attachedVolumes(ctx, n, staying); d.waitingFor != "" {
+	if d.finished || n.ready == corev1.ConditionUnknown || r.late(d) {
+		r.finish(d, drainDrained)
+		return
+	}
+	if r.now.Before(d.emptySince.Add(detachLimit)) {
+		if d.waitingFor = r.attachedVolumes(ctx, d, n, staying); d.waitingFor != "" {
 			r.listAgainBy(d, r.now.Add(attachmentsAge))
 			return
 		}
+	}
+	// A load balancer's controller does not say when it has acted on the label.
+	if deregistered := time.UnixMilli(n.marks.Drain.Excluded).Add(r.Timing.Lag); r.now.Before(deregistered) {
+		d.waitingFor = "load balancers to let go of the node"
+		r.listAgainBy(d, deregistered)
+		return
 	}
 	r.finish(d, drainDrained)
 }
 
 // attachedVolumes words the volumes that have yet to detach. Those of the pods that stay never do.
-func (r *reconciliation) attachedVolumes(ctx context.Context, n *node, staying []*corev1.Pod) string {
+func (r *reconciliation) attachedVolumes(ctx context.Context, d *drain, n *node, staying []*corev1.Pod) string {
 	api := r.view.api
 	attached, err := api.attachments.on(ctx, api, n.name)
-	if len(attached)+n.volumes == 0 && err == nil {
+	if len(attached)+n.volumes == 0 && (err == nil || !d.hadVolumes) {
 		return ""
 	}
 	if err != nil {
@@ -104,16 +113,10 @@ func (c *attachmentCache) on(ctx context.Context, a *api, node string) ([]string
 
 func (c *api) listAttachments(ctx context.Context) (map[string][]string, error) {
 	byNode := map[string][]string{}
-	for page := (&storagev1.VolumeAttachmentList{}); ; {
-		var err error
-		if page, err = c.storage.VolumeAttachments().List(ctx, metav1.ListOptions{Limit: pageSize, Continue: page.Continue}); err != nil {
-			return nil, err
-		}
+	_, err := eachPage(ctx, c.storage.VolumeAttachments().List, metav1.ListOptions{}, func(page *storagev1.VolumeAttachmentList) {
 		for _, a := range page.Items {
 			byNode[a.Spec.NodeName] = append(byNode[a.Spec.NodeName], cmp.Or(plan.OrZero(a.Spec.Source.PersistentVolumeName), a.Name))
 		}
-		if page.Continue == "" {
-			return byNode, nil
-		}
-	}
+	})
+	return byNode, err
 }

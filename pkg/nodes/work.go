@@ -1,17 +1,17 @@
 package nodes
 
 import (
+	"fmt"
 	"time"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 )
 
-// A Link leads to the controller that drains one group's Kubernetes nodes. The engine tells it
-// what it may act on, and stays the one writer of the group's status and of its rollouts.
+// A Link leads to the controller that looks after one group's Kubernetes nodes. The engine gives it
+// orders, and stays the one writer of the group's status and of its instances.
 type Link interface {
 	// Assign hands over the work, or withdraws it if it is nil. It does not wait.
 	Assign(work *Work)
@@ -26,36 +26,47 @@ type Work struct {
 	Account  *clients.Account
 	// Name and ARN are the group's in AWS.
 	Name, ARN string
-	Rollout   Rollout
+
+	// Orders is nil if the engine could not plan. The last orders then stand, and with Failed they evict nothing.
+	Orders *Orders
+	Failed bool
 }
 
-// A RolloutStage is where our rollout stands, as far as nodes are concerned.
-type RolloutStage int
+// Orders say what a replacement needs of the nodes. With the zero value, every node is given back.
+type Orders struct {
+	// For is the Intent of the resource that the orders were planned for.
+	For string
 
-// The stages of a rollout.
-const (
-	// RolloutUnknown means that the engine has yet to find out.
-	RolloutUnknown RolloutStage = iota
-	RolloutNone
-	// RolloutDue means that a refresh starts as soon as the nodes allow.
-	RolloutDue
-	RolloutRunning
-	RolloutRollingBack
-	// RolloutCancelling means that AWS takes no further instance.
-	RolloutCancelling
-)
+	// Due is true if a replacement starts once the cluster has been checked.
+	Due bool
 
-// A Rollout is our rollout.
-type Rollout struct {
-	Stage     RolloutStage
-	RefreshID string
-	Started   time.Time
-	Paused    bool
-	// Outdated lists the launch sources that the refresh replaces. In a rollback those are the new ones.
-	Outdated []sdk.InstanceSource
-	// ByAge is true if sources do not tell all. A node that is older than the rollout then counts
-	// as outdated too, or in a rollback one that is younger.
-	ByAge bool
+	// Run names the replacement that is under way, if one is.
+	Run string
+
+	// Old lists the instances that are to go, and New those that must show that they work.
+	Old, New []string
+	Drains   []DrainOrder
+
+	// Still stops the drains where they are. Resting also frees the old and the new nodes of their marks.
+	Still, Resting bool
+
+	// Undo is true if the old nodes are bad ones. Their pods that are not Ready are then deleted.
+	Undo bool
+
+	JoinHook JoinHookState
+}
+
+// A DrainOrder asks for a drain that has no deadline.
+type DrainOrder struct {
+	InstanceID, Cause string
+
+	// Spare is true for an instance that was launched for the replacement. It needs no drain if it never joined.
+	Spare bool
+}
+
+// Intent changes with each edit that may stop a drain, so that none evicts on outdated orders.
+func Intent(g *v1beta1.AutoScalingGroup) string {
+	return fmt.Sprint(g.Generation, g.Annotations[v1beta1.AnnotationAbortInstanceRefresh], g.Annotations[v1beta1.AnnotationReplaceInstances])
 }
 
 // A Report is what the controller found.
@@ -66,12 +77,7 @@ type Report struct {
 	// Conditions is empty until the cluster has answered, or failed to.
 	Conditions []xpv2.Condition
 
-	// Hold says why no rollout may start or go on, if so.
-	Hold string
-	// Checked is true once the cluster and our permissions were checked for the rollout that is due.
-	Checked bool
-	// Failure is set if the running rollout must stop.
-	Failure Failure
+	Findings
 
 	// WarmPoolAtRest is true if no instance is on its way into the warm pool.
 	WarmPoolAtRest bool
@@ -79,9 +85,61 @@ type Report struct {
 	Released bool
 }
 
-// A Failure is why a rollout must stop.
-type Failure struct {
-	RefreshID, Reason string
-	// RollBack is false if going back would only take more nodes that cannot be drained.
-	RollBack bool
+// Findings are what a replacement decides by.
+type Findings struct {
+	// Hold says why no replacement may start or go on, if so.
+	Hold string
+	// Checked is true once the cluster and our permissions were checked for the replacement that is due.
+	Checked bool
+	// Marked is true while a node has marks of ours.
+	Marked bool
+
+	// Run is that of the orders, once the fields below are about it.
+	Run   string
+	Nodes map[string]Facts
+	Verdict
+
+	// Denied names an IAM action that the replacement needs and lacks.
+	Denied string
+}
+
+// Facts are about one instance's node.
+type Facts struct {
+	// Name is empty if the instance has no node.
+	Name  string
+	Ready bool
+
+	// Unusable says why a new node cannot take pods yet. Late is set once that has lasted for joinTimeout.
+	Unusable, Late string
+	// ServingSince is when a new instance was first seen in service.
+	ServingSince time.Time
+
+	// Pods counts those that a drain would move, and ZoneBound names one that cannot leave its zone.
+	Pods      int
+	ZoneBound string
+
+	// Drained is true once nothing on the node is in the way of its end.
+	Drained bool
+	// Blocked says what refuses the drain. Overdue is true if nothing has moved for drainTimeout.
+	Blocked string
+	Overdue bool
+}
+
+// A Verdict is what the pods show of the new nodes.
+type Verdict struct {
+	// Tried is true if a pod is Ready on a new node.
+	Tried bool
+
+	// Unproven names the moved pods' successors that are not Ready. Homeless is true if one of them has no node.
+	Unproven string
+	Homeless bool
+
+	// Doubt names pods that are failing, although nothing shows the new nodes to be the cause.
+	Doubt string
+
+	// Lasting is true once Unproven or Doubt has lasted for drainTimeout.
+	Lasting bool
+
+	// Blame names the pods that fail only on new nodes.
+	Blame string
 }

@@ -62,7 +62,7 @@ AWS_ENDPOINT_URL). It never writes to AWS, and never reads a provider config's S
 		Version:     apis.Version(), SilenceErrors: true, SilenceUsage: true,
 	}
 	a.kube.bind(root.PersistentFlags())
-	root.AddCommand(a.planCommand(), a.importCommand(), a.statusCommand(), a.rolloutCommand())
+	root.AddCommand(a.planCommand(), a.importCommand(), a.statusCommand(), a.rolloutCommand(), a.replaceCommand())
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})

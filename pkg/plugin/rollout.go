@@ -29,12 +29,12 @@ type selection struct {
 func (a *app) rolloutCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "rollout",
-		Short: "Follow, pause, resume, abort or retry the rollouts of groups",
+		Short: "Follow, pause, resume, abort, retry or restart the rollouts of groups",
 		Example: `  kubectl asg rollout status -l pool=general --timeout 1h
   kubectl asg rollout pause workers`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 {
-				return fmt.Errorf("rollout has no command %q: it has status, pause, resume, abort and retry", args[0])
+				return fmt.Errorf("rollout has no command %q: it has status, pause, resume, abort, retry and restart", args[0])
 			}
 			return cmd.Help()
 		},
@@ -42,8 +42,9 @@ func (a *app) rolloutCommand() *cobra.Command {
 	cmd.AddCommand(a.rolloutStatusCommand(),
 		a.controlCommand("pause", "Hold a rollout that has not started, and pause one that has", a.pause),
 		a.controlCommand("resume", "Let a paused rollout go on", a.resume),
-		a.controlCommand("abort", "Roll a rollout back where AWS can, and cancel it otherwise", a.abort),
-		a.controlCommand("retry", "Try a failed or aborted rollout again, or replace outdated instances", a.retry))
+		a.controlCommand("abort", "Roll a rollout back where that can be done, and cancel it otherwise", a.abort),
+		a.controlCommand("retry", "Try a failed or aborted rollout again, or replace outdated instances", a.retry),
+		a.controlCommand("restart", "Replace every instance, although the launch source has not changed", a.restart))
 	return cmd
 }
 
@@ -186,10 +187,22 @@ func (a *app) abort(g *v1beta1.AutoScalingGroup) (patch, done string) {
 }
 
 func (a *app) retry(g *v1beta1.AutoScalingGroup) (patch, done string) {
-	if g.Spec.ForProvider.InstanceRefresh.Paused {
-		a.say("warning: %s is paused, so nothing is replaced until it is resumed", title(g))
+	if a.warnIfPaused(g); g.GetCondition(v1beta1.TypeRolledOut).Reason == v1beta1.ReasonUpToDate {
+		a.say("warning: %s is up to date, so there is nothing to retry; to replace every instance, use: kubectl asg rollout restart %s",
+			title(g), g.Name)
 	}
 	return request(v1beta1.AnnotationRetryInstanceRefresh), "retry requested"
+}
+
+func (a *app) restart(g *v1beta1.AutoScalingGroup) (patch, done string) {
+	a.warnIfPaused(g)
+	return request(v1beta1.AnnotationRestart), "restart requested"
+}
+
+func (a *app) warnIfPaused(g *v1beta1.AutoScalingGroup) {
+	if plan.OrZero(g.Spec.ForProvider.InstanceRefresh).Paused {
+		a.say("warning: %s is paused, so nothing is replaced until it is resumed", title(g))
+	}
 }
 
 // request returns the patch that gives an annotation a value that it never had.

@@ -3,7 +3,6 @@ package plugin
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
@@ -213,7 +212,8 @@ func standing(g *v1beta1.AutoScalingGroup, templates rollout.Templates) (xpv2.Co
 		!awaitsTemplate(g, templates) {
 		return reasonStalled, message
 	}
-	if reason != c.Reason || c.ObservedGeneration != g.Generation || slices.Contains(endedReasons, reason) && retryPending(g) {
+	if reason != c.Reason || c.ObservedGeneration != g.Generation ||
+		slices.Contains(endedReasons, reason) && reason != v1beta1.ReasonRecordUnreadable && rollout.Unanswered(g) {
 		return v1beta1.ReasonStarting, "the provider has not seen the latest change yet"
 	}
 	if counts := plan.OrZero(g.Status.AtProvider.Instances); reason == v1beta1.ReasonInProgress && counts.Outdated != nil {
@@ -232,16 +232,4 @@ func awaitsTemplate(g *v1beta1.AutoScalingGroup, templates rollout.Templates) bo
 	return slices.ContainsFunc(rollout.Followed(g), func(ref v1beta1.ResolvedReference) bool {
 		return ref.Value == "" && templates[client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}] != nil
 	})
-}
-
-// retryPending says whether the retry annotation has a value that the status does not
-// account for. An annotation changes no generation, so only the record tells.
-func retryPending(g *v1beta1.AutoScalingGroup) bool {
-	var record plan.Record
-	asked := g.Annotations[v1beta1.AnnotationRetryInstanceRefresh]
-	if asked == "" || g.GetCondition(v1beta1.TypeRolledOut).Reason == v1beta1.ReasonRecordUnreadable ||
-		json.Unmarshal([]byte(plan.OrZero(g.Status.AtProvider.Rollout).Record), &record) != nil {
-		return false
-	}
-	return record.Refresh.Retry != asked && record.Refresh.Retry != plan.Digest(asked)
 }

@@ -18,8 +18,8 @@ import (
 type Catalog struct {
 	Group *sdk.Group
 
-	// Declared is the launch source that the spec asks for.
-	Declared Source
+	// Declared is the launch source that the spec asks for, and Previous the one that a rollout would go back to.
+	Declared, Previous Source
 
 	// Versions is nil until it is read. Known has the LaunchTemplates with the names of the group's templates.
 	Versions Versions
@@ -111,7 +111,7 @@ func (c Catalog) Query(rollsOut bool, history []types.InstanceRefresh) VersionQu
 			add(&q.Others, v)
 		}
 	}
-	others := LiveSource(c.Group).templates()
+	others := slices.Concat(LiveSource(c.Group).templates(), c.Previous.templates())
 	if last := lastWithSource(history); last != nil {
 		others = append(others, sourceOf(last.DesiredConfiguration).templates()...)
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 )
 
-// gates lists all that holds a rollout back. The first that is closed gives RolledOut its reason
+// gates lists all that keeps a rollout from starting. The first that is closed gives RolledOut its reason
 // and message, says when to look again, and keeps the group from taking the new source.
 var gates = []stage{
 	(*rollout).pauseGate,
@@ -18,6 +18,7 @@ var gates = []stage{
 	(*rollout).proofGate,
 	(*rollout).undrainedGate,
 	(*rollout).awaitNodes,
+	(*rollout).startAlarmGate,
 	(*rollout).otherRefreshGate,
 	(*rollout).groupGate,
 }
@@ -36,7 +37,7 @@ func (r *rollout) pauseGate() *Standing {
 
 func (r *rollout) waveGate() *Standing {
 	switch {
-	case !r.inLaterWave():
+	case !r.inLaterWave() || r.undoes():
 	case r.Wave.Blocker != "":
 		return stands(v1beta1.ReasonWaitingForWave, "the rollout of %s waits for %s", r.describeDeclared(), r.Wave.Blocker)
 	case !r.Wave.Confirmed || r.delayLeft() > 0:
@@ -51,7 +52,7 @@ func (r *rollout) waveGate() *Standing {
 // proofGate holds a rollout whose lower waves are rolled out, but not to what it would bring.
 func (r *rollout) proofGate() *Standing {
 	name := r.unprovenBelow()
-	if name == "" {
+	if name == "" || r.undoes() {
 		return nil
 	}
 	return stands(v1beta1.ReasonWaitingForWave, "the rollout of %s waits, because group %s in a lower wave stopped short of this change; "+

@@ -43,19 +43,27 @@ type instancesBySource struct {
 // sortInstances compares each instance's version with the declared one, using alike.
 func (c Catalog) sortInstances(declared Source, alike func(declared, other version) bool) instancesBySource {
 	var all instancesBySource
-	choices := declared.Choices()
 	for _, n := range c.countBySource() {
-		current := n.LaunchConfigurationName != "" && n.LaunchConfigurationName == plan.OrZero(declared.LaunchConfigurationName) ||
-			slices.ContainsFunc(choices, func(o override) bool {
-				return n.fits(o) && alike(c.version(o.LaunchTemplateSpecification), n.version())
-			})
-		if current {
+		if c.launches(declared, n, alike) {
 			all.current = append(all.current, n)
 		} else {
 			all.outdated = append(all.outdated, n)
 		}
 	}
 	return all
+}
+
+// launches says whether a source launches instances like those.
+func (c Catalog) launches(s Source, n sourceCount, alike func(declared, other version) bool) bool {
+	return n.LaunchConfigurationName != "" && n.LaunchConfigurationName == plan.OrZero(s.LaunchConfigurationName) ||
+		slices.ContainsFunc(s.Choices(), func(o override) bool {
+			return n.fits(o) && alike(c.version(o.LaunchTemplateSpecification), n.version())
+		})
+}
+
+// runs says whether an instance runs a source.
+func (c Catalog) runs(i sdk.Instance, s Source) bool {
+	return c.launches(s, sourceCount{InstanceSource: i.Source}, c.same)
 }
 
 // fits says whether the instance type is one that an override can launch.

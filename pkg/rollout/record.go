@@ -49,9 +49,12 @@ func Active[S ~string](status S) bool {
 
 // begin replaces the recorded rollout, and keeps what outlives one.
 func begin(r *plan.Refresh, next plan.Refresh) {
-	next.After = cmp.Or(next.After, r.ID, r.After)
+	if r.Driven == 0 {
+		next.After = cmp.Or(next.After, r.ID)
+	}
+	next.After = cmp.Or(next.After, r.After)
 	next.Retry, next.Abort, next.Suspended, next.Serial = r.Retry, r.Abort, r.Suspended, r.Serial
-	next.Trials = r.Trials
+	next.Restart, next.Trials, next.Replacement = r.Restart, r.Trials, r.Replacement
 	*r = next
 }
 
@@ -82,8 +85,13 @@ func (r *rollout) recall() {
 			// The copy is made before the calls, so its start may have been sent. AWS's history tells.
 			r.record.State = stateStarted
 		}
+		call := &r.replacement.Loan.Call
+		call.Sent = call.Kind != ""
 	}
-	r.before = r.recorded()
+	r.before, r.copied = r.recorded(), copied.Refresh
+	if r.FirstSight {
+		r.record.Restart = token(r.Restart)
+	}
 
 	// With no status, the record may be a backup or the release's, which did not note every
 	// value of the annotation. An old value must replace no instance.
@@ -131,9 +139,18 @@ func isNew(value, handled string) bool {
 
 func (r *rollout) retryAsked() bool { return isNew(r.Retry, r.record.Retry) }
 
-// takeRetry and takeAbort say whether the annotation has a new value, and mark it as acted on.
-func (r *rollout) takeRetry() bool { return take(r.Retry, &r.record.Retry) }
+func (r *rollout) restartAsked() bool { return isNew(r.Restart, r.record.Restart) }
+
+// takeRetry, takeAbort and takeRestart say whether the annotation has a new value, and mark it as acted on.
+func (r *rollout) takeRetry() bool {
+	asked := take(r.Retry, &r.record.Retry)
+	r.retried = r.retried || asked
+	return asked
+}
+
 func (r *rollout) takeAbort() bool { return take(r.Abort, &r.record.Abort) }
+
+func (r *rollout) takeRestart() bool { return take(r.Restart, &r.record.Restart) }
 
 func take(value string, handled *string) bool {
 	asked := isNew(value, *handled)
@@ -141,4 +158,13 @@ func take(value string, handled *string) bool {
 		*handled = token(value)
 	}
 	return asked
+}
+
+// Unanswered says whether a group has a new value of the annotation retry or restart that its status does not account for.
+// An annotation changes no generation, so only the record tells.
+func Unanswered(g *v1beta1.AutoScalingGroup) bool {
+	var copied rolloutRecord
+	return json.Unmarshal([]byte(plan.OrZero(g.Status.AtProvider.Rollout).Record), &copied) == nil &&
+		(isNew(g.Annotations[v1beta1.AnnotationRetryInstanceRefresh], copied.Refresh.Retry) ||
+			isNew(g.Annotations[v1beta1.AnnotationRestart], copied.Refresh.Restart))
 }

@@ -37,6 +37,9 @@ func (r *rollout) start() *Standing {
 	if len(r.Refreshes) > 0 {
 		r.record.After = plan.OrZero(r.Refreshes[0].InstanceRefreshId)
 	}
+	if r.want.Nodes != nil {
+		return r.startDriving()
+	}
 
 	refusal := cmp.Or(r.refusesComparison(r.Declared), r.refusesComparison(LiveSource(r.Group)))
 	direct := r.Launch.Direct || refusal != ""
@@ -48,7 +51,9 @@ func (r *rollout) start() *Standing {
 	}
 
 	in := sdk.To[*autoscaling.StartInstanceRefreshInput](r.want.InstanceRefresh)
-	in.AutoScalingGroupName, in.Preferences = &r.Name, r.launchFirst(in.Preferences, in.Strategy)
+	if in.AutoScalingGroupName = &r.Name; r.record.Every && in.Preferences != nil {
+		in.Preferences.SkipMatching = nil
+	}
 	if direct {
 		r.dropUnsupported(in.Preferences, refusal)
 		r.out.Steps = append(r.out.Steps, r.startStep(*in, nil))
@@ -82,7 +87,7 @@ func (r *rollout) startWithSource(in *autoscaling.StartInstanceRefreshInput) ste
 		r.drop("autoRollback", &preferences.AutoRollback, "the group uses $Latest or $Default")
 	}
 	someAreCurrent := len(r.instances.current) > 0
-	if preferences.SkipMatching == nil && someAreCurrent && !r.record.BeyondVersions &&
+	if preferences.SkipMatching == nil && someAreCurrent && !r.record.BeyondVersions && !r.record.Every &&
 		in.Strategy != types.RefreshStrategyReplaceRootVolume {
 		preferences.SkipMatching = new(true)
 	}

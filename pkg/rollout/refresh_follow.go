@@ -28,7 +28,8 @@ func (r *rollout) follow() *Standing {
 		return stands(v1beta1.ReasonStarting, "")
 	}
 	r.followRecorded()
-	if r.record.State != stateStarted && r.wanted() {
+	// With nodes we start no refresh, so only one that a lost record hides can be ours.
+	if r.record.State != stateStarted && r.wanted() && (r.want.Nodes == nil || !r.hasStatus) {
 		if standing := r.claimUnrecorded(); standing != nil {
 			return standing
 		}
@@ -50,7 +51,9 @@ func (r *rollout) follow() *Standing {
 func (r *rollout) needsHistory() bool {
 	record, shown := r.record, plan.OrZero(r.Group.InstanceRefresh)
 	switch {
-	case record.State == stateStarted || record.ID != "" && (shown.InstanceRefreshID != record.ID || shown.Status != record.State):
+	case record.Driven != 0 && record.Target == r.target:
+		return false
+	case record.State == stateStarted || record.ID != "" && record.Driven == 0 && (shown.InstanceRefreshID != record.ID || shown.Status != record.State):
 		return true
 	case shown.Status != "" && Active(shown.Status):
 		return true
@@ -68,7 +71,7 @@ func (r *rollout) needsHistory() bool {
 
 func (r *rollout) followRecorded() {
 	record := r.record
-	if record.State != stateStarted && record.ID == "" {
+	if record.State != stateStarted && record.ID == "" || record.Driven != 0 {
 		return
 	}
 	ours := r.findOurs()
@@ -87,6 +90,7 @@ func (r *rollout) followRecorded() {
 		if record.State == stateSuccessful {
 			record.SpecMovedOn = record.Target != r.target && hasSource(ours) && ours == &r.Refreshes[0]
 			r.out.Launch, record.Mixed, record.BeyondVersions = record.Target, false, record.BeyondVersions && record.SpecMovedOn
+			record.Every = false
 		}
 	case record.ID == "" && !r.Settled, record.ID != "" && r.Now.Sub(time.Unix(record.At, 0)) < forgetAfter:
 	case record.ID == "" && record.Aborted:
@@ -115,7 +119,7 @@ func (r *rollout) claimUnrecorded() *Standing {
 		found = &unknown[0]
 	}
 	if found == nil || string(found.Status) == stateSuccessful ||
-		r.hasStatus && record.State == stateDue && record.Cause == causeRetry && !Active(found.Status) {
+		r.hasStatus && record.State == stateDue && (record.Cause == causeRetry || record.Every) && !Active(found.Status) {
 		return nil
 	}
 	if r.Launch.Unresolved || !r.versionsRead() {

@@ -25,9 +25,9 @@ func (r *rollout) paused() bool { return plan.OrZero(r.want.InstanceRefresh).Pau
 func (r *rollout) wantsSuspension() bool {
 	ours := r.ours
 	switch {
-	case r.record.State != stateStarted:
+	case !Runs(*r.record):
 		return false
-	case r.heldByNodes():
+	case r.heldUndrained():
 		return true
 	case ours == nil:
 		return r.record.Suspended && (r.paused() || r.record.Aborted)
@@ -60,10 +60,10 @@ func (r *rollout) suspendOrResume() {
 			&autoscaling.ResumeProcessesInput{AutoScalingGroupName: &r.Name, ScalingProcesses: processes})
 		s.Changes = change("false", "true")
 		s.Succeeded = editRefresh(func(r *plan.Refresh) { r.Suspended = false })
-		if r.record.State == stateStarted && r.Have[SourceRefreshes] {
+		if Runs(*r.record) && r.Have[SourceRefreshes] {
 			s.Source = SourceRefreshes
 		}
-		s.Harm = plan.ReplacesInstances.If(r.record.State == stateStarted &&
+		s.Harm = plan.ReplacesInstances.If(Runs(*r.record) &&
 			plan.OrZero(r.ours).Status != types.InstanceRefreshStatusCancelling)
 		r.out.Steps = slices.Insert(r.out.Steps, 0, s)
 	}

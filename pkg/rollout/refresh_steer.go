@@ -1,7 +1,6 @@
 package rollout
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -26,7 +25,6 @@ func (r *rollout) steer() *Standing {
 		r.record.Aborted = true
 		r.takeRetry()
 	}
-	r.takeNodeFailure()
 	switch {
 	case ours == nil:
 		return stands(v1beta1.ReasonStarting, "")
@@ -35,7 +33,7 @@ func (r *rollout) steer() *Standing {
 	case stopping(ours):
 	case r.record.Aborted:
 		r.out.Steps = append(r.out.Steps, r.abort(ours))
-	case r.superseded():
+	case r.superseded() || r.want.Nodes != nil && !r.ReadOnly: // With nodes, the provider takes the rollout over.
 		r.out.Steps = append(r.out.Steps, r.cancelSuperseded())
 	default:
 		r.takeRetry() // There is nothing to retry, and the value must not restart the refresh once it is stopped.
@@ -43,11 +41,8 @@ func (r *rollout) steer() *Standing {
 	r.out.GroupHasSource = !r.groupDiffers()
 
 	switch suspended := slices.Contains(r.Group.SuspendedProcesses, Process); {
-	case r.want.Nodes == nil && !r.paused() && r.heldByNodes():
+	case !r.paused() && r.heldUndrained():
 		return r.sayUndrained()
-	case r.heldByNodes() && !r.paused():
-		return stands(v1beta1.ReasonWaitingForNodes, "the instance refresh is suspended: %s",
-			cmp.Or(r.Nodes.Hold, "the cluster has yet to answer"))
 	case suspended && r.wantsSuspension() && ours.StartTime != nil:
 		return stands(v1beta1.ReasonPaused, "%s pauses the instance refresh at %d%%; AWS fails it if it has not ended by %s",
 			plan.Path("instanceRefresh.paused"), plan.OrZero(ours.PercentageComplete),

@@ -13,12 +13,14 @@ import (
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/nodes"
 )
 
 // The reads that a rollout can ask for.
 const (
 	SourceRefreshes = "instanceRefresh"
 	SourceVersions  = "launchTemplate"
+	SourceAlarms    = "instanceRefresh.preferences.alarmSpecification"
 )
 
 type (
@@ -53,6 +55,8 @@ type Input struct {
 	// Have lists the sources that were read. Refreshes has the newest first.
 	Have      map[string]bool
 	Refreshes []types.InstanceRefresh
+	// Alarms has the state of each that exists.
+	Alarms map[string]string
 
 	// Undrained says whether ending an instance would end a node that nothing drains. Unprepared
 	// completes "... must wait", if another change to the group must come first. Both may cost a read.
@@ -68,8 +72,11 @@ type Input struct {
 
 // Surroundings are what a rollout learns from Kubernetes, beside the spec.
 type Surroundings struct {
-	// Retry and Abort are the values of those annotations.
-	Retry, Abort string
+	// Retry, Abort, Restart and Replace are the values of those annotations.
+	Retry, Abort, Restart, Replace string
+
+	// FirstSight is true if no status has shown the group before, as after a restore.
+	FirstSight bool
 
 	// Referenced lists the versions that references led to, as ID:version. They exist, even if AWS does not list them yet.
 	Referenced []string
@@ -132,6 +139,21 @@ type Result struct {
 
 	Steps []step
 
+	// SizeSteps are those of the replacement loop. They must not be made beside another change of the group's sizes.
+	SizeSteps []step
+	Lent      Lent
+	Orders    nodes.Orders
+
+	// Request says where a replacement stands that is no part of a rollout, if there is one.
+	Request *Standing
+
+	// Busy is true while the loop waits for something that is expected soon, and RecheckIn is when time alone moves it on.
+	Busy      bool
+	RecheckIn time.Duration
+
+	// Notices answer an annotation that has nothing to do.
+	Notices []string
+
 	// SendSource is true if the group may take the declared source now.
 	SendSource bool
 
@@ -166,6 +188,18 @@ type rollout struct {
 	before    rolloutRecord
 	hasStatus bool
 
+	// copied is the status's copy, and replacement is part of record.
+	copied      plan.Refresh
+	replacement *plan.Replacement
+
+	// books is always set, and loop while a replacement runs. doing words the loop's step, and failure what ends it.
+	books          *account
+	loop           *loop
+	doing, failure string
+
+	// retried is true if this planning took a new value of the annotation.
+	retried bool
+
 	// ours is the recorded refresh, if it was read. ended is set once that has ended.
 	ours  *types.InstanceRefresh
 	ended v1beta1.RolloutResult
@@ -181,7 +215,7 @@ func newRollout(in Input) *rollout {
 	r := &rollout{
 		Input: in, want: &in.Spec.ForProvider, target: in.Launch.Digest, out: Result{Launch: in.Record.Launch, Record: in.Record.Refresh},
 	}
-	r.record = &r.out.Record
+	r.record, r.replacement = &r.out.Record, &r.out.Record.Replacement
 	r.recall()
 	r.record.Noticed = min(r.record.Noticed, r.Now.UnixMilli()) // Another replica's clock may be ahead.
 	return r
@@ -190,26 +224,32 @@ func newRollout(in Input) *rollout {
 // Plan returns a rollout's next step.
 func Plan(in Input) Result {
 	r := newRollout(in)
-	// A refresh of ours that still runs is followed to its end, so that reverting the edit that asked for it cancels it.
+	r.openBooks()
+	// A rollout of ours that still runs is followed to its end, so that reverting the edit that asked for it cancels it.
 	if r.wanted() || r.record.State == stateStarted {
 		r.out.Standing = *r.first(stages)
 	}
 	r.suspendOrResume()
+	rolls := r.wanted() || r.record.State == stateStarted || r.holdStopped()
 	switch {
-	case r.wanted() || r.record.State == stateStarted || r.holdStopped():
-		r.out.Status = r.remember()
+	case rolls:
 		r.explain()
 	case r.ended != "" && r.before.Refresh.State == stateStarted:
 		// The status shows the end for one reconcile, so that the refresh gets its event and its metrics.
-		r.letGo()
-		r.out.Standing, r.out.SendSource = Standing{Reason: v1beta1.ReasonInProgress, RecheckIn: time.Millisecond}, true
+		r.out.Standing, r.out.SendSource = *again(), true
 		r.explain()
+		r.letGo()
 	default:
 		r.letGo()
 		r.out.Standing, r.out.SendSource = Standing{}, true
 	}
+	r.serveRequests()
+	r.closeBooks()
+	if rolls || *r.replacement != (plan.Replacement{}) || r.before.Refresh.Replacement != (plan.Replacement{}) {
+		r.out.Status = r.remember()
+	}
 	for i, s := range r.out.Steps {
-		r.out.Steps[i].Rollout = s.Source == SourceRefreshes
+		r.out.Steps[i].Rollout = s.Rollout || s.Source == SourceRefreshes
 	}
 	return r.out
 }

@@ -16,9 +16,9 @@ import (
 
 // A Source is a launch source: of the spec, the group or a refresh. One member is set.
 type Source struct {
-	LaunchTemplate          *v1beta1.LaunchTemplateSpecification
-	MixedInstancesPolicy    *v1beta1.MixedInstancesPolicy
-	LaunchConfigurationName *string
+	LaunchTemplate          *v1beta1.LaunchTemplateSpecification `json:"launchTemplate,omitempty"`
+	MixedInstancesPolicy    *v1beta1.MixedInstancesPolicy        `json:"mixedInstancesPolicy,omitempty"`
+	LaunchConfigurationName *string                              `json:"launchConfigurationName,omitempty"`
 }
 
 // A slot is one place in a source that names a template.

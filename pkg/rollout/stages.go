@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +17,7 @@ type stage func(*rollout) *Standing
 var stages = []stage{
 	(*rollout).checkRecord,
 	(*rollout).adopt,
+	(*rollout).drive,
 	(*rollout).follow,
 	(*rollout).steer,
 	(*rollout).compare,
@@ -43,7 +45,17 @@ func (r *rollout) wanted() bool {
 
 // letGo forgets the rollouts of a group that no longer asks for them.
 func (r *rollout) letGo() {
-	r.out.Launch, *r.record = "", plan.Refresh{Suspended: r.record.Suspended, Abort: r.record.Abort}
+	if r.takeRestart() && !r.ReadOnly {
+		r.notice("the annotation %s does nothing without %s", v1beta1.AnnotationRestart, plan.Path("instanceRefresh"))
+	}
+	old := *r.record
+	r.out.Launch, *r.record = "", plan.Refresh{Suspended: old.Suspended, Abort: old.Abort, Restart: old.Restart}
+	if old.Replacement.Previous = ""; !old.Replacement.Run.Request {
+		old.Replacement.Run = plan.Run{}
+	}
+	if r.record.Replacement = old.Replacement; r.before.Refresh.Replacement != (plan.Replacement{}) {
+		r.record.Serial = old.Serial
+	}
 }
 
 // holdStopped keeps a source that failed or was aborted from a group that no longer has
@@ -58,6 +70,10 @@ func (r *rollout) holdStopped() bool {
 	}
 	r.out.Standing = *r.standsStopped()
 	return true
+}
+
+func (r *rollout) notice(format string, args ...any) {
+	r.out.Notices = append(r.out.Notices, fmt.Sprintf(format, args...))
 }
 
 func (r *rollout) checkRecord() *Standing {
@@ -106,7 +122,7 @@ func (r *rollout) retarget() *Standing {
 	case old.State == "" || old.State == stateSuccessful || r.keepsTarget():
 	case old.Mixed || unfinished(old.State):
 		// Instances may be on two sources, even if the group itself has the declared one.
-		r.schedule(plan.Refresh{Mixed: true, BeyondVersions: old.BeyondVersions, At: old.At})
+		r.schedule(plan.Refresh{Mixed: true, BeyondVersions: old.BeyondVersions, Every: old.Every && old.State == stateDue, At: old.At})
 	default:
 		begin(r.record, plan.Refresh{})
 	}
@@ -120,10 +136,16 @@ func (r *rollout) stayStopped() *Standing {
 	case !stopped(old.State):
 	case r.finishedByHand():
 		begin(r.record, plan.Refresh{})
-	case r.takeRetry():
+	case r.takeRetry() || old.Every && r.takeRestart():
 		r.takeAbort()
-		r.schedule(plan.Refresh{Mixed: old.Mixed || unfinished(old.State), BeyondVersions: old.BeyondVersions, Cause: causeRetry})
+		r.schedule(plan.Refresh{
+			Mixed: old.Mixed || unfinished(old.State), BeyondVersions: old.BeyondVersions, Every: old.Every, Cause: causeRetry,
+		})
 	default:
+		if r.takeRestart() {
+			r.notice("nothing is restarted, because the rollout of the declared source has stopped; to try that again, give the annotation %s "+
+				"a new value", v1beta1.AnnotationRetryInstanceRefresh)
+		}
 		r.noteUnproven() // An earlier release did not.
 		return r.standsStopped()
 	}
@@ -132,7 +154,7 @@ func (r *rollout) stayStopped() *Standing {
 
 // finishedByHand says whether someone has brought a stopped rollout to its end.
 func (r *rollout) finishedByHand() bool {
-	if r.groupDiffers() || len(r.instances.outdated) > 0 || !r.instancesTell() {
+	if r.record.Driven != 0 || r.groupDiffers() || len(r.instances.outdated) > 0 || !r.instancesTell() {
 		return false
 	}
 	// A group that took the source first also looks like this when its last new instance
@@ -168,7 +190,16 @@ func (r *rollout) settle() *Standing {
 		r.record.Insisted = r.record.Insisted || r.record.Target == r.target && r.Wave.Blocker == "" && r.unprovenBelow() != ""
 		if outdated > 0 && r.record.State != stateDue {
 			r.schedule(plan.Refresh{Cause: causeRetry})
+		} else if !r.needsRefresh() && r.replacement.Refused == "" && !r.replacement.Run.Request {
+			r.notice("there is nothing to retry, because every instance runs %s; to replace them all anyway, give the annotation %s a new value",
+				r.describeDeclared(), v1beta1.AnnotationRestart)
 		}
+	}
+	if r.takeRestart() {
+		if r.record.State != stateDue {
+			r.schedule(plan.Refresh{Cause: causeRestart})
+		}
+		r.record.Every = true
 	}
 	if r.needsRefresh() {
 		if r.record.State != stateDue {
@@ -195,6 +226,11 @@ func (r *rollout) settle() *Standing {
 
 	// What still differs is an equal version or another party's change, and is set in place.
 	r.out.Launch, r.out.SendSource = r.target, true
+	if r.record.State != stateDue {
+		if r.replacement.Previous = ""; !r.replacement.Run.Request {
+			r.replacement.Run = plan.Run{}
+		}
+	}
 	r.takeAbort()
 	switch {
 	case r.out.Finishing:
@@ -232,7 +268,9 @@ func (r *rollout) changesMoreThanVersions() bool {
 
 // instancesTell says whether the listed instances show all that the rollout changes.
 // AWS does not list a warm pool's instances with the group.
-func (r *rollout) instancesTell() bool { return !r.record.BeyondVersions && r.Group.WarmPool == nil }
+func (r *rollout) instancesTell() bool {
+	return !r.record.BeyondVersions && !r.record.Every && r.Group.WarmPool == nil
+}
 
 // schedule records that the declared source is to be rolled out.
 func (r *rollout) schedule(due plan.Refresh) {

@@ -16,6 +16,8 @@ import (
 func (r *rollout) explain() {
 	s := &r.out.Standing
 	switch shown := plan.OrZero(r.Group.InstanceRefresh); {
+	case r.record.Driven != 0:
+		r.out.Refresh = r.showDriven(shown)
 	case r.ours != nil:
 		r.out.Refresh = r.observeRefresh(*r.record, shown)
 	case !r.Have[SourceRefreshes] || shown.EndTime != nil || shown.InstanceRefreshID == r.record.ID:

@@ -35,7 +35,7 @@ func AwaitsWave(in Input) (may, ready bool) {
 	}
 	pending := r.record.State == stateDue || r.record.State == stateInPlace
 	isNew := r.target != r.record.Target && (r.target != r.out.Launch || r.record.State != stateSuccessful && r.record.State != "")
-	return pending || isNew || r.retryAsked(), pending && !r.paused() && r.delayLeft() <= 0
+	return pending || isNew || r.retryAsked() || r.restartAsked(), pending && !r.paused() && r.delayLeft() <= 0
 }
 
 // A Wave says whether the lower waves of a group's sequence let it start.
@@ -45,6 +45,9 @@ type Wave struct {
 
 	// Lower lists the groups of the lower waves.
 	Lower []LowerGroup
+
+	// Followed is true if the sequence has a later wave. It is known only of an empty group.
+	Followed bool
 
 	// Confirmed is true if the API server, and not only a cache, shows no blocker.
 	Confirmed bool

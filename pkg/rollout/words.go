@@ -10,7 +10,8 @@ import (
 )
 
 const (
-	causeRetry = "the annotation " + v1beta1.AnnotationRetryInstanceRefresh + " asked for it"
+	causeRetry   = "the annotation " + v1beta1.AnnotationRetryInstanceRefresh + " asked for it"
+	causeRestart = "the annotation " + v1beta1.AnnotationRestart + " asked for it"
 
 	// maxWorded bounds each list in a rollout's words.
 	maxWorded = 3

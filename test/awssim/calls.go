@@ -13,6 +13,8 @@ const (
 	ServiceAutoScaling = "autoscaling"
 	ServiceEC2         = "ec2"
 	ServiceSTS         = "sts"
+	ServiceELB         = "elasticloadbalancing"
+	ServiceCloudWatch  = "cloudwatch"
 )
 
 // The values of Call.ErrorCode that are not AWS's.

@@ -88,6 +88,7 @@ var services = map[string]service{
 		"DeleteTags":   handle(deleteTemplateTags),
 		"DescribeTags": handle(describeTemplateTags),
 	}},
+	"2015-12-01": {ServiceELB, wire.AWSQuery, map[string]handler{"DescribeTargetHealth": handle(describeTargetHealth)}},
 	"2011-06-15": {ServiceSTS, wire.AWSQuery, map[string]handler{
 		"AssumeRole":                handle(assumeRole),
 		"AssumeRoleWithWebIdentity": handle(assumeRoleWithWebIdentity),

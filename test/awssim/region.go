@@ -36,6 +36,7 @@ type Region struct {
 	refusedProfiles map[string]time.Time
 	refusedVersions map[versionRef]TemplateRefusal
 	deniedActions   map[string]bool
+	alarms          map[string]string
 }
 
 func newRegion(s *Sim, sc scope) *Region {
@@ -54,6 +55,7 @@ func newRegion(s *Sim, sc scope) *Region {
 		versionFailures: map[versionRef]string{},
 		refusedProfiles: map[string]time.Time{},
 		refusedVersions: map[versionRef]TemplateRefusal{},
+		alarms:          map[string]string{},
 		deniedActions:   map[string]bool{},
 	}
 }

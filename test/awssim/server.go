@@ -58,13 +58,17 @@ func handle[Input, Output any](fn func(*request, *Input) (*Output, *apiError)) h
 
 // ServeHTTP answers a request of any of the simulated services.
 func (s *Sim) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.Header.Get("Smithy-Protocol") != "" {
+		s.serveCloudWatch(w, r)
+		return
+	}
 	if err := r.ParseForm(); err != nil {
 		http.Error(w, "cannot parse the request: "+err.Error(), http.StatusBadRequest)
 		return
 	}
 	svc, ok := services[r.Form.Get("Version")]
 	if !ok {
-		http.Error(w, "only Auto Scaling, EC2 and STS are simulated", http.StatusNotFound)
+		http.Error(w, "this service is not simulated", http.StatusNotFound)
 		return
 	}
 	ctx := r.Context()

@@ -1,5 +1,5 @@
-// Package awssim simulates EC2 Auto Scaling, EC2 launch templates and STS for
-// the real AWS SDK, on one HTTP endpoint. It follows AWS's documentation, and
+// Package awssim simulates EC2 Auto Scaling, EC2 launch templates, STS, target health and
+// alarms for the real AWS SDK, on one HTTP endpoint. It follows AWS's documentation, and
 // records calls and injects faults for tests.
 //
 // It runs no goroutine. Whatever AWS does in the background, such as launching
@@ -41,6 +41,8 @@ type Options struct {
 	// LifecycleActionDelay is how long an instance shows a wait state before
 	// its action takes a heartbeat or can be completed.
 	LifecycleActionDelay time.Duration
+	// HealthCheckDelay is how long an instance in service is an initial target of its target groups.
+	HealthCheckDelay time.Duration
 	// Latency is real time added to each call, half before it takes effect.
 	Latency time.Duration
 

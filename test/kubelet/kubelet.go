@@ -5,6 +5,7 @@ package kubelet
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -41,6 +42,14 @@ type Options struct {
 	Namespace string
 	// Joins says whether an instance registers. By default each does. It is asked until it says so.
 	Joins func(types.Instance) bool
+	// Prepare edits an instance's Node before it registers.
+	Prepare func(types.Instance, *corev1.Node)
+	// Works says whether a pod is Ready on an instance. By default each is. It is asked again and again.
+	Works func(types.Instance, *corev1.Pod) bool
+	// KeepsNodes leaves the Node of an instance that has ended, as a slow cloud controller does.
+	KeepsNodes bool
+	// Pods lists them, in place of Client. A large cluster needs a cache here.
+	Pods client.Reader
 	// Every defaults to 100 ms.
 	Every time.Duration
 }
@@ -52,7 +61,7 @@ type Kubelets struct {
 
 	mu sync.Mutex
 	// nodes holds the instance of each Node that was registered.
-	nodes map[string]string
+	nodes map[string]types.Instance
 	lost  []string
 }
 
@@ -61,9 +70,12 @@ func Start(o Options) *Kubelets {
 	if o.Every == 0 {
 		o.Every = 100 * time.Millisecond
 	}
+	if o.Pods == nil {
+		o.Pods = o.Client
+	}
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan struct{})
-	k := &Kubelets{Options: o, nodes: map[string]string{}, stop: func() { cancel(); <-done }}
+	k := &Kubelets{Options: o, nodes: map[string]types.Instance{}, stop: func() { cancel(); <-done }}
 	go func() {
 		defer close(done)
 		for ctx.Err() == nil {
@@ -98,45 +110,67 @@ func (k *Kubelets) sync(ctx context.Context) {
 			state, node := string(i.LifecycleState), k.NodeName(*i.InstanceId)
 			alive[node] = !strings.HasSuffix(state, "Terminating:Proceed")
 			boots := state == "Pending:Wait" || state == "InService"
-			if _, registered := k.nodes[node]; !registered && boots && (k.Joins == nil || k.Joins(i)) &&
-				Register(ctx, k.Client, Node(node, k.Pool, i)) == nil {
-				k.nodes[node] = *i.InstanceId
+			if _, registered := k.nodes[node]; !registered && boots && (k.Joins == nil || k.Joins(i)) {
+				k.register(ctx, node, i)
 			}
 		}
 	}
 	var pods corev1.PodList
-	if k.Client.List(ctx, &pods, client.InNamespace(k.Namespace)) != nil {
+	if k.Pods.List(ctx, &pods, client.InNamespace(k.Namespace), client.UnsafeDisableDeepCopy) != nil {
 		return
 	}
-	for i := range pods.Items {
-		if p := &pods.Items[i]; k.nodes[p.Spec.NodeName] != "" {
-			k.run(ctx, p, alive[p.Spec.NodeName])
+	occupied := map[string]bool{}
+	for n := range pods.Items {
+		p := &pods.Items[n]
+		if i, ours := k.nodes[p.Spec.NodeName]; ours {
+			occupied[p.Spec.NodeName] = true
+			k.run(ctx, p, i, alive[p.Spec.NodeName])
 		}
 	}
 	for _, name := range slices.Collect(maps.Keys(k.nodes)) {
-		occupied := slices.ContainsFunc(pods.Items, func(p corev1.Pod) bool { return p.Spec.NodeName == name })
-		if !alive[name] &&
-			client.IgnoreNotFound(k.Client.Delete(ctx, &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}})) == nil && !occupied {
+		if !alive[name] && (k.KeepsNodes ||
+			client.IgnoreNotFound(k.Client.Delete(ctx, &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}})) == nil) && !occupied[name] {
 			delete(k.nodes, name)
 		}
 	}
 }
 
-func (k *Kubelets) run(ctx context.Context, p *corev1.Pod, alive bool) {
+func (k *Kubelets) register(ctx context.Context, name string, i types.Instance) {
+	n := Node(name, k.Pool, i)
+	if k.Prepare != nil {
+		k.Prepare(i, n)
+	}
+	if Register(ctx, k.Client, n) == nil {
+		k.nodes[name] = i
+	}
+}
+
+func (k *Kubelets) run(ctx context.Context, p *corev1.Pod, i types.Instance, alive bool) {
 	_, slow := p.Labels[SlowLabel]
+	ready := corev1.ConditionTrue
+	if k.Works != nil && !k.Works(i, p) {
+		ready = corev1.ConditionFalse
+	}
 	switch {
 	case !alive || p.DeletionTimestamp != nil && !slow:
-		err := k.Client.Delete(ctx, p, client.GracePeriodSeconds(0), client.Preconditions{UID: &p.UID})
+		err := k.Client.Delete(ctx, p.DeepCopy(), client.GracePeriodSeconds(0), client.Preconditions{UID: &p.UID})
 		if err == nil && p.DeletionTimestamp == nil && p.Status.Phase == corev1.PodRunning {
 			k.mu.Lock()
 			defer k.mu.Unlock()
 			k.lost = append(k.lost, p.Name)
 		}
-	case p.Status.Phase == corev1.PodPending:
+	case p.Status.Phase == corev1.PodPending || p.Status.Phase == corev1.PodRunning && Ready(p) != (ready == corev1.ConditionTrue):
+		p = p.DeepCopy()
 		p.Status.Phase, p.Status.Conditions = corev1.PodRunning,
-			[]corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue, LastTransitionTime: metav1.Now()}}
+			[]corev1.PodCondition{{Type: corev1.PodReady, Status: ready, LastTransitionTime: metav1.Now()}}
 		_ = k.Client.Status().Update(ctx, p)
 	}
+}
+
+// Ready says whether a pod is.
+func Ready(p *corev1.Pod) bool {
+	return slices.ContainsFunc(p.Status.Conditions,
+		func(c corev1.PodCondition) bool { return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue })
 }
 
 // Node returns the Node of an instance, for Register.
@@ -144,18 +178,20 @@ func Node(name, pool string, i types.Instance) *corev1.Node {
 	room := corev1.ResourceList{corev1.ResourcePods: resource.MustParse("110"), corev1.ResourceCPU: resource.MustParse("4"),
 		corev1.ResourceMemory: resource.MustParse("16Gi")}
 	return &corev1.Node{
-		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{PoolLabel: pool, corev1.LabelHostname: name}},
-		Spec:       corev1.NodeSpec{ProviderID: fmt.Sprintf("aws:///%s/%s", *i.AvailabilityZone, *i.InstanceId)},
-		Status:     corev1.NodeStatus{Capacity: room, Allocatable: room},
+		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{PoolLabel: pool, corev1.LabelHostname: name,
+			corev1.LabelTopologyZone: *i.AvailabilityZone}},
+		Spec:   corev1.NodeSpec{ProviderID: fmt.Sprintf("aws:///%s/%s", *i.AvailabilityZone, *i.InstanceId)},
+		Status: corev1.NodeStatus{Capacity: room, Allocatable: room},
 	}
 }
 
 // Register creates a Node, takes off the taint that admission gives it, and makes it Ready.
 func Register(ctx context.Context, c client.Client, n *corev1.Node) error {
+	own, _ := json.Marshal(n.Spec.Taints) // API types always encode.
 	if err := c.Create(ctx, n); client.IgnoreAlreadyExists(err) != nil {
 		return fmt.Errorf("cannot create a Node: %w", err)
 	}
-	if err := c.Patch(ctx, n, client.RawPatch(apitypes.StrategicMergePatchType, []byte(`{"spec": {"taints": null}}`))); err != nil {
+	if err := c.Patch(ctx, n, client.RawPatch(apitypes.StrategicMergePatchType, fmt.Appendf(nil, `{"spec": {"taints": %s}}`, own))); err != nil {
 		return fmt.Errorf("cannot untaint a Node: %w", err)
 	}
 	return SetReady(ctx, c, n.Name, corev1.ConditionTrue)

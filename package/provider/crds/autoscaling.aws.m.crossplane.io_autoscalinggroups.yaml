@@ -462,8 +462,8 @@ spec:
                     properties:
                       paused:
                         description: |-
-                          Paused holds a rollout that has not started, and pauses one that has. AWS fails
-                          a refresh after 14 days.
+                          Paused holds a rollout that has not started, and pauses one that has. Without
+                          nodes, AWS fails a refresh after 14 days.
                         type: boolean
                       preferences:
                         description: Preferences tune the refresh. Changing them does
@@ -486,8 +486,9 @@ spec:
                             - alarms
                             type: object
                           autoRollback:
-                            description: AutoRollback returns instances to the old
-                              launch source if the refresh fails.
+                            description: |-
+                              AutoRollback returns instances to the old launch source if the refresh fails.
+                              With nodes it defaults to true.
                             type: boolean
                           bakeTime:
                             description: BakeTime is how many seconds to wait at the
@@ -543,7 +544,7 @@ spec:
                           scaleInProtectedInstances:
                             description: |-
                               ScaleInProtectedInstances says what to do with protected instances. AWS's default,
-                              Wait, fails the refresh after an hour.
+                              Wait, fails the refresh after an hour. With nodes it stalls the group instead.
                             enum:
                             - Refresh
                             - Ignore
@@ -557,7 +558,7 @@ spec:
                           standbyInstances:
                             description: |-
                               StandbyInstances says what to do with instances in standby. AWS's default, Wait,
-                              fails the refresh after an hour.
+                              fails the refresh after an hour. With nodes it stalls the group instead.
                             enum:
                             - Terminate
                             - Ignore
@@ -595,8 +596,9 @@ spec:
                         - wave
                         type: object
                       strategy:
-                        description: Strategy replaces whole instances (Rolling, AWS's
-                          default) or only their root volumes.
+                        description: |-
+                          Strategy replaces whole instances (Rolling, AWS's default) or only their root volumes.
+                          A group with nodes takes only Rolling.
                         enum:
                         - Rolling
                         - ReplaceRootVolume
@@ -1940,8 +1942,9 @@ spec:
                       drainTimeout:
                         default: 15m
                         description: |-
-                          DrainTimeout is how long a node's pods get to leave. Those that remain are
-                          then deleted, and a running rollout stops. It lies between 1s and 12h.
+                          DrainTimeout is how long a node's pods get to leave when another party ends its
+                          instance. Those that remain are then deleted. A drain that the provider began deletes
+                          none, and stalls the group instead. It lies between 1s and 12h.
                         maxLength: 20
                         type: string
                         x-kubernetes-validations:
@@ -1959,9 +1962,8 @@ spec:
                       joinTimeout:
                         default: 10m
                         description: |-
-                          JoinTimeout is how long a new instance gets to become a Ready node. After
-                          that it fails the rollout that launched it, or else is let through. It lies
-                          between 1s and 12h.
+                          JoinTimeout is how long a new instance gets to become a usable node, and a pod on
+                          it to become Ready. After that the rollout fails. It lies between 1s and 12h.
                         maxLength: 20
                         type: string
                         x-kubernetes-validations:
@@ -3736,11 +3738,16 @@ spec:
                     && self.mixedInstancesPolicy.launchTemplate.overrides.exists(o,
                     has(o.instanceRequirements))))'
                 - fieldPath: .lifecycleHooks
-                  message: 'nodes adds the hooks crossplane-drain-node and crossplane-await-node:
+                  message: 'nodes reserves the hooks crossplane-drain-node and crossplane-await-node:
                     declare neither, and at most 48 others'
                   rule: '!has(self.nodes) || !has(self.lifecycleHooks) || size(self.lifecycleHooks)
                     <= 48 && !self.lifecycleHooks.exists(h, h.lifecycleHookName in
                     [''crossplane-drain-node'', ''crossplane-await-node''])'
+                - fieldPath: .instanceRefresh.strategy
+                  message: 'ReplaceRootVolume cannot be used with nodes, because the
+                    node could not be given back: use Rolling'
+                  rule: '!has(self.nodes) || self.?instanceRefresh.?strategy.orValue(''Rolling'')
+                    == ''Rolling'''
                 - fieldPath: .minSize
                   message: minSize must not be greater than maxSize
                   rule: '!has(self.minSize) || !has(self.maxSize) || self.minSize
@@ -7797,6 +7804,52 @@ spec:
                 description: Nodes is the state of the group's Kubernetes nodes, if
                   the spec has nodes.
                 properties:
+                  baseline:
+                    description: Baseline says how the workloads stood before the
+                      running replacement moved their pods.
+                    properties:
+                      replacement:
+                        description: Replacement names the replacement that the baseline
+                          is for.
+                        type: string
+                      workloads:
+                        description: Workloads lists up to 300 of those with pods
+                          on the group's nodes.
+                        items:
+                          description: A BaselineWorkload is one revision of the owner
+                            of some pods.
+                          properties:
+                            failing:
+                              description: Failing is true if it also had pods that
+                                were not.
+                              type: boolean
+                            hash:
+                              description: Hash is the revision in the pods' labels,
+                                if they have one.
+                              type: string
+                            kind:
+                              description: Kind is the owner's, such as ReplicaSet.
+                              type: string
+                            name:
+                              description: Name is the owner's.
+                              type: string
+                            namespace:
+                              description: Namespace is the owner's.
+                              type: string
+                            ready:
+                              description: Ready counts its pods that were Ready,
+                                on any node.
+                              format: int32
+                              type: integer
+                          required:
+                          - kind
+                          - name
+                          - namespace
+                          type: object
+                        type: array
+                    required:
+                    - replacement
+                    type: object
                   cluster:
                     description: Cluster repeats the spec, so that the nodes can be
                       cleaned up once nodes is removed there.
@@ -7849,22 +7902,24 @@ spec:
                       go on once nodes is removed there.
                     type: string
                   draining:
-                    description: Draining counts the instances that wait for their
-                      drain to end.
+                    description: Draining counts the nodes that are being drained.
                     format: int32
                     type: integer
                   drains:
                     description: Drains lists the 20 oldest drains.
                     items:
-                      description: A NodeDrain is one instance that waits for its
-                        node to be drained.
+                      description: A NodeDrain is one node that is being drained.
                       properties:
                         blockedBy:
                           description: BlockedBy says what is in the way, such as
                             a pod and its disruption budget.
                           type: string
+                        cause:
+                          description: Cause says why the node is to go.
+                          type: string
                         deadline:
                           description: Deadline is when the pods that remain are deleted.
+                            A drain that the provider began has none.
                           format: date-time
                           type: string
                         instanceID:
@@ -7887,13 +7942,12 @@ spec:
                             such as pods that are shutting down.
                           type: string
                       required:
-                      - deadline
                       - instanceID
                       - startTime
                       type: object
                     type: array
                   joining:
-                    description: Joining counts the new instances that are not Ready
+                    description: Joining counts the new instances that are not usable
                       nodes yet.
                     format: int32
                     type: integer
@@ -7901,7 +7955,7 @@ spec:
                     description: Joins lists the 20 instances that have been joining
                       longest.
                     items:
-                      description: A NodeJoin is one new instance that is not a Ready
+                      description: A NodeJoin is one new instance that is not a usable
                         node yet.
                       properties:
                         deadline:
@@ -7912,13 +7966,15 @@ spec:
                           description: InstanceID is the instance's ID in EC2.
                           type: string
                         launchedBy:
-                          description: |-
-                            LaunchedBy is Rollout or Rollback if one of the provider's launched the
-                            instance. Such an instance never goes into service without a Ready node.
+                          description: LaunchedBy is Rollout or Rollback if the instance
+                            was launched during one of the provider's.
                           type: string
                         startTime:
                           description: StartTime is when the wait began.
                           format: date-time
+                          type: string
+                        waitingFor:
+                          description: WaitingFor says what the node lacks.
                           type: string
                       required:
                       - deadline

@@ -122,6 +122,9 @@ type Step[W any] struct {
 	// Before, Succeeded and Rejected edit the record: before the call, after AWS
 	// accepted it, and after AWS certainly did not apply it.
 	Before, Succeeded, Rejected func(*Record)
+
+	// Denied edits it after Rejected, if IAM was the cause.
+	Denied func(*Record)
 }
 
 // NeedsAny says whether the step needs one of the actions.

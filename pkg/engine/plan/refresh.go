@@ -16,6 +16,9 @@ type Refresh struct {
 	// ID is AWS's ID for the refresh, once known.
 	ID string `json:"id,omitempty"`
 
+	// Driven is the Unix time at which the provider began to replace the nodes itself. AWS then has no refresh, and ID is ours.
+	Driven int64 `json:"driven,omitempty"`
+
 	// At is the Unix time of the start or, once it is seen, of the end.
 	At int64 `json:"at,omitempty"`
 
@@ -36,6 +39,9 @@ type Refresh struct {
 	// BeyondVersions is true if the rollout changes what instances do not show, such as the Spot share.
 	BeyondVersions bool `json:"opaque,omitempty"`
 
+	// Every is true for a restart, which replaces the instances that have the source too.
+	Every bool `json:"every,omitempty"`
+
 	// SpecMovedOn is true if a refresh succeeded although the spec had moved on. AWS's history
 	// then shows that another is needed, even if the group is still listed as it was.
 	SpecMovedOn bool `json:"overtaken,omitempty"`
@@ -45,8 +51,8 @@ type Refresh struct {
 
 	// Aborted is true once the abort annotation has asked to stop the refresh.
 	Aborted bool `json:"aborted,omitempty"`
-	// Failure says why the provider aborted it for the sake of the group's nodes. Halted is
-	// true if it must then not be rolled back.
+	// Failure says why the provider stopped it for the sake of the group's nodes. Halted is
+	// true if release 5844098 did, and found that it must not be rolled back.
 	Failure string `json:"failure,omitempty"`
 	Halted  bool   `json:"halted,omitempty"`
 
@@ -63,12 +69,15 @@ type Refresh struct {
 
 	// The fields below outlive one rollout.
 
-	// Retry and Abort are the values of those annotations that were last acted on.
-	Retry string `json:"retry,omitempty"`
-	Abort string `json:"abort,omitempty"`
+	// Retry, Abort and Restart are the values of those annotations that were last acted on.
+	Restart string `json:"restart,omitempty"`
+	Retry   string `json:"retry,omitempty"`
+	Abort   string `json:"abort,omitempty"`
 
 	// Suspended is true if the provider suspended the InstanceRefresh process for a pause.
 	Suspended bool `json:"suspended,omitempty"`
+
+	Replacement Replacement `json:"replacement,omitzero"`
 
 	// Trials tells the later waves of a sequence what this group has not shown to be safe.
 	Trials Trials `json:"trials,omitzero"`

@@ -257,3 +257,8 @@ func (r resolver) secretData(ctx context.Context, name string) (map[string][]byt
 	}
 	return data, nil
 }
+
+// HasLaterWave implements group.Peers. A trial's instance is no disruption.
+func (resolver) HasLaterWave(context.Context, *v1beta1.AutoScalingGroup) (bool, error) {
+	return false, nil
+}

@@ -44,7 +44,7 @@ func addDisruptions[W any](it *item, g *v1beta1.AutoScalingGroup, s plan.Step[W]
 		case part.Deletes:
 			d.Instances, d.Causes = len(forecast.Live(before))+int(before.WarmPoolSize), []string{"deletion"}
 		case part.Operation == operationStart:
-			d.Effect = report.Replace
+			it.rolls, d.Effect = true, report.Replace
 			d.Instances, d.UpTo = refreshed(g, after, region.Refreshes(it.ExternalName)[0])
 			if place := rollout.Sequence(g); place.Name != "" {
 				d.Sequence, d.Wave = place.Name, &place.Wave
@@ -167,7 +167,7 @@ func (p *preview) noteStuckWaves() {
 	slices.SortFunc(stuck, func(a, b *v1beta1.AutoScalingGroup) int { return cmp.Compare(a.Name, b.Name) })
 	for _, it := range p.items {
 		g, ok := it.resource.(*v1beta1.AutoScalingGroup)
-		if !ok || !it.wrote(operationStart) {
+		if !ok || !it.rolls {
 			continue
 		}
 		if i := slices.IndexFunc(stuck, func(lower *v1beta1.AutoScalingGroup) bool { return rollout.Precedes(lower, g) }); i >= 0 {
@@ -175,4 +175,49 @@ func (p *preview) noteStuckWaves() {
 				stuck[i].Name, rollout.Sequence(stuck[i]).Wave, stuck[i].GetCondition(v1beta1.TypeRolledOut).Reason)
 		}
 	}
+}
+
+// addReplacements counts the nodes that the provider would replace itself. A preview has no cluster
+// to drain, so it shows the start of that, and no calls. before is the status that the group has now.
+func addReplacements(it *item, before v1beta1.AutoScalingGroupStatus, g *v1beta1.AutoScalingGroup, live *forecast.Group) {
+	if g.Spec.ForProvider.Nodes == nil || !v1beta1.MayUpdate(g) || g.DeletionTimestamp != nil || live == nil {
+		return
+	}
+	d, size := report.Disruption{Namespace: g.Namespace, Name: g.Name, Effect: report.Replace, Drained: true}, len(forecast.Live(live))
+	was, is := plan.OrZero(before.AtProvider.InstanceRefresh), plan.OrZero(g.Status.AtProvider.InstanceRefresh)
+	rollsBack := string(types.InstanceRefreshStatusRollbackInProgress)
+	switch {
+	case g.GetCondition(v1beta1.TypeRolledOut).Reason != v1beta1.ReasonInProgress || is.InstanceRefreshID == "" || is.Result != "":
+	case is.InstanceRefreshID != was.InstanceRefreshID || is.Status == rollsBack && was.Status != rollsBack ||
+		before.GetCondition(v1beta1.TypeRolledOut).Reason == v1beta1.ReasonPaused:
+		rolled, warm := d, int(forecast.WarmPoolSize(live))
+		it.rolls, rolled.Instances, rolled.Causes = true, min(int(is.InstancesToUpdate), len(staying(live)))+warm, it.sourceChanges(is.Cause)
+		if place := rollout.Sequence(g); place.Name != "" {
+			rolled.Sequence, rolled.Wave = place.Name, &place.Wave
+		}
+		it.addDisruption(rolled, size+warm)
+	default:
+		it.note("a rollout is under way, and has %s left to replace", report.Count(int(is.InstancesToUpdate), "instance"))
+	}
+	asked := rollout.Requested(g.Annotations[v1beta1.AnnotationReplaceInstances])
+	d.Instances = len(slices.DeleteFunc(forecast.Live(live), func(i sdk.Instance) bool { return !slices.Contains(asked, i.ID) }))
+	d.Causes = []string{v1beta1.AnnotationReplaceInstances}
+	if it.addDisruption(d, size); (it.rolls || d.Instances > 0) && len(it.Writes) == 0 {
+		it.Action = report.Update
+	}
+}
+
+// sourceChanges names the fields of the launch source that the plan writes, or else gives the rollout's own cause.
+func (it *item) sourceChanges(otherwise string) (fields []string) {
+	for _, w := range it.Writes {
+		for _, c := range w.Changes {
+			if field := strings.TrimPrefix(c.Path, plan.Path("")); strings.HasPrefix(field, "launch") || strings.HasPrefix(field, "mixed") {
+				fields = once(fields, field)
+			}
+		}
+	}
+	if len(fields) == 0 {
+		return []string{otherwise}
+	}
+	return fields
 }

@@ -78,6 +78,8 @@ type item struct {
 	resource engine.Resource
 	gone     bool
 
+	// rolls is true if the plan starts a rollout.
+	rolls       bool
 	disruptions []report.Disruption
 }
 

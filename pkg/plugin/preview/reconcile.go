@@ -51,7 +51,9 @@ func (c *steppedClock) Since(t time.Time) time.Duration { return c.now.Sub(t) }
 func (p *preview) planItem(ctx context.Context, it *item) {
 	switch mg := it.resource.DeepCopyObject().(type) {
 	case *v1beta1.AutoScalingGroup:
+		before := *mg.Status.DeepCopy()
 		newRun(p, it, group.NewKind(resolver{p, mg}, nil), mg).finish(ctx)
+		addReplacements(it, before, mg, p.regions[it.Region].Group(it.ExternalName))
 	case *v1beta1.LaunchTemplate:
 		newRun(p, it, template.NewKind(resolver{p, mg}), mg).finish(ctx)
 	}
@@ -161,7 +163,7 @@ func (r *run[R, O, W]) advance(out engine.Outcome[O, W]) bool {
 	}
 	advanced := r.region.Advance(r.ExternalName)
 	c := r.mg.GetCondition(v1beta1.TypeRolledOut)
-	if advanced && !r.wrote(operationStart) && (c.Reason == v1beta1.ReasonInProgress || c.Reason == v1beta1.ReasonWaitingForOtherRefresh) &&
+	if advanced && !r.rolls && (c.Reason == v1beta1.ReasonInProgress || c.Reason == v1beta1.ReasonWaitingForOtherRefresh) &&
 		!meta.WasDeleted(r.mg) {
 		r.note("an instance refresh is under way, and the plan shows what is left once it has ended")
 	}

@@ -1,0 +1,166 @@
+package loop
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/nodes"
+)
+
+// An image is how the nodes of one template version behave.
+type image string
+
+const (
+	good       image = "good"
+	neverJoins image = "never joins"
+	keepsTaint image = "keeps a taint"
+	breaksPods image = "breaks pods"
+)
+
+const (
+	bootTime, podStartTime, labelTime = time.Minute, 20 * time.Second, 30 * time.Second
+	joinTimeout, drainTimeout         = 10 * time.Minute, 15 * time.Minute
+)
+
+type node struct {
+	types.Instance
+	image    image
+	launched time.Time
+	// cordoned is when the drain began, or zero.
+	cordoned time.Time
+	marked   bool
+	// blocked is true while a budget refuses every eviction of a Ready pod.
+	blocked bool
+}
+
+type pod struct {
+	// node is empty while the pod has none, and zone while it may run in any.
+	node, zone string
+	bound      time.Time
+	// moved is true for a successor, until it has been Ready.
+	moved bool
+}
+
+// A cluster stands in for the nodes' controller, and for the Kubernetes cluster behind it.
+type cluster struct {
+	now   time.Time
+	nodes map[string]*node
+	pods  []*pod
+
+	// work and report are lost with the provider.
+	work   *nodes.Work
+	orders nodes.Orders
+	report *nodes.Report
+}
+
+func (c *cluster) Report() *nodes.Report { return c.report }
+
+func (c *cluster) Assign(work *nodes.Work) {
+	if c.work = work; work != nil && work.Orders != nil {
+		c.orders = *work.Orders
+	} else if work != nil && work.Failed {
+		c.orders.Still = true
+	}
+}
+
+func (c *cluster) ids() []string { return slices.Sorted(maps.Keys(c.nodes)) }
+
+func (c *cluster) joined(n *node) bool {
+	return n.image != neverJoins && c.now.Sub(n.launched) >= bootTime
+}
+
+func (c *cluster) takesPods(n *node) bool {
+	return c.joined(n) && n.image != keepsTaint && n.cordoned.IsZero() && n.LifecycleState == types.LifecycleStateInService
+}
+
+func (c *cluster) ready(p *pod) bool {
+	return p.node != "" && c.nodes[p.node].image != breaksPods && c.now.Sub(p.bound) >= podStartTime
+}
+
+func (c *cluster) podsOn(id string) []*pod {
+	return slices.DeleteFunc(slices.Clone(c.pods), func(p *pod) bool { return p.node != id })
+}
+
+func (c *cluster) down() int { return len(slices.DeleteFunc(slices.Clone(c.pods), c.ready)) }
+
+// schedule prefers a node that is not to go, and then the emptiest.
+func (c *cluster) schedule() {
+	for _, p := range c.pods {
+		p.moved = p.moved && !c.ready(p)
+		if p.node != "" {
+			continue
+		}
+		fits := slices.DeleteFunc(c.ids(), func(id string) bool {
+			return !c.takesPods(c.nodes[id]) || p.zone != "" && p.zone != *c.nodes[id].AvailabilityZone
+		})
+		load := func(id string) int {
+			if slices.Contains(c.orders.Old, id) {
+				return 1000 + len(c.podsOn(id))
+			}
+			return len(c.podsOn(id))
+		}
+		if len(fits) > 0 {
+			p.node, p.bound = slices.MinFunc(fits, func(a, b string) int { return load(a) - load(b) }), c.now
+		}
+	}
+}
+
+// obey carries out the orders, and reports.
+func (c *cluster) obey() {
+	if c.work == nil {
+		return
+	}
+	o := c.orders
+	r := &nodes.Report{Generation: c.work.Resource.Generation, WarmPoolAtRest: true}
+	r.Checked, r.Run, r.Nodes = o.Due, o.Run, map[string]nodes.Facts{}
+	for _, id := range c.ids() {
+		n := c.nodes[id]
+		drained := slices.ContainsFunc(o.Drains, func(d nodes.DrainOrder) bool { return d.InstanceID == id })
+		if n.marked = drained || !o.Resting && slices.Contains(slices.Concat(o.Old, o.New), id); !drained {
+			n.cordoned = time.Time{}
+		} else {
+			n.cordoned = cmp.Or(n.cordoned, c.now)
+		}
+		for _, p := range c.podsOn(id) {
+			if drained && !o.Still && (!n.blocked || o.Undo && !c.ready(p)) {
+				p.node, p.moved = "", c.ready(p)
+			}
+		}
+		r.Nodes[id], r.Marked = c.factsOf(id, n), r.Marked || n.marked
+	}
+	for _, p := range c.pods {
+		isNew := slices.Contains(o.New, p.node)
+		switch r.Tried = r.Tried || isNew && c.ready(p); {
+		case c.ready(p):
+		case isNew && c.now.Sub(p.bound) >= joinTimeout:
+			r.Blame = "pods are not Ready on new nodes"
+		case p.moved && !o.Undo:
+			r.Unproven, r.Homeless = "not Ready: web", r.Homeless || p.node == ""
+		}
+	}
+	c.report = r
+}
+
+func (c *cluster) factsOf(id string, n *node) nodes.Facts {
+	pods := c.podsOn(id)
+	f := nodes.Facts{Ready: c.joined(n), Pods: len(pods), ServingSince: n.launched}
+	if slices.ContainsFunc(pods, func(p *pod) bool { return p.zone != "" }) {
+		f.ZoneBound = "db"
+	}
+	switch {
+	case !n.cordoned.IsZero():
+		f.Unusable, f.Drained = "it is being drained", len(pods) == 0 && c.now.Sub(n.cordoned) >= labelTime
+		if n.blocked && len(pods) > 0 && !c.orders.Still {
+			f.Blocked, f.Overdue = "a budget refuses", c.now.Sub(n.cordoned) >= drainTimeout
+		}
+	case !c.joined(n) || n.image == keepsTaint:
+		if f.Unusable = "it has not joined"; c.now.Sub(n.launched) >= joinTimeout {
+			f.Late = "an instance did not join"
+		}
+	}
+	return f
+}
