@@ -71,6 +71,7 @@ bench: tools ## Measure the real binary on fleets of groups (ARGS=)
 .PHONY: soak
 soak: tools ## Run the property tests at length (SOAK_CHECKS=5000)
 	go test -count=1 -timeout 0 ./test/invariants -rapid.checks=$(SOAK_CHECKS) $(ARGS)
+	go test -count=1 -timeout 0 -v ./test/loop -run Drawn -rapid.checks=$(SOAK_CHECKS) -rapid.nofailfile
 
 .PHONY: fuzz
 fuzz: tools ## Run every fuzz target briefly (FUZZ_TIME=15s)

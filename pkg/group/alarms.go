@@ -12,7 +12,8 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
 )
 
-// alarms reads the states of a rollout's alarms. A name is theirs, with line breaks between them, so groups with the same ones share a call.
+// alarms reads the states of a rollout's alarms. A name is theirs, with line breaks between them,
+// so groups with the same ones share a call.
 var alarms = clients.Sweep[map[string]string]{Resource: "alarms", Batch: 1, Fetch: fetchAlarms}
 
 var alarmsFacet = facet{name: rollout.SourceAlarms, read: readAlarms, actions: []string{"cloudwatch:DescribeAlarms"}}
@@ -28,7 +29,8 @@ func fetchAlarms(a *clients.Account) clients.Fetch[map[string]string] {
 	return func(ctx context.Context, names []string) (map[string]*map[string]string, error) {
 		// A rollout has at most ten alarms, and a page holds a hundred.
 		out, err := client.DescribeAlarms(ctx, &cloudwatch.DescribeAlarmsInput{
-			AlarmNames: strings.Split(names[0], "\n"), AlarmTypes: []types.AlarmType{types.AlarmTypeMetricAlarm, types.AlarmTypeCompositeAlarm},
+			AlarmNames: strings.Split(names[0], "\n"),
+			AlarmTypes: []types.AlarmType{types.AlarmTypeMetricAlarm, types.AlarmTypeCompositeAlarm},
 		})
 		if err != nil {
 			return nil, err

@@ -58,7 +58,8 @@ func catalogOf(in Input) rollout.Catalog {
 
 func (p *planner) catalog(declared rollout.Source) rollout.Catalog {
 	return rollout.Catalog{
-		Group: p.have, Declared: declared, Previous: rollout.PreviousSource(p.Record.Refresh), Versions: p.Versions, Known: p.KnownTemplates, ReconcileRequest: p.ReconcileRequest,
+		Group: p.have, Declared: declared, Previous: rollout.PreviousSource(p.Record.Refresh), Versions: p.Versions,
+		Known: p.KnownTemplates, ReconcileRequest: p.ReconcileRequest,
 	}
 }
 

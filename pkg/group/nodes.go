@@ -14,7 +14,8 @@ const nodeHookTimeout = 600
 func (p *planner) declareNodeHooks() {
 	if p.want.Nodes != nil {
 		p.want.LifecycleHooks = union(p.want.LifecycleHooks, []hook{{
-			LifecycleHookName: v1beta1.DrainHook, LifecycleTransition: "autoscaling:EC2_INSTANCE_TERMINATING", DefaultResult: new("CONTINUE"),
+			LifecycleHookName: v1beta1.DrainHook, LifecycleTransition: "autoscaling:EC2_INSTANCE_TERMINATING",
+			DefaultResult:    new("CONTINUE"),
 			HeartbeatTimeout: new(int32(nodeHookTimeout)),
 		}}, hookKey)
 	}

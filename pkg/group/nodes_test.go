@@ -21,9 +21,7 @@ func TestABrokenReferenceHoldsItsOwnHookBesideOurs(t *testing.T) {
 		}
 	}
 	slices.Sort(put)
-	if want := []string{
-		plan.Path("lifecycleHooks[" + v1beta1.JoinHook + "]"), plan.Path("lifecycleHooks[" + v1beta1.DrainHook + "]"),
-	}; !slices.Equal(put, want) {
+	if want := []string{plan.Path("lifecycleHooks[" + v1beta1.DrainHook + "]")}; !slices.Equal(put, want) {
 		t.Errorf("put %v, want %v", put, want)
 	}
 }

@@ -174,7 +174,8 @@ func (p *planning) paceRollout(r rollout.Result) {
 	p.HurryIf(rollout.SourceRefreshes, reason == v1beta1.ReasonStarting || cancelling || ending)
 	p.HurryIf(rollout.SourceVersions, reason == v1beta1.ReasonWaitingForVersion)
 	p.HurryIf(rollout.SourceAlarms, r.Busy)
-	p.HurryIf(clients.Own, watched || r.Busy || r.Lent.Unsure || r.Finishing || reason == v1beta1.ReasonUpToDate && r.Standing.RecheckIn > 0)
+	p.HurryIf(clients.Own, watched || r.Busy || r.Lent.Unsure || r.Finishing ||
+		reason == v1beta1.ReasonUpToDate && r.Standing.RecheckIn > 0)
 }
 
 // showOutdated copies the counts, which share memory with the sweep.

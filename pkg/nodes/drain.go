@@ -173,7 +173,8 @@ func (r *reconciliation) advanceDrains(ctx context.Context) {
 	r.inParallel(requestsAtOnce, tasks)
 	for _, d := range all {
 		// A budget that only paces a drain is worth no warning.
-		if d.blockedBy != "" && !d.warned && !d.timedOut && !d.uncounted && r.reached(d.moved.Add(min(2*r.Timing.Lag, r.drainTimeout()/2))) {
+		if d.blockedBy != "" && !d.warned && !d.timedOut && !d.uncounted &&
+			r.reached(d.moved.Add(min(2*r.Timing.Lag, r.drainTimeout()/2))) {
 			d.warned = true
 			r.warn("DrainBlocked", d.wordBlocked())
 		}

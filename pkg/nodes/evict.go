@@ -163,7 +163,8 @@ func (r *reconciliation) evict(ctx context.Context, p *corev1.Pod) (refusal stri
 	case answered:
 		for _, cause := range plan.OrZero(status.ErrStatus.Details).Causes {
 			if name := budgetName.FindStringSubmatch(cause.Message); cause.Type == policyv1.DisruptionBudgetCause && name != nil {
-				return fmt.Sprintf("the disruption budget %s/%s refuses to evict pod %s (add a Ready replica, or loosen the budget)", p.Namespace,
+				return fmt.Sprintf("the disruption budget %s/%s refuses to evict pod %s (add a Ready replica, or loosen the budget)",
+					p.Namespace,
 					v1beta1.BoundedText(name[1], maxReply), podName(p)), true
 			}
 		}

@@ -56,7 +56,8 @@ func (r *reconciliation) tally(rev revision, places map[string]place) (t tally) 
 		switch t.all++; {
 		case r.steady(p):
 			t.ready++
-			t.readyOnOld, t.readyOnNew, t.readyElsewhere = t.readyOnOld || ours && !at.isNew, t.readyOnNew || at.isNew, t.readyElsewhere || !at.isNew
+			t.readyOnOld, t.readyOnNew, t.readyElsewhere = t.readyOnOld || ours && !at.isNew, t.readyOnNew ||
+				at.isNew, t.readyElsewhere || !at.isNew
 		case p.node == "":
 			t.homeless = append(t.homeless, p)
 		case !ours || !at.ready || at.drain != nil:
@@ -112,7 +113,8 @@ func (r *reconciliation) judgePods(ctx context.Context) Verdict {
 	t.unready = h.unready
 	h.Unproven, h.Doubt = v1beta1.BoundedList(h.unproven, "; ", maxNamed), v1beta1.BoundedList(h.doubts, "; ", maxNamed)
 	if len(h.blamed) > 0 {
-		h.Blame = fmt.Sprintf("pods that were Ready before have not been Ready on new nodes for %s (%s): %s", plan.Path("nodes.joinTimeout"),
+		h.Blame = fmt.Sprintf("pods that were Ready before have not been Ready on new nodes for %s (%s): %s",
+			plan.Path("nodes.joinTimeout"),
 			shortDuration(r.joinTimeout()), v1beta1.BoundedList(h.blamed, ", ", maxNamed))
 	}
 	if h.Unproven+h.Doubt == "" || t.troubled.IsZero() {

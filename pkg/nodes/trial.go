@@ -81,7 +81,8 @@ func (r *reconciliation) baseline() *v1beta1.Baseline {
 }
 
 func byName(a, b revision) int {
-	return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Hash, b.Hash))
+	return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind),
+		cmp.Compare(a.Hash, b.Hash))
 }
 
 // find gathers what a replacement decides by. No pod is evicted for one until that is complete.
@@ -109,7 +110,8 @@ func (r *reconciliation) factsOf(i instance) Facts {
 	n := r.view.nodes[i.ID]
 	pods := slices.DeleteFunc(r.pods.on(n), func(p *pod) bool { return !p.movable })
 	f := Facts{
-		Name: plan.OrZero(n).name, Ready: n.isReady(), ServingSince: r.trial.serving[i.ID], Pods: len(pods), ZoneBound: r.trial.zoneBound(pods),
+		Name: plan.OrZero(n).name, Ready: n.isReady(), ServingSince: r.trial.serving[i.ID], Pods: len(pods),
+		ZoneBound: r.trial.zoneBound(pods),
 	}
 	switch j, d := r.joins[i.ID], r.drains[i.ID]; {
 	case d != nil && d.active:

@@ -66,7 +66,8 @@ type DrainOrder struct {
 
 // Intent changes with each edit that may stop a drain, so that none evicts on outdated orders.
 func Intent(g *v1beta1.AutoScalingGroup) string {
-	return fmt.Sprint(g.Generation, g.Annotations[v1beta1.AnnotationAbortInstanceRefresh], g.Annotations[v1beta1.AnnotationReplaceInstances])
+	return fmt.Sprint(g.Generation, g.Annotations[v1beta1.AnnotationAbortInstanceRefresh],
+		g.Annotations[v1beta1.AnnotationReplaceInstances])
 }
 
 // A Report is what the controller found.

@@ -29,8 +29,9 @@ func (r *rollout) findPrevious() string {
 	for n, t := range s.templates() {
 		if outdated := r.instances.outdated; n == 0 && len(outdated) > 0 && (!r.groupDiffers() || IsAlias(versionOf(t.spec))) {
 			if most := slices.MaxFunc(outdated, func(a, b sourceCount) int { return cmp.Compare(a.size, b.size) }); most.Version != "" {
-				*t.spec = v1beta1.LaunchTemplateSpecification{LaunchTemplateID: &most.LaunchTemplateID, LaunchTemplateName: &most.LaunchTemplateName,
-					Version: &most.Version}
+				*t.spec = v1beta1.LaunchTemplateSpecification{LaunchTemplateID: &most.LaunchTemplateID,
+					LaunchTemplateName: &most.LaunchTemplateName,
+					Version:            &most.Version}
 			}
 		}
 	}

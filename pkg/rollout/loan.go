@@ -175,7 +175,8 @@ func (a *account) followOthers() {
 	}
 	if a.settled {
 		loan.Min.Held = loan.Min.Held && least == loan.Min.Set
-		loan.Max.Held = loan.Max.Held && most != loan.Max.Own && most >= min(loan.Max.Own, loan.Max.Set) && most <= max(loan.Max.Own, loan.Max.Set)
+		loan.Max.Held = loan.Max.Held && most != loan.Max.Own && most >= min(loan.Max.Own, loan.Max.Set) &&
+			most <= max(loan.Max.Own, loan.Max.Set)
 		if !loan.Min.Held {
 			loan.Min = plan.Bound{Own: least}
 		}
@@ -244,7 +245,9 @@ func (a *account) stepFor(c plan.Call) step {
 	default:
 	}
 	s := plan.NewStep("terminate the drained instance "+c.Instance, Writer.TerminateInstanceInAutoScalingGroup,
-		&autoscaling.TerminateInstanceInAutoScalingGroupInput{InstanceId: &c.Instance, ShouldDecrementDesiredCapacity: new(c.Size < a.size())}, once)
+		&autoscaling.TerminateInstanceInAutoScalingGroupInput{
+			InstanceId: &c.Instance, ShouldDecrementDesiredCapacity: new(c.Size < a.size()),
+		}, once)
 	s.Denied = editRefresh(func(r *plan.Refresh) {
 		r.Replacement.Run.Denied = "AWS does not allow the provider autoscaling:TerminateInstanceInAutoScalingGroup"
 	})
@@ -309,7 +312,9 @@ func (a *account) lent() Lent {
 
 // Repay returns the steps that put back what a replacement borrowed from a group whose resource is being deleted. Spares stay.
 func Repay(name string, spec *v1beta1.AutoScalingGroupParameters, g *sdk.Group, record plan.Refresh) []plan.Step[Writer] {
-	a := account{name: name, group: g, spec: spec, loan: &record.Replacement.Loan, settled: true, now: time.UnixMilli(record.Replacement.Loan.At)}
+	a := account{
+		name: name, group: g, spec: spec, loan: &record.Replacement.Loan, settled: true, now: time.UnixMilli(record.Replacement.Loan.At),
+	}
 	if a.update(); a.loan.Max.Held {
 		a.loan.Max.Set = plan.OrZero(g.MaxSize) // No record is stored now, so only AWS shows what was done.
 	}

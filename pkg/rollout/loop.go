@@ -74,7 +74,9 @@ func (l *loop) sort(wanted func(sdk.Instance) bool, asked []string) {
 	for _, i := range l.active() {
 		_, wasOld := slices.BinarySearch(old, short(i.ID))
 		_, wasKept := slices.BinarySearch(kept, short(i.ID))
-		m := &member{Instance: i, asked: slices.Contains(asked, i.ID), arrived: !wasOld && !wasKept && !wanted(i), going: l.run.Going.Has(i.ID)}
+		m := &member{
+			Instance: i, asked: slices.Contains(asked, i.ID), arrived: !wasOld && !wasKept && !wanted(i), going: l.run.Going.Has(i.ID),
+		}
 		m.Facts, m.known = l.findings.Nodes[i.ID]
 		m.outdated = (wasOld || m.arrived) && l.choiceFor(m) != ignore
 		m.old, m.isNew = m.outdated || m.asked, !wasOld && !wasKept && !m.arrived && !m.asked
@@ -173,7 +175,8 @@ func (l *loop) replace(todo []*member) *Standing {
 // noteProof ends the first batch, which is one node, once pods have run on the new source.
 func (l *loop) noteProof() {
 	hasPods := slices.ContainsFunc(l.members, func(m *member) bool { return m.old && m.Pods > 0 })
-	l.run.Proven = l.run.Proven || l.run.Progressed && l.capacity() >= l.base() && l.findings.Unproven == "" && (l.findings.Tried || !hasPods)
+	l.run.Proven = l.run.Proven ||
+		l.run.Progressed && l.capacity() >= l.base() && l.findings.Unproven == "" && (l.findings.Tried || !hasPods)
 }
 
 // lacksSpare says whether a drained node only waits for the capacity that takes its place.

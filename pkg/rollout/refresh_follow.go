@@ -53,7 +53,8 @@ func (r *rollout) needsHistory() bool {
 	switch {
 	case record.Driven != 0 && record.Target == r.target:
 		return false
-	case record.State == stateStarted || record.ID != "" && record.Driven == 0 && (shown.InstanceRefreshID != record.ID || shown.Status != record.State):
+	case record.State == stateStarted ||
+		record.ID != "" && record.Driven == 0 && (shown.InstanceRefreshID != record.ID || shown.Status != record.State):
 		return true
 	case shown.Status != "" && Active(shown.Status):
 		return true

@@ -48,7 +48,8 @@ func (r *rollout) serveRequests() {
 		return
 	case r.want.Nodes == nil:
 		if *run = (plan.Run{}); len(r.named()) > 0 {
-			r.out.Warnings = append(r.out.Warnings, "the annotation "+v1beta1.AnnotationReplaceInstances+" does nothing without "+plan.Path("nodes"))
+			r.out.Warnings = append(r.out.Warnings,
+				"the annotation "+v1beta1.AnnotationReplaceInstances+" does nothing without "+plan.Path("nodes"))
 		}
 		return
 	case halted && !run.Request:

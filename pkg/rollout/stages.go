@@ -143,8 +143,9 @@ func (r *rollout) stayStopped() *Standing {
 		})
 	default:
 		if r.takeRestart() {
-			r.notice("nothing is restarted, because the rollout of the declared source has stopped; to try that again, give the annotation %s "+
-				"a new value", v1beta1.AnnotationRetryInstanceRefresh)
+			r.notice(
+				"nothing is restarted, because the rollout of the declared source has stopped; to try that again, give the annotation %s "+
+					"a new value", v1beta1.AnnotationRetryInstanceRefresh)
 		}
 		r.noteUnproven() // An earlier release did not.
 		return r.standsStopped()
@@ -191,7 +192,8 @@ func (r *rollout) settle() *Standing {
 		if outdated > 0 && r.record.State != stateDue {
 			r.schedule(plan.Refresh{Cause: causeRetry})
 		} else if !r.needsRefresh() && r.replacement.Refused == "" && !r.replacement.Run.Request {
-			r.notice("there is nothing to retry, because every instance runs %s; to replace them all anyway, give the annotation %s a new value",
+			r.notice(
+				"there is nothing to retry, because every instance runs %s; to replace them all anyway, give the annotation %s a new value",
 				r.describeDeclared(), v1beta1.AnnotationRestart)
 		}
 	}

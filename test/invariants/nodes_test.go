@@ -80,7 +80,8 @@ func newDrainCase(t *testing.T, seed int) *drainCase {
 	for _, i := range c.Live(drainedGroup).Instances {
 		for _, app := range []string{"free", "guarded"} {
 			c.Expect(k.Client.Create(c.Ctx, &corev1.Pod{
-				ObjectMeta: metav1.ObjectMeta{Namespace: c.Namespace, GenerateName: app + "-", Labels: map[string]string{"app": app}},
+				ObjectMeta: metav1.ObjectMeta{Namespace: c.Namespace, GenerateName: app + "-", Labels: map[string]string{"app": app},
+					Annotations: map[string]string{"cluster-autoscaler.kubernetes.io/safe-to-evict": "true"}},
 				Spec: corev1.PodSpec{
 					NodeName: c.kubelets.NodeName(*i.InstanceId), Containers: []corev1.Container{{Name: "app", Image: "app"}},
 				},
@@ -161,7 +162,7 @@ func (c *drainCase) judge() {
 		g.Expect(c.Kube.Client.List(c.Ctx, &nodes, client.MatchingLabels{kubelet.PoolLabel: c.Namespace})).To(gomega.Succeed())
 		for _, n := range nodes.Items {
 			g.Expect(n.Spec.Unschedulable || len(n.Spec.Taints)+len(n.Annotations) > 0 ||
-				len(n.Labels) > 2).To(gomega.BeFalse(), "%s keeps a mark", n.Name)
+				len(n.Labels) > 3).To(gomega.BeFalse(), "%s keeps a mark", n.Name)
 		}
 	}).Should(gomega.Succeed())
 

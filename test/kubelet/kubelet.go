@@ -43,7 +43,7 @@ type Options struct {
 	// Joins says whether an instance registers. By default each does. It is asked until it says so.
 	Joins func(types.Instance) bool
 	// Prepare edits an instance's Node before it registers.
-	Prepare func(types.Instance, *corev1.Node)
+	Prepare func(group string, i types.Instance, n *corev1.Node)
 	// Works says whether a pod is Ready on an instance. By default each is. It is asked again and again.
 	Works func(types.Instance, *corev1.Pod) bool
 	// KeepsNodes leaves the Node of an instance that has ended, as a slow cloud controller does.
@@ -111,7 +111,7 @@ func (k *Kubelets) sync(ctx context.Context) {
 			alive[node] = !strings.HasSuffix(state, "Terminating:Proceed")
 			boots := state == "Pending:Wait" || state == "InService"
 			if _, registered := k.nodes[node]; !registered && boots && (k.Joins == nil || k.Joins(i)) {
-				k.register(ctx, node, i)
+				k.register(ctx, name, node, i)
 			}
 		}
 	}
@@ -129,16 +129,17 @@ func (k *Kubelets) sync(ctx context.Context) {
 	}
 	for _, name := range slices.Collect(maps.Keys(k.nodes)) {
 		if !alive[name] && (k.KeepsNodes ||
-			client.IgnoreNotFound(k.Client.Delete(ctx, &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}})) == nil) && !occupied[name] {
+			client.IgnoreNotFound(k.Client.Delete(ctx, &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}})) == nil) &&
+			!occupied[name] {
 			delete(k.nodes, name)
 		}
 	}
 }
 
-func (k *Kubelets) register(ctx context.Context, name string, i types.Instance) {
+func (k *Kubelets) register(ctx context.Context, group, name string, i types.Instance) {
 	n := Node(name, k.Pool, i)
 	if k.Prepare != nil {
-		k.Prepare(i, n)
+		k.Prepare(group, i, n)
 	}
 	if Register(ctx, k.Client, n) == nil {
 		k.nodes[name] = i
@@ -191,7 +192,8 @@ func Register(ctx context.Context, c client.Client, n *corev1.Node) error {
 	if err := c.Create(ctx, n); client.IgnoreAlreadyExists(err) != nil {
 		return fmt.Errorf("cannot create a Node: %w", err)
 	}
-	if err := c.Patch(ctx, n, client.RawPatch(apitypes.StrategicMergePatchType, fmt.Appendf(nil, `{"spec": {"taints": %s}}`, own))); err != nil {
+	if err := c.Patch(ctx, n,
+		client.RawPatch(apitypes.StrategicMergePatchType, fmt.Appendf(nil, `{"spec": {"taints": %s}}`, own))); err != nil {
 		return fmt.Errorf("cannot untaint a Node: %w", err)
 	}
 	return SetReady(ctx, c, n.Name, corev1.ConditionTrue)

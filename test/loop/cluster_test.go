@@ -61,6 +61,9 @@ func (c *cluster) Report() *nodes.Report { return c.report }
 
 func (c *cluster) Assign(work *nodes.Work) {
 	if c.work = work; work != nil && work.Orders != nil {
+		for _, p := range c.pods {
+			p.moved = p.moved && work.Orders.Run == c.orders.Run // Each run has its own baseline.
+		}
 		c.orders = *work.Orders
 	} else if work != nil && work.Failed {
 		c.orders.Still = true

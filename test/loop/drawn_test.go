@@ -2,6 +2,8 @@ package loop
 
 import (
 	"context"
+	"errors"
+	"flag"
 	"fmt"
 	"strings"
 	"testing"
@@ -25,6 +27,20 @@ type drawn struct {
 	// scaled is true once the autoscaler has written.
 	scaled bool
 	undo   []func()
+}
+
+func TestMain(m *testing.M) {
+	flag.Parse()
+	// Only a soak, which says how many cases it wants, draws other ones each time.
+	soaks := false
+	flag.Visit(func(f *flag.Flag) { soaks = soaks || strings.HasPrefix(f.Name, "rapid.") })
+	if !soaks {
+		if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "20"),
+			flag.Set("rapid.nofailfile", "true")); err != nil {
+			panic(err)
+		}
+	}
+	m.Run()
 }
 
 func TestDrawnRollouts(t *testing.T) {
@@ -71,7 +87,8 @@ func (d *drawn) disturb() {
 	writes := func(c awssim.Call) bool { return c.AccessKeyID == providerKey && c.Write }
 	applied := rapid.Bool().Draw(d.t, "applied")
 	switch what := rapid.SampledFrom([]string{
-		"crash", "crash in a call", "recover", "recover", "lost reply", "stale reads", "lost record", "budget", "autoscaler", "edit", "abort", "pause",
+		"crash", "crash in a call", "recover", "recover", "lost reply", "stale reads", "lost record", "budget", "autoscaler", "edit",
+		"abort", "pause",
 	}).Draw(d.t, "what"); what {
 	case "crash":
 		d.crash()

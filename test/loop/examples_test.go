@@ -66,18 +66,21 @@ var examples = map[string]struct {
 	reason   xpv2.ConditionReason
 	sizes    []int32
 }{
-	"good-image":       {size: 3, run: roll(2), versions: "222"},
-	"at-both-bounds":   {size: 2, spec: `minSize: 2, maxSize: 2, scalingMode: Managed, desiredCapacity: 2`, run: roll(2), versions: "22"},
-	"batches":          {size: 7, spec: prefers(`minHealthyPercentage: 100, maxHealthyPercentage: 150`), run: roll(2), versions: "2222222"},
-	"cannot-grow":      {size: 3, spec: prefers(`minHealthyPercentage: 50, maxHealthyPercentage: 100`), run: roll(2), versions: "222"},
-	"never-joins":      {size: 3, run: roll(3), versions: "111", reason: v1beta1.ReasonFailed},
-	"breaks-pods":      {size: 3, run: roll(5), versions: "111", reason: v1beta1.ReasonFailed},
-	"cannot-grow-back": {size: 3, spec: prefers(`minHealthyPercentage: 50, maxHealthyPercentage: 100`), run: roll(3), versions: "111", reason: v1beta1.ReasonFailed},
+	"good-image":     {size: 3, run: roll(2), versions: "222"},
+	"at-both-bounds": {size: 2, spec: `minSize: 2, maxSize: 2, scalingMode: Managed, desiredCapacity: 2`, run: roll(2), versions: "22"},
+	"batches":        {size: 7, spec: prefers(`minHealthyPercentage: 100, maxHealthyPercentage: 150`), run: roll(2), versions: "2222222"},
+	"cannot-grow":    {size: 3, spec: prefers(`minHealthyPercentage: 50, maxHealthyPercentage: 100`), run: roll(2), versions: "222"},
+	"never-joins":    {size: 3, run: roll(3), versions: "111", reason: v1beta1.ReasonFailed},
+	"breaks-pods":    {size: 3, run: roll(5), versions: "111", reason: v1beta1.ReasonFailed},
+	"cannot-grow-back": {size: 3, spec: prefers(`minHealthyPercentage: 50, maxHealthyPercentage: 100`), run: roll(3), versions: "111",
+		reason: v1beta1.ReasonFailed},
 	"checkpoints-and-baking": {
 		size: 4, spec: prefers(`checkpointPercentages: [25, 100], checkpointDelay: 300, bakeTime: 600, instanceWarmup: 120`), run: roll(2),
 		versions: "2222",
 	},
-	"last-checkpoint":    {size: 4, spec: prefers(`checkpointPercentages: [50]`), run: roll(2), versions: "1122", reason: v1beta1.ReasonOutdatedInstances},
+	"last-checkpoint": {
+		size: 4, spec: prefers(`checkpointPercentages: [50]`), run: roll(2), versions: "1122", reason: v1beta1.ReasonOutdatedInstances,
+	},
 	"empty-canary":       {spec: `maxSize: 0, instanceRefresh: {sequence: {name: prod, wave: 0}}`, run: roll(2)},
 	"empty-canary-fails": {spec: `instanceRefresh: {sequence: {name: prod, wave: 0}}`, run: roll(3), reason: v1beta1.ReasonFailed},
 	"warm-pool": {size: 2, spec: `maxSize: 4, warmPool: {minSize: 1}`, versions: "22", run: func(w *world) {
@@ -89,7 +92,8 @@ var examples = map[string]struct {
 			w.edit(`mixedInstancesPolicy: {launchTemplate: {launchTemplateSpecification: {version: "2"}}}`)
 			w.settle()
 		},
-		spec: `launchTemplate: null, mixedInstancesPolicy: {launchTemplate: {launchTemplateSpecification: {launchTemplateName: nodes, version: "1"},
+		spec: `launchTemplate: null, mixedInstancesPolicy: {launchTemplate: {launchTemplateSpecification: {launchTemplateName: nodes, ` +
+			`version: "1"},
 			overrides: [{instanceType: m5.large, weightedCapacity: "2"}]}}`,
 	},
 	"undone-by-an-edit": {size: 3, spec: prefers(`autoRollback: false`), versions: "111", run: func(w *world) {
@@ -129,7 +133,9 @@ var examples = map[string]struct {
 	"autoscaler-grows-into-the-room": {size: 2, spec: `maxSize: 2`, versions: "222", sizes: []int32{0, 3, 3}, run: func(w *world) {
 		w.declare(2)
 		w.untilSaid("50%")
-		w.sim.Inject(awssim.Fault{Match: awssim.Operation(terminate), Times: 1, Drop: true, AfterApply: true, Hook: func(awssim.Call) { w.crash() }})
+		w.sim.Inject(awssim.Fault{
+			Match: awssim.Operation(terminate), Times: 1, Drop: true, AfterApply: true, Hook: func(awssim.Call) { w.crash() },
+		})
 		w.until("no crash", func() bool { return w.away })
 		w.resize(3)
 		w.settle()
@@ -166,15 +172,16 @@ var examples = map[string]struct {
 		w.untilSaid("is bound to zone eu-west-1c")
 		w.pass(time.Minute)
 	}},
-	"alarm": {size: 3, spec: prefers(`alarmSpecification: {alarms: [errors]}`), versions: "111", reason: v1beta1.ReasonFailed, run: func(w *world) {
-		w.cloud.SetAlarm("errors", "INSUFFICIENT_DATA")
-		w.declare(2)
-		w.untilSaid("INSUFFICIENT_DATA")
-		w.cloud.SetAlarm("errors", "OK")
-		w.untilSaid("33%")
-		w.cloud.SetAlarm("errors", "ALARM")
-		w.settle()
-	}},
+	"alarm": {size: 3, spec: prefers(`alarmSpecification: {alarms: [errors]}`), versions: "111", reason: v1beta1.ReasonFailed,
+		run: func(w *world) {
+			w.cloud.SetAlarm("errors", "INSUFFICIENT_DATA")
+			w.declare(2)
+			w.untilSaid("INSUFFICIENT_DATA")
+			w.cloud.SetAlarm("errors", "OK")
+			w.untilSaid("33%")
+			w.cloud.SetAlarm("errors", "ALARM")
+			w.settle()
+		}},
 	"protected": {size: 2, spec: `newInstancesProtectedFromScaleIn: true`, versions: "22", run: func(w *world) {
 		w.declare(2)
 		w.untilSaid("(stalled)")

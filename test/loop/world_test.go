@@ -76,7 +76,9 @@ func newWorld(ctx context.Context, g Gomega, size int, spec string) (w *world, s
 	sim := awssim.New(awssim.Options{Now: func() time.Time { return time.Unix(2e9, 0) }})
 	server := httptest.NewServer(sim)
 	operator := awssim.ClientConfig(server.URL, region, operatorKey)
-	w = &world{Gomega: g, ctx: ctx, sim: sim, cloud: sim.Region(region), aws: autoscaling.NewFromConfig(operator), names: map[string]string{}}
+	w = &world{
+		Gomega: g, ctx: ctx, sim: sim, cloud: sim.Region(region), aws: autoscaling.NewFromConfig(operator), names: map[string]string{},
+	}
 	w.nodes = map[string]*node{}
 	w.makeTemplate(ec2.NewFromConfig(operator))
 	for _, zone := range []string{"a", "b", "c"} {
@@ -85,7 +87,8 @@ func newWorld(ctx context.Context, g Gomega, size int, spec string) (w *world, s
 
 	mg := &v1beta1.AutoScalingGroup{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: name}}
 	mg.Spec.ManagementPolicies, mg.Spec.InitProvider.DesiredCapacity = xpv2.ManagementPolicies{xpv2.ManagementActionAll}, new(int32(size))
-	w.GroupDriver = enginetest.New(ctx, group.NewKind(laterWave{}, &w.cluster), mg, awssim.ClientConfig(server.URL, region, providerKey), sim,
+	w.GroupDriver = enginetest.New(ctx, group.NewKind(laterWave{}, &w.cluster), mg,
+		awssim.ClientConfig(server.URL, region, providerKey), sim,
 		clients.DefaultTiming(30*time.Second))
 	w.Crashed = func() bool { return w.away }
 	w.edit(`region: ` + region + `, scalingMode: External, minSize: 0, maxSize: 40, vpcZoneIdentifier: [subnet-0a], instanceRefresh: {},
@@ -105,11 +108,13 @@ func (w *world) makeTemplate(client *ec2.Client) {
 	data := func(version int) *ec2types.RequestLaunchTemplateData {
 		return &ec2types.RequestLaunchTemplateData{ImageId: new(fmt.Sprint("ami-0000000", version)), InstanceType: "m5.large"}
 	}
-	w.Expect(client.CreateLaunchTemplate(w.ctx, &ec2.CreateLaunchTemplateInput{LaunchTemplateName: new("nodes"), LaunchTemplateData: data(1)})).
+	w.Expect(
+		client.CreateLaunchTemplate(w.ctx, &ec2.CreateLaunchTemplateInput{LaunchTemplateName: new("nodes"), LaunchTemplateData: data(1)})).
 		Error().NotTo(HaveOccurred())
 	for version := 2; version <= len(images); version++ {
 		w.Expect(client.CreateLaunchTemplateVersion(w.ctx,
-			&ec2.CreateLaunchTemplateVersionInput{LaunchTemplateName: new("nodes"), LaunchTemplateData: data(version)})).Error().NotTo(HaveOccurred())
+			&ec2.CreateLaunchTemplateVersionInput{LaunchTemplateName: new("nodes"), LaunchTemplateData: data(version)})).Error().
+			NotTo(HaveOccurred())
 	}
 }
 
@@ -236,13 +241,15 @@ func (w *world) followAWS() {
 		id := *i.InstanceId
 		if i.LifecycleState == types.LifecycleStateTerminatingWait {
 			_, _ = w.aws.CompleteLifecycleAction(w.ctx, &autoscaling.CompleteLifecycleActionInput{
-				AutoScalingGroupName: new(name), InstanceId: &id, LifecycleHookName: new(v1beta1.DrainHook), LifecycleActionResult: new("CONTINUE"),
+				AutoScalingGroupName: new(name), InstanceId: &id, LifecycleHookName: new(v1beta1.DrainHook),
+				LifecycleActionResult: new("CONTINUE"),
 			})
 			continue
 		}
 		if listed[id] = true; w.nodes[id] == nil {
 			w.nodes[id] = &node{image: images[*i.LaunchTemplate.Version], launched: w.now}
-			w.names[id] = fmt.Sprintf("n%d(v%s,%s)", len(w.names)+1, *i.LaunchTemplate.Version, strings.TrimPrefix(*i.AvailabilityZone, region))
+			w.names[id] = fmt.Sprintf("n%d(v%s,%s)", len(w.names)+1, *i.LaunchTemplate.Version,
+				strings.TrimPrefix(*i.AvailabilityZone, region))
 		}
 		w.nodes[id].Instance = i
 	}

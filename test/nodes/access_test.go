@@ -116,19 +116,16 @@ func TestMissingPermissionIsNamed(t *testing.T) {
 	s.terminate(id)
 	s.Eventually(s.Watch(name)).Should(harness.HaveCondition(v1beta1.TypeDrainBlocked, true, "pods/eviction"))
 	s.staysHeld(id)
-	s.Expect(s.refresh()).To(BeEmpty())
+	s.Expect(s.Calls("UpdateAutoScalingGroup")).To(BeEmpty())
 }
 
 func TestWrongClusterIsNeverNoNode(t *testing.T) {
 	s := newSite(t, harness.Options{})
 	s.barred.Store("1")
 	s.SettleGroup(name, sized(2), rolling)
-	s.roll(2)
-	s.Eventually(s.Watch(name)).Should(And(
-		harness.HaveCondition(v1beta1.TypeClusterReachable, false, "NoNodes"),
-		harness.HaveCondition(v1beta1.TypeRolledOut, false, "WaitingForNodes")))
-	s.Eventually(s.hooks).Should(HaveLen(2))
-	s.Expect(s.refresh()).To(BeEmpty())
+	s.ApplyGroup(name, withNodes, sized(2))
+	s.Eventually(s.Watch(name)).Should(harness.HaveCondition(v1beta1.TypeClusterReachable, false, "NoNodes"))
+	s.Eventually(s.hooks).Should(HaveLen(1))
 
 	// With none left in service, nothing contradicts the cluster, and nothing speaks for it.
 	ids := s.in("InService")()
@@ -175,6 +172,7 @@ func TestBadSettingsAreRefused(t *testing.T) {
 		timeout("drainTimeout", "999999h"):                                     "nodes.drainTimeout",
 		timeout("joinTimeout", "1d"):                                           "nodes.joinTimeout",
 		timeout("joinTimeout", "soon"):                                         "nodes.joinTimeout",
+		`forProvider: {instanceRefresh: {strategy: ReplaceRootVolume}}`:        "instanceRefresh.strategy",
 
 		`forProvider: {lifecycleHooks: [{lifecycleHookName: crossplane-drain-node, lifecycleTransition: ` +
 			`"autoscaling:EC2_INSTANCE_TERMINATING"}]}`: "lifecycleHooks",

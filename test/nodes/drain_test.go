@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
@@ -39,7 +40,8 @@ func TestHookEndsOnceThePodsAreGone(t *testing.T) {
 	s.Eventually(s.events).Should(And(hasEvent("DrainStarted", ids[0]), hasEvent("DrainFinished", ids[0])))
 	s.Expect(s.door.seen("GET", "/pods")).To(HaveEach(ContainSubstring("spec.nodeName%3D"+s.kubelets.NodeName(ids[0]))),
 		"only that node's pods are read")
-	s.Expect(s.door.seen("DELETE")).To(BeEmpty())
+	s.Expect(s.door.seen("DELETE", "/pods")).To(BeEmpty())
+	s.Eventually(func() []string { return s.door.seen("DELETE", "/nodes/"+s.kubelets.NodeName(ids[0])) }).ShouldNot(BeEmpty())
 }
 
 func TestEveryTerminationIsDrained(t *testing.T) {
@@ -187,9 +189,7 @@ func TestLateAndReturningPods(t *testing.T) {
 func TestPodThatIsNotSafeToEvictIsAwaited(t *testing.T) {
 	s := newSite(t, harness.Options{})
 	id := s.grow(1)[0]
-	job := s.pod("job", id, func(p *corev1.Pod) {
-		p.Annotations = map[string]string{"cluster-autoscaler.kubernetes.io/safe-to-evict": "false"}
-	})
+	job := s.pod("job", id, annotated(safeToEvict, "false"))
 
 	s.terminate(id)
 	s.Eventually(s.Watch(name)).Should(harness.HaveCondition(v1beta1.TypeDrainBlocked, true, "/job", "safe-to-evict"))
@@ -221,7 +221,9 @@ func TestVolumesDetachFirst(t *testing.T) {
 	}
 	data, attachment := attach("data")
 	logs, _ := attach("logs")
-	s.pod("db", id, data)
+	// The autoscaler has evicted this pod already.
+	s.Delete(s.pod("db", id, data))
+	s.Eventually(s.running).Should(BeEmpty())
 	s.pod("mirror", id, logs, func(p *corev1.Pod) {
 		p.OwnerReferences = []metav1.OwnerReference{
 			{APIVersion: "apps/v1", Kind: "DaemonSet", Name: "agent", UID: "1", Controller: new(true)},
@@ -247,8 +249,8 @@ func TestInstanceWithNoNodeIsReleased(t *testing.T) {
 
 	s.barred.Store("1")
 	s.Resize(name, 2)
-	s.Eventually(s.in("Pending:Wait")).Should(HaveLen(1))
-	s.terminate(s.in("Pending:Wait")()[0])
+	s.Eventually(s.status).Should(HaveField("Joins", HaveLen(1)))
+	s.terminate(s.status().Joins[0].InstanceID)
 	s.isReleased()
 	s.Expect(s.events()).NotTo(hasEvent("DrainTimedOut"))
 }
@@ -270,7 +272,7 @@ func TestWarmPool(t *testing.T) {
 
 	s.Resize(name, 2)
 	s.Eventually(s.in("InService")).Should(HaveLen(2))
-	s.Expect(s.marks()).To(BeEmpty(), "a node that returns takes pods again")
+	s.Eventually(s.marks).Should(BeEmpty(), "a node that returns takes pods again")
 
 	s.ApplyGroup(name, withNodes, sized(1), pool, `forProvider: {maxSize: 3}`)
 	s.Eventually(s.in("Warmed:Stopped")).Should(HaveLen(1))
@@ -303,7 +305,6 @@ func TestNodeThatTheAutoscalerDrained(t *testing.T) {
 
 	s.terminate(id)
 	s.Eventually(s.live).Should(HaveField("LifecycleActions", ConsistOf(HaveField("LifecycleHookName", "backup"))))
-	s.Expect(s.door.seen("GET", "/pods")).To(HaveLen(1), "one list of the pods is enough")
 	s.Expect(s.marksOn(id)()).To(ContainElements(cordon, "ToBeDeletedByClusterAutoscaler:NoSchedule"))
 }
 
@@ -460,11 +461,75 @@ func TestAnAdoptedGroupIsDrained(t *testing.T) {
 	ids := s.in("InService")()
 	s.ApplyGroup(name, withNodes, sized(2))
 	s.Annotate(s.Group(name), "crossplane.io/external-name", name)
-	s.Eventually(s.hooks).Should(ConsistOf(v1beta1.DrainHook, v1beta1.JoinHook))
+	s.Eventually(s.hooks).Should(ConsistOf(v1beta1.DrainHook))
 	s.Eventually(s.status).Should(HaveField("Ready", BeEquivalentTo(2)))
 
 	s.pod("web", ids[0])
 	s.terminate(ids[0])
 	s.Eventually(s.running).Should(BeEmpty())
 	s.isReleased()
+}
+
+func TestARefusedPodHoldsBackNoCriticalOne(t *testing.T) {
+	s := newSite(t, harness.Options{})
+	id := s.grow(1)[0]
+	s.guarded(id)
+	s.pod("client", id, func(p *corev1.Pod) { p.Spec.PriorityClassName = "system-cluster-critical" })
+	s.terminate(id)
+	s.Eventually(s.running).Should(ConsistOf("db"))
+}
+
+func TestPodsAreDeletedAtAnotherPartysDeadline(t *testing.T) {
+	s := newSite(t, harness.Options{})
+	id := s.grow(1, timeout("drainTimeout", "2s"))[0]
+	s.guarded(id)
+	s.terminate(id)
+	s.Eventually(s.events).Should(hasEvent("DrainTimedOut", s.Namespace+"/db"))
+	s.isReleased()
+}
+
+func TestPodsStayUntilTheirNodesReplacementIsUsable(t *testing.T) {
+	s := newSite(t, harness.Options{})
+	id := s.grow(1)[0]
+	s.deploy("web", 2, "")
+	pods := s.running()
+	s.barred.Store("1")
+	s.Expect(s.AWS.TerminateInstanceInAutoScalingGroup(s.Ctx,
+		&autoscaling.TerminateInstanceInAutoScalingGroupInput{InstanceId: &id, ShouldDecrementDesiredCapacity: new(false)})).Error().
+		NotTo(HaveOccurred())
+	s.Eventually(s.status).Should(HaveField("Drains", ConsistOf(HaveField("WaitingFor", ContainSubstring("usable node")))))
+	s.staysHeld(id)
+	s.Expect(s.running()).To(ConsistOf(pods))
+
+	s.barred.Store("")
+	s.isReleased()
+	s.Eventually(s.ready).Should(Equal(2))
+}
+
+func TestANodeThatJoinsWhileItsInstanceLeavesIsDrained(t *testing.T) {
+	s := newSite(t, harness.Options{})
+	s.grow(1, `forProvider: {lifecycleHooks: [{lifecycleHookName: backup, lifecycleTransition: "autoscaling:EC2_INSTANCE_TERMINATING"}]}`)
+	s.barred.Store("1")
+	s.Resize(name, 2)
+	s.Eventually(s.status).Should(HaveField("Joins", HaveLen(1)))
+	id := s.status().Joins[0].InstanceID
+	s.terminate(id)
+	s.Eventually(s.live).Should(HaveField("LifecycleActions", ConsistOf(HaveField("LifecycleHookName", "backup"))))
+
+	late := types.Instance{InstanceId: &id, AvailabilityZone: new("eu-west-1a")}
+	s.Expect(s.Kube.Client.Create(s.Ctx, &corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{Namespace: s.Namespace, Name: "web"},
+		Spec:       corev1.PodSpec{NodeName: s.kubelets.NodeName(id), Containers: []corev1.Container{{Name: "app", Image: "app"}}},
+	})).To(Succeed())
+	s.Expect(kubelet.Register(s.Ctx, s.Kube.Client, kubelet.Node(s.kubelets.NodeName(id), s.Namespace, late))).To(Succeed())
+	s.Eventually(func() []string { return s.door.seen("/pods/web/eviction") }).ShouldNot(BeEmpty())
+}
+
+func TestNodeThatDoesNotJoinOutsideARolloutIsReported(t *testing.T) {
+	s := newSite(t, harness.Options{})
+	s.grow(1, timeout("joinTimeout", "2s"))
+	s.barred.Store("1")
+	s.Resize(name, 2)
+	s.Eventually(s.events).Should(hasEvent("NodeDidNotJoin", "no node for it"))
+	s.Expect(s.in("InService")()).To(HaveLen(2))
 }

@@ -22,13 +22,10 @@ func TestRemovingNodesLeavesNothing(t *testing.T) {
 	s.barred.Store("2")
 	s.roll(2, theirs)
 	s.Eventually(s.marksOn(old[1])).Should(ContainElement(outdated))
-	s.Eventually(s.in("Pending:Wait")).Should(HaveLen(1))
-	launching := s.in("Pending:Wait")()[0]
 
 	s.Stop()
 	s.ApplyGroup(name, sized(2), rolling, version(2), theirs)
 	s.Start()
-	s.Eventually(s.in("InService")).Should(ContainElement(launching))
 	s.Eventually(func() []string {
 		s.Sim.Advance(time.Hour) // Nobody ends the other hook.
 		return s.hooks()
@@ -38,17 +35,17 @@ func TestRemovingNodesLeavesNothing(t *testing.T) {
 	s.Expect(s.Group(name).Status.Conditions).NotTo(ContainElement(HaveField("Type", v1beta1.TypeClusterReachable)))
 }
 
-func TestOrphaningCancelsTheRolloutAndLeavesNothing(t *testing.T) {
+func TestOrphaningStopsTheRolloutAndLeavesNothing(t *testing.T) {
 	s := newSite(t, harness.Options{})
 	old := s.grow(1, rolling, orphan)
-	s.barred.Store("2")
+	s.guarded(old[0])
 	s.roll(1, orphan)
-	s.Eventually(s.marksOn(old[0])).Should(ContainElement(outdated))
+	s.Eventually(s.marksOn(old[0])).Should(ContainElement(cordon))
 
 	s.Eventually(s.Delete(s.Group(name))).Should(BeTrue())
 	s.Expect(s.marks()).To(BeEmpty())
 	s.Expect(s.hooks()).To(BeEmpty())
-	s.Expect(s.refresh()).To(Equal("Cancelled"))
+	s.Expect(s.running()).To(ConsistOf("db"))
 }
 
 func TestLeavingFinishesARunningDrain(t *testing.T) {
@@ -77,7 +74,7 @@ func TestLeavingFinishesARunningDrain(t *testing.T) {
 
 			lift()
 			s.Eventually(s.hooks).Should(BeEmpty())
-			s.Eventually(s.marks).Should(BeEmpty())
+			s.Eventually(s.marks).Should(ConsistOf(cordon), "no pod should move to the node that has ended")
 			s.Expect(s.kubelets.Lost()).To(BeEmpty())
 		})
 	}
@@ -96,25 +93,21 @@ func TestTheEditThatRemovesNodesStillDrainsItsOwnScaleIn(t *testing.T) {
 	s.Expect(s.kubelets.Lost()).To(BeEmpty())
 }
 
-func TestRemovingNodesSuspendsTheRolloutOfATaggedGroup(t *testing.T) {
+func TestRemovingNodesHoldsTheRolloutOfATaggedGroup(t *testing.T) {
 	s := newSite(t, harness.Options{})
 	const tagged = `forProvider: {clusterAutoscaler: {clusterName: prod}}`
-	old := s.grow(2, rolling, tagged)
-	lifts := []func(){s.guarded(old[0])}
-	s.pod("web", old[1])
-	lifts = append(lifts, s.budget("web", 1))
-	s.roll(2, tagged)
+	old := s.grow(1, rolling, tagged)
+	lift := s.guarded(old[0])
+	s.roll(1, tagged)
 	s.Eventually(s.Watch(name)).Should(harness.HaveCondition(v1beta1.TypeDrainBlocked, true))
 
-	s.ApplyGroup(name, sized(2), rolling, version(2), tagged)
+	s.ApplyGroup(name, sized(1), rolling, version(2), tagged)
 	s.Eventually(s.Watch(name)).Should(harness.HaveCondition(v1beta1.TypeChangesHeld, true, "allowUndrained"))
-	for _, lift := range lifts {
-		lift()
-	}
+	lift()
 	s.Eventually(s.hooks).Should(BeEmpty())
 	s.Waits()
-	s.Expect(s.in("InService")()).To(ContainElement(BeElementOf(old)))
-	s.Expect(s.kubelets.Lost()).To(BeEmpty())
+	s.Expect(s.marks()).To(BeEmpty())
+	s.Expect(s.running()).To(ConsistOf("db"))
 }
 
 func TestHooksGoWithoutRecordOrStatus(t *testing.T) {

@@ -72,8 +72,10 @@ type site struct {
 	t        *testing.T
 	kubelets *kubelet.Kubelets
 	door     *door
-	// barred is the template version whose instances never join.
-	barred atomic.Value
+	// These hold the template version whose instances never join, keep a start-up taint, or run no pod.
+	barred, tainted, broken atomic.Value
+	// failing holds the app whose pods are Ready nowhere.
+	failing atomic.Value
 }
 
 func newSite(t *testing.T, o harness.Options) *site {
@@ -92,10 +94,20 @@ func newSite(t *testing.T, o harness.Options) *site {
 	})
 	o.Sim.Seed = seeds.Add(1)
 	s := &site{World: harness.New(t, k, o), t: t, door: openDoor(t, drainer.Config)}
-	s.barred.Store("")
+	runs := func(i types.Instance, version *atomic.Value) bool { return *i.LaunchTemplate.Version == version.Load() }
 	s.kubelets = kubelet.Start(kubelet.Options{
 		Client: k.Client, Cloud: s.Cloud, Pool: s.Namespace, Namespace: s.Namespace,
-		Joins: func(i types.Instance) bool { return *i.LaunchTemplate.Version != s.barred.Load() },
+		Joins: func(i types.Instance) bool { return !runs(i, &s.barred) },
+		Prepare: func(_ string, i types.Instance, n *corev1.Node) {
+			if runs(i, &s.tainted) {
+				n.Spec.Taints = []corev1.Taint{{Key: "node.cilium.io/agent-not-ready", Effect: corev1.TaintEffectNoSchedule}}
+			}
+		},
+		Works: func(i types.Instance, p *corev1.Pod) bool {
+			return !runs(i, &s.broken) && p.Labels["app"] != s.failing.Load() && p.Spec.Containers[0].Image != "broken"
+		},
+		// The provider deletes the Nodes that it has drained.
+		KeepsNodes: true,
 	})
 	t.Cleanup(func() {
 		s.kubelets.Stop()
@@ -321,7 +333,7 @@ func marksOf(n *corev1.Node) (marks []string) {
 		marks = append(marks, key)
 	}
 	for key := range n.Labels {
-		if key != kubelet.PoolLabel && key != corev1.LabelHostname {
+		if key != kubelet.PoolLabel && key != corev1.LabelHostname && key != corev1.LabelTopologyZone {
 			marks = append(marks, key)
 		}
 	}
@@ -346,6 +358,12 @@ func (s *site) pod(podName, id string, edits ...func(*corev1.Pod)) *corev1.Pod {
 	return p
 }
 
+const safeToEvict = "cluster-autoscaler.kubernetes.io/safe-to-evict"
+
+func annotated(key, value string) func(*corev1.Pod) {
+	return func(p *corev1.Pod) { p.Annotations = map[string]string{key: value} }
+}
+
 func slow(p *corev1.Pod) { p.Labels[kubelet.SlowLabel] = "true" }
 
 // finish lets a slow pod end.
@@ -365,6 +383,18 @@ func (s *site) running() (names []string) {
 	return names
 }
 
+// ready counts the pods that are Ready, and have not been told to stop.
+func (s *site) ready() (n int) {
+	var list corev1.PodList
+	s.Expect(s.Kube.Client.List(s.Ctx, &list, client.InNamespace(s.Namespace))).To(Succeed())
+	for i := range list.Items {
+		if p := &list.Items[i]; p.DeletionTimestamp == nil && kubelet.Ready(p) {
+			n++
+		}
+	}
+	return n
+}
+
 // budget keeps so many of an app's pods available. It returns a function that lifts it.
 func (s *site) budget(app string, available int) (lift func()) {
 	const manifest = `{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: %s-budget}, spec: {minAvailable: %d, selector: ` +
@@ -377,7 +407,7 @@ func (s *site) budget(app string, available int) (lift func()) {
 
 // guarded runs the pod db, which its budget does not let go.
 func (s *site) guarded(id string) (lift func()) {
-	s.pod("db", id)
+	s.pod("db", id, annotated(safeToEvict, "true"))
 	return s.budget("db", 1)
 }
 

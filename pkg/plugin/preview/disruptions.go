@@ -191,7 +191,8 @@ func addReplacements(it *item, before v1beta1.AutoScalingGroupStatus, g *v1beta1
 	case is.InstanceRefreshID != was.InstanceRefreshID || is.Status == rollsBack && was.Status != rollsBack ||
 		before.GetCondition(v1beta1.TypeRolledOut).Reason == v1beta1.ReasonPaused:
 		rolled, warm := d, int(forecast.WarmPoolSize(live))
-		it.rolls, rolled.Instances, rolled.Causes = true, min(int(is.InstancesToUpdate), len(staying(live)))+warm, it.sourceChanges(is.Cause)
+		it.rolls, rolled.Instances, rolled.Causes = true, min(int(is.InstancesToUpdate), len(staying(live)))+warm,
+			it.sourceChanges(is.Cause)
 		if place := rollout.Sequence(g); place.Name != "" {
 			rolled.Sequence, rolled.Wave = place.Name, &place.Wave
 		}

@@ -10,31 +10,23 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
-	"github.com/aws/aws-sdk-go-v2/service/ec2"
-	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/awssim"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/kubelet"
 )
 
-// hookCalls holds when each instance's termination hook was kept open, and ended.
+// hookCalls holds when each instance's termination hook was kept open.
 type hookCalls struct {
 	mu         sync.Mutex
 	heartbeats map[string][]time.Time
-	ended      map[string]time.Time
 }
 
 func (h *hookCalls) add(c awssim.Call) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	switch id := c.Params.Get("InstanceId"); {
-	case c.Params.Get("LifecycleHookName") != v1beta1.DrainHook:
-	case c.Operation == "CompleteLifecycleAction":
-		h.ended[id] = time.Now()
-	default:
+	if id := c.Params.Get("InstanceId"); c.Operation == "RecordLifecycleActionHeartbeat" {
 		h.heartbeats[id] = append(h.heartbeats[id], time.Now())
 	}
 }
@@ -50,12 +42,6 @@ func (h *hookCalls) longestSilence(ids []string, since time.Time) (longest time.
 		}
 	}
 	return longest
-}
-
-func (h *hookCalls) endOf(id string) time.Time {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	return h.ended[id]
 }
 
 func (b *rig) instancesIn(i int, state types.LifecycleState) (ids []string) {
@@ -88,12 +74,12 @@ func (b *rig) evictedPods(ctx context.Context) (n int) {
 	return n
 }
 
-// measureDrains empties a large group whose pods are slow to stop, and rolls a small one beside it.
+// measureDrains empties a large group whose pods are slow to stop, and repairs a small one beside it.
 func (b *rig) measureDrains(ctx context.Context) (table, error) {
 	const small, large, podsEach = 0, 1, 5
 	size := b.scaled(100)
 	t := table{title: fmt.Sprintf("%d drains at once, of %d pods each", size, podsEach)}
-	calls := &hookCalls{heartbeats: map[string][]time.Time{}, ended: map[string]time.Time{}}
+	calls := &hookCalls{heartbeats: map[string][]time.Time{}}
 	b.sim.Inject(awssim.Fault{Hook: calls.add})
 	kubelets := b.startKubelets(time.Second)
 	defer kubelets.Stop()
@@ -135,24 +121,9 @@ func (b *rig) measureDrains(ctx context.Context) (table, error) {
 	t.add("From there to the last", "%s", seconds(rest, 1))
 	t.add("Meanwhile, another group's change to its repair, at worst", "%s", seconds(time.Since(changed), 1))
 
-	log.Print("Rolling the small group")
-	old := b.instancesIn(small, types.LifecycleStateInService)[0]
-	last := slowPod(old)
-	if err := errors.Join(b.kube.Client.Create(ctx, last), b.newVersion(ctx),
-		b.patchGroup(ctx, small, `{"launchTemplate": {"version": "2"}}`)); err != nil {
+	if err := sleep(ctx, 3*poll); err != nil {
 		return t, err
 	}
-	_, err = b.timeUntil(ctx, "the old instance waits",
-		func() bool { return len(b.instancesIn(small, types.LifecycleStateTerminatingWait)) > 0 })
-	toStart, startErr := b.timeUntil(ctx, "its drain starts", func() bool { return b.evictedPods(ctx) > size*podsEach })
-	err = errors.Join(err, startErr, sleep(ctx, 2*time.Second), b.kube.Client.Delete(ctx, last, client.GracePeriodSeconds(0)))
-	gone := time.Now()
-	_, endErr := b.timeUntil(ctx, "its hook ends", func() bool { return !calls.endOf(old).IsZero() })
-	if err = errors.Join(err, endErr); err != nil {
-		return t, err
-	}
-	t.add("In a rollout, entering the hook to the first eviction", "%s", seconds(toStart, 1))
-	t.add("The last pod's end to the hook's", "%s", seconds(calls.endOf(old).Sub(gone), 2))
 	t.add("Longest time without a heartbeat, of the 600 s allowed", "%s", seconds(calls.longestSilence(ids, start), 0))
 
 	if err := b.kube.Client.DeleteAllOf(ctx, &corev1.Pod{}, client.InNamespace(namespace), client.GracePeriodSeconds(0)); err != nil {
@@ -162,15 +133,4 @@ func (b *rig) measureDrains(ctx context.Context) (table, error) {
 		func() bool { return len(b.instancesIn(large, types.LifecycleStateTerminatingWait)) == 0 })
 	t.add("All pods' end to the last hook's", "%s", seconds(toEnd, 1))
 	return t, err
-}
-
-func (b *rig) newVersion(ctx context.Context) error {
-	_, err := ec2.NewFromConfig(awssim.ClientConfig(b.outsider.URL, regions[0], outsiderKey)).CreateLaunchTemplateVersion(ctx,
-		&ec2.CreateLaunchTemplateVersionInput{
-			LaunchTemplateName: new("nodes"),
-			LaunchTemplateData: &ec2types.RequestLaunchTemplateData{
-				ImageId: new("ami-0000000b"), InstanceType: ec2types.InstanceTypeM5Large,
-			},
-		})
-	return err
 }

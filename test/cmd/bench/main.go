@@ -36,10 +36,10 @@ var fleets = map[string]fleet{
 
 type cli struct {
 	Parts        []string      `default:"${parts}" enum:"${parts}" help:"What to measure. docs/performance.md describes each part."`
-	NodesPercent int           `default:"100" help:"The size of the three parts about nodes, in percent of their full size."`
+	NodesPercent int           `default:"100" help:"The size of the four parts about nodes, in percent of their full size."`
 	Polls        int           `default:"4"     help:"How many polls a settled fleet is measured over. Times three for 50 groups."`
 	Latency      time.Duration `default:"100ms" help:"How long the simulator takes to answer."`
-	Timeout      time.Duration `default:"15m"   help:"When to give up on one part."`
+	Timeout      time.Duration `default:"30m"   help:"When to give up on one part."`
 	Provider     string        `help:"A provider binary to measure, in place of building one." type:"existingfile"`
 
 	PluginGroups int `default:"500" help:"How many groups kubectl-asg imports and plans."`
@@ -49,7 +49,7 @@ type cli struct {
 
 func main() {
 	ctx := kong.Parse(&cli{}, kong.Name("bench"), kong.Description("Measure the provider on fleets of groups."),
-		kong.Vars{"parts": "50,500,5000,page,instances,shared,crowd,waves,nodes-fleet,nodes-cluster,drains,plugin,plugin-facets"})
+		kong.Vars{"parts": "50,500,5000,page,instances,shared,crowd,waves,nodes-fleet,nodes-cluster,drains,rollout,plugin,plugin-facets"})
 	ctx.FatalIfErrorf(ctx.Run())
 }
 
@@ -117,7 +117,7 @@ func (c *cli) measure(ctx context.Context, part string, r *report) (err error) {
 		r.shared, err = b.measureSharing(ctx)
 	case "crowd":
 		r.crowd, err = b.measureCrowd(ctx)
-	case "nodes-fleet", "nodes-cluster", "drains":
+	case "nodes-fleet", "nodes-cluster", "drains", "rollout":
 		var t table
 		t, err = b.measureNodes(ctx, part)
 		r.nodes = append(r.nodes, t)

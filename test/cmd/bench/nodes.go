@@ -46,6 +46,8 @@ func (b *rig) measureNodes(ctx context.Context, part string) (table, error) {
 		return b.measureNodeFleet(ctx)
 	case "nodes-cluster":
 		return b.measureLargeCluster(ctx)
+	case "rollout":
+		return b.measureRollout(ctx)
 	default:
 		return b.measureDrains(ctx)
 	}

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
@@ -17,7 +16,7 @@ import (
 
 const (
 	replicas = 6
-	// brokenVersion is the template's version whose instances never join.
+	// brokenVersion is the template's version whose nodes join, and then run no pod.
 	brokenVersion = "3"
 )
 
@@ -32,46 +31,42 @@ func (s *story) rollNodes(ctx context.Context) {
 	s.say("The instances join the cluster, and run 6 pods that may lose one at a time. One block says that they are nodes.")
 	s.do(func() error {
 		_, err := s.outsider.SetDesiredCapacity(ctx,
-			&autoscaling.SetDesiredCapacityInput{AutoScalingGroupName: new(name), DesiredCapacity: new(int32(3))})
+			&autoscaling.SetDesiredCapacityInput{AutoScalingGroupName: new(name), DesiredCapacity: new(int32(2))})
 		return err
 	})
-	s.await(ctx, "3 instances", func(g *v1beta1.AutoScalingGroup) bool { return g.Status.AtProvider.Instances.Total == 3 })
+	s.await(ctx, "2 instances", func(g *v1beta1.AutoScalingGroup) bool { return g.Status.AtProvider.Instances.Total == 2 })
 	s.do(func() error {
 		s.kubelets = kubelet.Start(kubelet.Options{
 			Client: s.kube.Client, Cloud: s.sim.Region(region), Pool: "node",
-			Joins: func(i types.Instance) bool { return *i.LaunchTemplate.Version != brokenVersion },
+			Works: func(i types.Instance, _ *corev1.Pod) bool { return *i.LaunchTemplate.Version != brokenVersion },
 		})
 		return s.kube.StartScheduling()
 	})
 	s.kubectl(ctx, "patch", "asg", name, "--type=merge", "-p",
 		`{"spec":{"forProvider":{"instanceRefresh":{},"nodes":{"source":"InCluster","joinTimeout":"10s"}}}}`)
-	s.await(ctx, "3 nodes", func(g *v1beta1.AutoScalingGroup) bool {
-		return ptr.Deref(g.Status.Nodes, v1beta1.NodesStatus{}).Ready == 3
+	s.await(ctx, "2 nodes", func(g *v1beta1.AutoScalingGroup) bool {
+		return ptr.Deref(g.Status.Nodes, v1beta1.NodesStatus{}).Ready == 2
 	})
 	s.kubectl(ctx, "apply", "-f", "test/cmd/demo/web.yaml")
 	s.awaitPods(ctx)
 
-	s.say("Roll out a new image. Each new node joins before an old one is drained.")
+	s.say("Roll out a new image. Each old node is drained once a new one is usable, and ends once its pods run again. This takes a minute.")
 	s.setImage(ctx, "ami-0123456789abcdef1")
-	s.await(ctx, "the end of the rollout", func(g *v1beta1.AutoScalingGroup) bool {
+	fewest := s.fewestPodsUntil(ctx, "the end of the rollout", func(g *v1beta1.AutoScalingGroup) bool {
 		return g.Status.AtProvider.LaunchTemplateVersion == "2" && g.GetCondition(v1beta1.TypeRolledOut).Status == corev1.ConditionTrue
 	})
 	s.kubectl(ctx, "get", "events", "--field-selector=source=nodes", "--sort-by=.firstTimestamp", "-o", "custom-columns=EVENT:.message")
-	serving := s.awaitPods(ctx)
+	s.awaitPods(ctx)
+	s.say(fmt.Sprintf("At least %d of %d pods stayed up. Now roll out an image that joins, and on which no pod turns Ready.",
+		fewest, replicas))
 
-	s.say("No pod was lost. Now roll out an image that boots, and never joins.")
 	s.setImage(ctx, "ami-0123456789abcdef2")
-	s.await(ctx, "the rollout fail", func(g *v1beta1.AutoScalingGroup) bool {
+	fewest = s.fewestPodsUntil(ctx, "the rollout fail", func(g *v1beta1.AutoScalingGroup) bool {
 		return g.GetCondition(v1beta1.TypeRolledOut).Reason == v1beta1.ReasonFailed
 	})
 	s.kubectl(ctx, "get", "asg", name, "-o", `jsonpath={.status.conditions[?(@.type=="RolledOut")].message}`)
-	s.do(func() error {
-		if after := s.awaitPods(ctx); s.err == nil && !slices.Equal(after, serving) {
-			return fmt.Errorf("the pods %v were replaced by %v", serving, after)
-		}
-		return s.err
-	})
-	s.say("It was rolled back, and the same pods still serve on the old nodes.")
+	s.awaitPods(ctx)
+	s.say(fmt.Sprintf("It went back by itself. At least %d of %d pods stayed up, and all run on the good image again.", fewest, replicas))
 	s.kubectl(ctx, "get", "pods", "-o", "custom-columns=POD:.metadata.name,PHASE:.status.phase,NODE:.spec.nodeName")
 	// With the budget in place, deleting the last nodes would wait for drainTimeout.
 	s.kubectl(ctx, "delete", "pdb", "web")
@@ -82,18 +77,35 @@ func (s *story) setImage(ctx context.Context, image string) {
 		fmt.Sprintf(`{"spec":{"forProvider":{"launchTemplateData":{"imageID":%q}}}}`, image))
 }
 
-// awaitPods returns the pods once all run. It fails if one has ever gone down with its instance.
-func (s *story) awaitPods(ctx context.Context) (running []string) {
-	s.await(ctx, "all pods run", func(*v1beta1.AutoScalingGroup) bool {
-		var pods corev1.PodList
-		err := s.kube.Client.List(ctx, &pods)
-		running = nil
-		for _, p := range pods.Items {
-			if p.Status.Phase == corev1.PodRunning && p.DeletionTimestamp == nil {
-				running = append(running, p.Name)
-			}
+// readyPods counts those that serve.
+func (s *story) readyPods(ctx context.Context) (n int, known bool) {
+	var pods corev1.PodList
+	err := s.kube.Client.List(ctx, &pods)
+	for i := range pods.Items {
+		if p := &pods.Items[i]; kubelet.Ready(p) && p.DeletionTimestamp == nil {
+			n++
 		}
-		return err == nil && len(running) == replicas
+	}
+	return n, err == nil
+}
+
+// fewestPodsUntil waits, and returns the fewest pods that it saw Ready meanwhile.
+func (s *story) fewestPodsUntil(ctx context.Context, what string, done func(*v1beta1.AutoScalingGroup) bool) int {
+	fewest := replicas
+	s.await(ctx, what, func(g *v1beta1.AutoScalingGroup) bool {
+		if n, known := s.readyPods(ctx); known {
+			fewest = min(fewest, n)
+		}
+		return done(g)
+	})
+	return fewest
+}
+
+// awaitPods waits until all are Ready. It fails if one has ever gone down with its instance.
+func (s *story) awaitPods(ctx context.Context) {
+	s.await(ctx, "all pods run", func(*v1beta1.AutoScalingGroup) bool {
+		n, _ := s.readyPods(ctx)
+		return n == replicas
 	})
 	s.do(func() error {
 		if lost := s.kubelets.Lost(); len(lost) > 0 {
@@ -101,5 +113,4 @@ func (s *story) awaitPods(ctx context.Context) (running []string) {
 		}
 		return nil
 	})
-	return running
 }

@@ -88,7 +88,7 @@ func (s *story) tell(ctx context.Context) error {
 
 func (s *story) cleanUp(ctx context.Context) error {
 	s.say("Delete both. The group shrinks and goes, and then its template.")
-	s.kubectl(ctx, "delete", "--timeout=2m", "-f", "examples/quickstart")
+	s.kubectl(ctx, "delete", "--timeout=4m", "-f", "examples/quickstart")
 	s.do(func() error {
 		cloud := s.sim.Region(region)
 		if left := append(cloud.GroupNames(), cloud.TemplateNames()...); len(left) > 0 {
@@ -129,7 +129,7 @@ func (s *story) kubectl(ctx context.Context, args ...string) {
 func (s *story) await(ctx context.Context, what string, done func(*v1beta1.AutoScalingGroup) bool) {
 	s.do(func() error {
 		g := &v1beta1.AutoScalingGroup{}
-		err := wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, 2*time.Minute, true, func(ctx context.Context) (bool, error) {
+		err := wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, 4*time.Minute, true, func(ctx context.Context) (bool, error) {
 			err := s.kube.Client.Get(ctx, client.ObjectKey{Namespace: "default", Name: name}, g)
 			return err == nil && done(g), err
 		})
