@@ -154,9 +154,9 @@ type BaselineWorkload struct {
 	// +optional
 	Ready int32 `json:"ready,omitempty"`
 
-	// Failing is true if it also had pods that were not.
+	// Failing counts those that were not.
 	// +optional
-	Failing bool `json:"failing,omitempty"`
+	Failing int32 `json:"failing,omitempty"`
 }
 
 // A WorkloadRevision names one revision of the owner of some pods.

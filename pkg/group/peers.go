@@ -33,7 +33,7 @@ func (p *planning) addRolloutInput(ctx context.Context, in *Input) error {
 	annotations := p.Resource.GetAnnotations()
 	in.Retry, in.Abort = annotations[v1beta1.AnnotationRetryInstanceRefresh], annotations[v1beta1.AnnotationAbortInstanceRefresh]
 	in.Restart, in.Replace = annotations[v1beta1.AnnotationRestart], annotations[v1beta1.AnnotationReplaceInstances]
-	in.FirstSight = p.ShownID == ""
+	in.FirstSight = p.ShownID == "" || p.Adopting || p.Record.Creating
 	in.ReconcileRequest, _ = meta.GetReconcileRequest(p.Resource)
 	in.Wave.Confirmed = true
 	for _, ref := range p.References {

@@ -71,6 +71,9 @@ func (p *planning) showCapacity(ctx context.Context) {
 func (p *planning) showReady() {
 	g := &p.Status.AtProvider
 	healthy, low := plan.OrZero(g.HealthyCapacity), plan.OrZero(g.MinSize)
+	if loan := p.Record.Refresh.Replacement.Loan; loan.Open {
+		low = min(low, loan.Min.Own) // A replacement raises the minimum for a moment, to launch a spare.
+	}
 	short := healthy < plan.OrZero(g.DesiredCapacity)
 	ready := p.Condition(xpv2.TypeReady)
 	wasReady := ready.Reason == xpv2.ReasonAvailable || ready.Reason == reasonUnderMinimum

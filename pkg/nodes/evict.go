@@ -50,7 +50,11 @@ func (r *reconciliation) emptyNode(ctx context.Context, d *drain, n *node) {
 		d.moved = r.now
 	}
 	if d.podsLeft, d.blockedBy, d.waitingFor, d.awaitsNode = len(leaving), "", "", false; len(leaving) == 0 {
-		r.letNodeGo(ctx, d, n, staying)
+		if d.blockedBy = r.returnedPodsBlock(ctx, d, n, staying); d.blockedBy != "" {
+			d.finished = false
+		} else {
+			r.letNodeGo(ctx, d, n, staying)
+		}
 		return
 	}
 	d.emptySince, d.finished = time.Time{}, false
@@ -71,6 +75,29 @@ func (r *reconciliation) emptyNode(ctx context.Context, d *drain, n *node) {
 	if d.blockedBy == "" && !d.finished {
 		d.waitingFor = cmp.Or(d.waitingFor, "pods to shut down: "+namePods(leaving, maxNamed))
 	}
+}
+
+// returnedPodsBlock says why the pods that came back in spite of the cordon must not end with the instance, if so.
+// That is left to happen only to one pod of an owner, and only if it could be evicted.
+func (r *reconciliation) returnedPodsBlock(ctx context.Context, d *drain, n *node, staying []*corev1.Pod) string {
+	var blockers []string
+	owners := map[string]bool{}
+	for _, p := range staying {
+		if d.forces() || !plan.OrZero(d.known[p.UID]).returned {
+			continue
+		}
+		owner, refusal := string(plan.OrZero(metav1.GetControllerOf(p)).UID), protectionOf(p, n, false, r.now)
+		switch {
+		case owners[owner]:
+			refusal = fmt.Sprintf("pod %s comes back in spite of the cordon (narrow its tolerations)", podName(p))
+		case refusal == "":
+			refusal, _ = r.evict(ctx, p, metav1.DryRunAll)
+		}
+		if owners[owner] = true; refusal != "" {
+			blockers = append(blockers, refusal)
+		}
+	}
+	return v1beta1.BoundedList(blockers, "; ", maxNamed)
 }
 
 // awaitsReplacement keeps the pods on a working node that someone else is ending, until they have
@@ -122,11 +149,11 @@ func (r *reconciliation) evictPods(ctx context.Context, d *drain, n *node, pods 
 	for _, p := range pods {
 		known, owned := d.known[p.UID], metav1.GetControllerOf(p) != nil
 		switch now, protection := r.Clock.Now(), protectionOf(p, n, d.forces(), r.now); {
+		case protection != "":
+			known.refusal, known.retryAt = protection, time.Time{}
 		case r.orders.Undo && !d.forces() && owned && !podReady(p):
 			// Its budget would count it for ever, and it serves nobody.
 			known.refusal, reachable = r.deletePod(ctx, p)
-		case protection != "":
-			known.refusal, known.retryAt = protection, time.Time{}
 		case now.Before(known.retryAt) || !reachable:
 		case now.After(end):
 			r.listAgainBy(d, now)
@@ -144,16 +171,18 @@ func (r *reconciliation) evictPods(ctx context.Context, d *drain, n *node, pods 
 var budgetName = regexp.MustCompile(`disruption budget (\S+)`)
 
 // evict returns why the pod was not evicted, if it was not, and whether the cluster answered.
-func (r *reconciliation) evict(ctx context.Context, p *corev1.Pod) (refusal string, answered bool) {
+func (r *reconciliation) evict(ctx context.Context, p *corev1.Pod, dryRun ...string) (refusal string, answered bool) {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	// The UID spares a pod of the same name on another node. client-go would wait out each refusal's Retry-After.
 	err := r.view.api.core.RESTClient().Post().Namespace(p.Namespace).Resource("pods").Name(p.Name).SubResource("eviction").MaxRetries(0).
 		Body(&policyv1.Eviction{ObjectMeta: metav1.ObjectMeta{Namespace: p.Namespace, Name: p.Name},
-			DeleteOptions: metav1.NewPreconditionDeleteOptions(string(p.UID))}).
+			DeleteOptions: &metav1.DeleteOptions{Preconditions: metav1.NewUIDPreconditions(string(p.UID)), DryRun: dryRun}}).
 		Do(ctx).Error()
 	status, answered := errors.AsType[*kerrors.StatusError](err)
 	switch {
+	case err == nil && dryRun != nil:
+		return "", true
 	case err == nil:
 		r.metrics.evictions.Inc()
 		r.log.Info("Evicted a pod", "pod", podName(p), "node", p.Spec.NodeName)

@@ -37,6 +37,10 @@ func (r *reconciliation) trackJoins() {
 		return
 	}
 	if !r.view.answers() || r.work.Orders == nil || r.trial != nil && r.pods == nil {
+		for _, j := range r.joins {
+			// No node can join a cluster that is down.
+			j.excused = j.excused || r.view.problem != nil && !r.view.answers() && j.failure == ""
+		}
 		return
 	}
 	joins, m := map[string]*join{}, r.currentModel()
@@ -127,7 +131,7 @@ func (r *reconciliation) advanceJoin(j *join, l lack) *join {
 			j.launchedBy = v1beta1.LaunchedByRollback
 		}
 	}
-	if l.excused || !r.reached(j.started.Add(r.joinTimeout())) {
+	if l.excused || !r.reached(j.started.Add(r.joinTimeout())) || !r.reached(r.since.Add(min(r.Timing.Lag, r.joinTimeout()))) {
 		j.failure = ""
 	} else if j.failure == "" {
 		j.failure = fmt.Sprintf("instance %s did not join the cluster within %s (%s): %s", j.instanceID, plan.Path("nodes.joinTimeout"),

@@ -18,8 +18,9 @@ import (
 
 // A place is what one of the group's nodes is to the replacement.
 type place struct {
-	isNew, ready bool
-	drain        *drain
+	// bad is true for a node that is being rolled back.
+	isNew, bad, ready bool
+	drain             *drain
 }
 
 // A tally is how the pods of one revision stand, in the whole cluster.
@@ -27,6 +28,8 @@ type tally struct {
 	all, ready int32
 	// others counts the pods of the owner's other revisions.
 	others int32
+	// onBad counts the pods that are not Ready on a bad node that has yet to be drained. Only its drain mends them.
+	onBad int32
 
 	// readyOnOld and readyOnNew are about the group's nodes. readyElsewhere is about any node that is not new.
 	readyOnOld, readyOnNew, readyElsewhere bool
@@ -58,6 +61,8 @@ func (r *reconciliation) tally(rev revision, places map[string]place) (t tally) 
 			t.ready++
 			t.readyOnOld, t.readyOnNew, t.readyElsewhere = t.readyOnOld || ours && !at.isNew, t.readyOnNew ||
 				at.isNew, t.readyElsewhere || !at.isNew
+		case at.bad && at.drain == nil:
+			t.onBad++
 		case p.node == "":
 			t.homeless = append(t.homeless, p)
 		case !ours || !at.ready || at.drain != nil:
@@ -91,7 +96,7 @@ func (r *reconciliation) judgePods(ctx context.Context) Verdict {
 		h.well[workloadOf(rev)] = h.well[workloadOf(rev)] || before.Ready > 0
 	}
 	for id, n := range r.view.nodes {
-		at := place{isNew: slices.Contains(r.orders.New, id), ready: n.isReady()}
+		at := place{isNew: slices.Contains(r.orders.New, id), ready: n.isReady(), bad: r.orders.Undo && slices.Contains(r.orders.Old, id)}
 		if d := r.drains[id]; d != nil && d.active {
 			at.isNew, at.drain = false, d
 		}
@@ -130,7 +135,7 @@ func (t *trial) note(rev revision, now tally, first bool, at time.Time) {
 	_, moved := t.moved[rev]
 	switch {
 	case first || now.readyOnOld && (!known || !moved && len(now.onNew)+len(now.onOld) == 0):
-		t.before[rev] = v1beta1.BaselineWorkload{WorkloadRevision: rev, Ready: now.ready, Failing: now.ready < now.all}
+		t.before[rev] = v1beta1.BaselineWorkload{WorkloadRevision: rev, Ready: now.ready, Failing: now.all - now.ready}
 	case known:
 		before.Ready = max(before.Ready, now.ready)
 		t.before[rev] = before
@@ -149,8 +154,8 @@ func (r *reconciliation) awaitSuccessors(ctx context.Context, h *hearing, rev re
 	if now.all < want {
 		want = min(want, r.replicasOf(ctx, rev, now)-now.others)
 	}
-	if now.ready >= want {
-		if !now.beingMoved {
+	if now.ready+now.onBad >= want {
+		if !now.beingMoved && now.onBad == 0 {
 			delete(r.trial.moved, rev)
 		}
 		return false
@@ -170,8 +175,8 @@ func (r *reconciliation) awaitSuccessors(ctx context.Context, h *hearing, rev re
 // judgeRevision decides what a revision's pods that are not Ready say about the new nodes.
 func (r *reconciliation) judgeRevision(h *hearing, rev revision, now tally, awaited bool) {
 	before, known := r.trial.before[rev]
-	worse := now.ready < before.Ready
-	workedBefore := known && before.Ready > 0 && (!before.Failing || worse) || !known && now.readyElsewhere
+	worse := now.ready < before.Ready && len(now.onNew)+len(now.onOld)+len(now.elsewhere) > int(before.Failing)
+	workedBefore := known && before.Ready > 0 && (before.Failing == 0 || worse) || !known && now.readyElsewhere
 	isRelease := !known && h.well[workloadOf(rev)]
 	if !workedBefore && !isRelease {
 		return

@@ -28,6 +28,7 @@ func TestWhatThePodsShow(t *testing.T) {
 		"it fails on old nodes too":             {both, []string{"!web@new !web@old2"}, "unproven doubt"},
 		"it fails in another group too":         {both + " web@theirs", []string{"!web@new web@old2 !web@theirs"}, "unproven"},
 		"it was failing before":                 {"!web@old1 web@old2", []string{"!web@new web@old2"}, ""},
+		"another has no node beside it":         {"!web@old1 web@old1", []string{"!web@new !web@"}, "unproven homeless"},
 		"all of them were":                      {"!web@old1", []string{"!web@new"}, ""},
 		"a Job's pod has no successor":          {"job@old1", []string{"!job@new"}, ""},
 		"the owner has shrunk":                  {both, []string{"web@old2"}, ""},
@@ -78,4 +79,13 @@ func TestAPodThatIsReadyBetweenTwoCrashesProvesNothing(t *testing.T) {
 		}
 	})
 	NewWithT(t).Expect(r.judgePods(t.Context()).Unproven).NotTo(BeEmpty())
+}
+
+func TestARollbackDoesNotAwaitAPodOnAnotherBadNode(t *testing.T) {
+	r := bench()
+	r.orders.Undo, r.drains["old1"] = true, &drain{active: true}
+	r.setPods("web@old1")
+	r.judgePods(t.Context())
+	r.setPods("!web@old2")
+	NewWithT(t).Expect(r.judgePods(t.Context()).Unproven).To(BeEmpty())
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -70,16 +71,28 @@ func (r *reconciliation) targetLack(i instance) lack {
 		}
 		return lack{cause, true}
 	}
+	balanced := true
 	for _, g := range plan.OrZero(groups) {
-		// With externalTrafficPolicy: Local, a node is healthy only once it has a pod of the service.
-		needsPod := slices.ContainsFunc(r.orders.Old,
-			func(id string) bool {
-				return g.Health[id] == elb.TargetHealthStateEnumUnhealthy && r.view.nodes[id].isReady()
-			})
-		if state := g.Health[i.ID]; !passes(state) && (state != elb.TargetHealthStateEnumUnhealthy || !needsPod) {
+		state := g.Health[i.ID]
+		if needsPod := r.needsAPod(g); !passes(state) && (state != elb.TargetHealthStateEnumUnhealthy || !needsPod) {
 			return lack{what: fmt.Sprintf("it is %s in the target group %s", cmp.Or(string(state), "not registered"), g.ARN)}
 		}
+		balanced = balanced && passes(state)
 	}
-	r.trial.balanced[i.ID] = true
+	r.trial.balanced[i.ID] = balanced
 	return lack{}
+}
+
+// needsAPod says whether good nodes can be unhealthy in a target group. With externalTrafficPolicy: Local, one is until it has a pod
+// of the service. That explains nothing once the group has lost a healthy target, and no new node has taken its place.
+func (r *reconciliation) needsAPod(g targetGroup) bool {
+	has := func(ids []string, state elb.TargetHealthStateEnum) bool {
+		return slices.ContainsFunc(ids, func(id string) bool { return g.Health[id] == state && r.view.nodes[id].isReady() })
+	}
+	healthy := len(slices.DeleteFunc(slices.Collect(maps.Values(g.Health)), func(s elb.TargetHealthStateEnum) bool { return !passes(s) }))
+	before, seen := r.trial.partlyHealthy[g.ARN]
+	if !seen && (len(r.orders.Old) == 0 && healthy > 0 || has(r.orders.Old, elb.TargetHealthStateEnumUnhealthy)) {
+		before, seen, r.trial.partlyHealthy[g.ARN] = healthy, true, healthy
+	}
+	return seen && (healthy >= before || has(r.orders.New, elb.TargetHealthStateEnumHealthy))
 }

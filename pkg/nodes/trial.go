@@ -39,14 +39,16 @@ type trial struct {
 	// serving holds when each new instance was first seen in service, and balanced those that were healthy targets.
 	serving  map[string]time.Time
 	balanced map[string]bool
-	denied   string
+	// partlyHealthy counts the healthy targets that a target group had, if some old nodes were not among them.
+	partlyHealthy map[string]int
+	denied        string
 }
 
 func newTrial(run string) *trial {
 	return &trial{
 		run: run, moved: map[revision]time.Time{}, excused: map[revision]time.Time{},
 		replicas: map[revision]replicaCount{}, zonalClaims: map[string]bool{},
-		serving: map[string]time.Time{}, balanced: map[string]bool{},
+		serving: map[string]time.Time{}, balanced: map[string]bool{}, partlyHealthy: map[string]int{},
 	}
 }
 
@@ -96,7 +98,9 @@ func (r *reconciliation) find(ctx context.Context) (f Findings) {
 		r.rolloutCheck = 0
 	}
 	if r.trial == nil || f.Hold != "" || !r.view.answers() || r.pods == nil || !r.readClaims(ctx) {
-		r.orders.Still = true
+		if r.orders.Still = true; r.trial != nil && f.Hold != "" {
+			r.trial.unready = nil // Time in which the cluster is down counts against no node.
+		}
 		return f
 	}
 	f.Run, f.Nodes, f.Verdict, f.Denied = r.trial.run, map[string]Facts{}, r.judgePods(ctx), r.trial.denied

@@ -3,6 +3,7 @@ package nodes
 import (
 	"testing"
 
+	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -67,4 +68,14 @@ func TestWhichSelectorsBindAPodToAZone(t *testing.T) {
 	g.Expect(selectsOneZone(&corev1.PodSpec{Affinity: in("a")})).To(BeTrue())
 	g.Expect(selectsOneZone(&corev1.PodSpec{Affinity: in("a", "b")})).To(BeFalse())
 	g.Expect(selectsOneZone(&corev1.PodSpec{NodeSelector: map[string]string{"pool": "a"}})).To(BeFalse())
+}
+
+func TestWhenAnUnhealthyTargetIsExcused(t *testing.T) {
+	g, r := NewWithT(t), bench()
+	health := func(old1, old2 elb.TargetHealthStateEnum) targetGroup {
+		return targetGroup{Health: map[string]elb.TargetHealthStateEnum{"old1": old1, "old2": old2, "new": "unhealthy"}}
+	}
+	g.Expect(r.needsAPod(health("healthy", "healthy"))).To(BeFalse())
+	g.Expect(r.needsAPod(health("healthy", "unhealthy"))).To(BeTrue())
+	g.Expect(r.needsAPod(health("draining", "unhealthy"))).To(BeFalse(), "the last healthy target has gone")
 }

@@ -272,6 +272,11 @@ func (a *account) repay(running bool) {
 	if !loan.Open || loan.Call.Kind != "" {
 		return
 	}
+	if a.copied.Call.Kind != "" {
+		// Without the record, the bound that the last call set would be the only sign that it was made.
+		a.recheckAt(a.now)
+		return
+	}
 	if loan.Min.Held {
 		in.MinSize = new(loan.Min.Own)
 	}

@@ -108,7 +108,7 @@ func (l *loop) usable(m *member) bool {
 	case !m.State.Serving() || !m.known || m.going:
 		return false
 	case m.isNew:
-		return m.Unusable == "" && l.reached(m.ServingSince.Add(l.warmUp()))
+		return m.Unusable == "" && !m.ServingSince.IsZero() && l.reached(m.ServingSince.Add(l.warmUp()))
 	}
 	return m.Unusable == "" || m.Late != "" && !m.arrived
 }
@@ -127,8 +127,9 @@ func (l *loop) advance() *Standing {
 	}
 	todo, later := l.todo()
 	for _, m := range l.going() {
-		m.going = slices.Contains(todo, m) || len(todo) == 0 && l.loan.Spare > 0 && !l.run.Trial
+		m.going = (slices.Contains(todo, m) || l.run.Shedding && len(todo) == 0 && l.loan.Spare > 0) && l.hasSomewhere(m)
 	}
+	l.run.Shedding = l.run.Shedding && len(todo) == 0
 	if len(todo) > 0 || later != nil {
 		l.run.BakeAt, l.run.ClosingAt = 0, 0
 	}
@@ -212,7 +213,7 @@ func (l *loop) take(todo []*member) (took bool) {
 			left -= m.units()
 		}
 		switch {
-		case m.going || !m.known || !shown && !m.arrived || !l.reachable(m):
+		case m.going || !m.known || !shown && !m.arrived && m.units() > 0 || !l.reachable(m):
 		case len(l.going()) > 0 && taken+max(m.units(), 1) > l.batch():
 		case !l.shortWay() && (l.loan.Spare < taken+m.units() || left < l.base()):
 		default:

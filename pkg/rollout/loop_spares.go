@@ -36,7 +36,7 @@ func (l *loop) shed() *Standing {
 		return cmp.Or(trueFirst(!a.Ready, !b.Ready), trueFirst(a.isNew, b.isNew), cmp.Compare(a.Pods, b.Pods),
 			cmp.Compare(l.staying(b.Zone), l.staying(a.Zone)))
 	})
-	m.going, l.moving = true, true
+	m.going, l.moving, l.run.Shedding = true, true, true
 	return l.awaitDrains()
 }
 

@@ -70,7 +70,7 @@ func (l *loop) awaitCapacity() *Standing {
 		case m.old && !m.arrived || m.going || m.State.Stage == sdk.Standby || l.usable(m):
 		case m.Late != "":
 			return held("%s", m.Late).forPerson()
-		case m.known && m.Unusable == "" && m.State.Serving():
+		case m.Unusable == "" && !m.ServingSince.IsZero():
 			return busy("%s is warming up until %s", m, stamp(m.ServingSince.Add(l.warmUp())))
 		default:
 			return busy("waiting for the new instance %s to become a usable node%s", m.ID, afterColon(m.Unusable))

@@ -43,14 +43,16 @@ func (l *loop) hasRoom(zone string) bool {
 	return true
 }
 
-// reachable says whether a node's pods have somewhere to go. One that is bound to a zone needs another
-// usable node there. That node must be a spare, for as long as spares may yet reach the zone.
-func (l *loop) reachable(m *member) bool {
-	takesPods := func(other *member) bool {
+// hasSomewhere says whether a node's pods have somewhere to go. One that is bound to a zone needs another usable node there.
+func (l *loop) hasSomewhere(m *member) bool {
+	return m.ZoneBound == "" || slices.ContainsFunc(l.members, func(other *member) bool {
 		return other != m && other.Zone == m.Zone && other.Ready && l.usable(other) && (!other.old || l.shortWay())
-	}
-	return m.ZoneBound == "" || slices.ContainsFunc(l.members, takesPods) &&
-		(l.run.ZonesTried || l.run.Undo || l.shortWay() || !m.old || l.hasRoom(m.Zone))
+	})
+}
+
+// reachable also wants that node to be a spare, for as long as spares may yet reach the zone. Another may be full.
+func (l *loop) reachable(m *member) bool {
+	return l.hasSomewhere(m) && (m.ZoneBound == "" || l.run.ZonesTried || l.run.Undo || l.shortWay() || !m.old || l.hasRoom(m.Zone))
 }
 
 // ordered puts first the nodes that are going or were asked for, then those that are of least use, and then those where the spares are.

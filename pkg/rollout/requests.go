@@ -18,11 +18,14 @@ func Requested(annotation string) []string {
 
 // asked lists the group's instances that are to be replaced on request.
 func (r *rollout) asked() (ids []string) {
-	if r.replacement.Refused == token(r.Replace) {
+	if r.replacement.Refused == r.request() {
 		return nil
 	}
 	return r.named()
 }
+
+// request names the value of the annotation, and is never empty.
+func (r *rollout) request() string { return cmp.Or(token(r.Replace), "none") }
 
 func (r *rollout) named() (ids []string) {
 	names := Requested(r.Replace)
@@ -37,7 +40,7 @@ func (r *rollout) named() (ids []string) {
 // serveRequests runs the loop while no rollout does: for the instances that were asked for, and for a spare that was left over.
 func (r *rollout) serveRequests() {
 	run, loan := &r.replacement.Run, r.books.loan
-	if len(r.named()) == 0 || r.replacement.Refused != token(r.Replace) || r.retried {
+	if len(r.named()) == 0 && loan.Spare == 0 || r.replacement.Refused != r.request() || r.retried {
 		r.replacement.Refused, r.replacement.Refusal = "", ""
 	}
 	// A rollout that stopped in place keeps its spare, and the group would launch its source.
@@ -80,7 +83,7 @@ func (r *rollout) serve() *Standing {
 	run, anySource := &r.replacement.Run, func(sdk.Instance) bool { return true }
 	s := r.step(r.newLoop(anySource))
 	if r.failure != "" {
-		r.replacement.Refused, r.replacement.Refusal = cmp.Or(token(r.Replace), "none"), cmp.Or(r.replacement.Refusal, r.failure)
+		r.replacement.Refused, r.replacement.Refusal = r.request(), cmp.Or(r.replacement.Refusal, r.failure)
 		if s, r.failure = nil, ""; run.Denied == "" {
 			r.turnBack()
 			s = r.step(r.newLoop(anySource))
@@ -94,9 +97,9 @@ func (r *rollout) serve() *Standing {
 
 // wordRequest says where the request stands. A spare that is left over is still the rollout's.
 func (r *rollout) wordRequest(s *Standing) {
-	what := "the replacement of " + v1beta1.BoundedList(r.named(), ", ", maxWorded)
+	what := "the replacement of " + cmp.Or(v1beta1.BoundedList(r.named(), ", ", maxWorded), "a spare instance")
 	switch {
-	case r.replacement.Refusal != "" && len(r.named()) > 0:
+	case r.replacement.Refusal != "":
 		r.out.Request = held("%s failed: %s; to try again, change the annotation %s", what, r.replacement.Refusal,
 			v1beta1.AnnotationReplaceInstances).forPerson()
 	case s == nil || r.loop == nil && len(r.named()) == 0:

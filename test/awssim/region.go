@@ -110,7 +110,8 @@ func (r *Region) commit(g *group, byWrite bool) {
 
 // act takes the next step that launches or terminates instances, and reports whether there was one.
 func (r *Region) act(g *group) bool {
-	return r.matchCapacity(g) || r.matchWarmPool(g) || r.retireOutgoing(g) || r.stepRefresh(g) || r.replaceExpired(g)
+	return r.matchCapacity(g) || r.matchWarmPool(g) || r.retireOutgoing(g) || r.stepRefresh(g) || r.replaceExpired(g) ||
+		r.rebalance(g)
 }
 
 // earliest treats the zero time as never.

@@ -46,6 +46,8 @@ type Options struct {
 	// Latency is real time added to each call, half before it takes effect.
 	Latency time.Duration
 
+	// Rebalances has a group even out its zones by itself, as AWS does when it sees fit.
+	Rebalances bool
 	// SerialHooks runs the hooks of a transition one after another, by name,
 	// and not all at once. AWS does not say which it does.
 	SerialHooks bool
@@ -106,9 +108,11 @@ func (q Quotas) withDefaults() Quotas {
 type Sim struct {
 	opts Options
 
-	mu      sync.Mutex
-	offset  time.Duration
-	random  *rand.Rand
+	mu     sync.Mutex
+	offset time.Duration
+	random *rand.Rand
+	// ids is apart from random, so that the IDs of resources do not depend on how many calls were made.
+	ids     *rand.Rand
 	regions map[scope]*Region
 	keys    map[string]identity
 	roles   map[string]Role
@@ -126,6 +130,7 @@ func New(opts Options) *Sim {
 	return &Sim{
 		opts:    opts,
 		random:  rand.New(rand.NewPCG(uint64(opts.Seed), 0)),
+		ids:     rand.New(rand.NewPCG(uint64(opts.Seed), 1)),
 		regions: map[scope]*Region{},
 		keys:    map[string]identity{},
 		roles:   map[string]Role{},
@@ -173,7 +178,7 @@ func (s *Sim) uuid() string {
 }
 
 func (s *Sim) resourceID(prefix string) string {
-	return fmt.Sprintf("%s-0%016x", prefix, s.random.Uint64())
+	return fmt.Sprintf("%s-0%016x", prefix, s.ids.Uint64())
 }
 
 // shuffle reorders a list whose order AWS does not promise.

@@ -69,7 +69,8 @@ func draw(ctx context.Context, t *rapid.T) (d *drawn, stop func()) {
 	if rapid.Bool().Draw(t, "managed") {
 		spec += fmt.Sprintf(", scalingMode: Managed, desiredCapacity: %d", d.size)
 	}
-	d.world, stop = newWorld(ctx, NewGomega(func(message string, _ ...int) { t.Fatal(message) }), int(d.size), spec)
+	d.world, stop = newWorld(ctx, NewGomega(func(message string, _ ...int) { t.Fatal(message) }), int(d.size), spec,
+		rapid.Bool().Draw(t, "rebalances"))
 	if rapid.Bool().Draw(t, "bounds only at creation") {
 		d.Resource.Spec.InitProvider.MinSize, d.Resource.Spec.InitProvider.MaxSize = &d.least, &d.most
 		d.edit("minSize: null, maxSize: null")
@@ -93,7 +94,17 @@ func (d *drawn) disturb() {
 	case "crash":
 		d.crash()
 	case "crash in a call":
-		d.inject(awssim.Fault{Match: writes, Times: 1, Drop: true, AfterApply: applied, Hook: func(awssim.Call) { d.crash() }})
+		spared, losesRecord := rapid.IntRange(0, 3).Draw(d.t, "calls before"), rapid.Bool().Draw(d.t, "loses the record")
+		d.inject(awssim.Fault{Times: 1, Drop: true, AfterApply: applied, Match: func(c awssim.Call) bool {
+			if writes(c) {
+				spared--
+			}
+			return writes(c) && spared < 0
+		}, Hook: func(awssim.Call) {
+			if d.crash(); losesRecord {
+				delete(d.Resource.Annotations, plan.RecordAnnotation)
+			}
+		}})
 	case "recover":
 		d.recover()
 	case "lost reply":

@@ -13,6 +13,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/awssim"
 )
 
@@ -172,6 +173,14 @@ var examples = map[string]struct {
 		w.untilSaid("is bound to zone eu-west-1c")
 		w.pass(time.Minute)
 	}},
+	"uneven-zones": {size: 7, spec: `maxSize: 12`, versions: "22222222222", sizes: []int32{0, 11, 12}, run: func(w *world) {
+		w.edit(threeZones)
+		w.pass(tick)
+		w.resize(11)
+		w.pass(2 * bootTime)
+		w.bindToZone(w.pods[0].node)
+		roll(2)(w)
+	}},
 	"alarm": {size: 3, spec: prefers(`alarmSpecification: {alarms: [errors]}`), versions: "111", reason: v1beta1.ReasonFailed,
 		run: func(w *world) {
 			w.cloud.SetAlarm("errors", "INSUFFICIENT_DATA")
@@ -216,6 +225,15 @@ var examples = map[string]struct {
 		w.settle()
 		w.Expect(w.ids()).To(And(ContainElements(before[1:]), Not(ContainElement(before[0]))))
 	}},
+	"replace-withdrawn": {size: 2, spec: `instanceRefresh: null`, versions: "11", reason: "none", run: func(w *world) {
+		before := w.ids()
+		w.blockAll(true)
+		w.annotate(v1beta1.AnnotationReplaceInstances, before[0])
+		w.untilSaid("a budget refuses")
+		w.annotate(v1beta1.AnnotationReplaceInstances, "")
+		w.settle()
+		w.Expect(w.ids()).To(Equal(before))
+	}},
 	"replace-fails": {size: 2, spec: `instanceRefresh: null`, versions: "11", reason: "none", run: func(w *world) {
 		w.declare(3)
 		w.annotate(v1beta1.AnnotationReplaceInstances, w.ids()[0])
@@ -228,7 +246,7 @@ func TestExamples(t *testing.T) {
 	for title, tc := range examples {
 		t.Run(title, func(t *testing.T) {
 			t.Parallel()
-			w, stop := newWorld(t.Context(), NewWithT(t), tc.size, tc.spec)
+			w, stop := newWorld(t.Context(), NewWithT(t), tc.size, tc.spec, false)
 			defer stop()
 			sizes := []int32{*w.live().MinSize, int32(tc.size), *w.live().MaxSize}
 			copy(sizes, tc.sizes)
@@ -244,5 +262,32 @@ func TestExamples(t *testing.T) {
 			w.Expect(os.ReadFile(file)).To(WithTransform(func(b []byte) string { return string(b) }, Equal(w.text())),
 				"the steps have changed; if that is meant, run this test with -update")
 		})
+	}
+}
+
+func TestAKillAfterAnyCallLeavesNothing(t *testing.T) {
+	t.Parallel()
+	for _, mode := range []string{"scalingMode: External", "scalingMode: Managed, desiredCapacity: 1"} {
+		// A rollout of one node at both bounds takes five calls.
+		for calls := range 5 {
+			w, stop := newWorld(t.Context(), NewWithT(t), 1, "minSize: 1, maxSize: 1, "+mode, false)
+			w.sim.Inject(awssim.Fault{Times: 1, Drop: true, AfterApply: true, Hook: func(awssim.Call) {
+				w.crash()
+			}, Match: func(c awssim.Call) bool {
+				if c.Write && c.AccessKeyID == providerKey {
+					calls--
+				}
+				return calls < 0
+			}})
+			w.declare(2)
+			w.until("no crash", func() bool { return w.away })
+			delete(w.Resource.Annotations, plan.RecordAnnotation)
+			w.pass(time.Hour)
+			w.settle()
+			w.Expect(w.versions()).To(Equal("2"), w.text())
+			w.Expect(w.names).To(HaveLen(2), w.text())
+			w.leftNothing(1, 1, 1)
+			stop()
+		}
 	}
 }

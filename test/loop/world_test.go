@@ -72,8 +72,8 @@ type world struct {
 }
 
 // newWorld returns a settled group of the given size. spec is laid over its forProvider.
-func newWorld(ctx context.Context, g Gomega, size int, spec string) (w *world, stop func()) {
-	sim := awssim.New(awssim.Options{Now: func() time.Time { return time.Unix(2e9, 0) }})
+func newWorld(ctx context.Context, g Gomega, size int, spec string, rebalances bool) (w *world, stop func()) {
+	sim := awssim.New(awssim.Options{Rebalances: rebalances, Now: func() time.Time { return time.Unix(2e9, 0) }})
 	server := httptest.NewServer(sim)
 	operator := awssim.ClientConfig(server.URL, region, operatorKey)
 	w = &world{
@@ -301,6 +301,10 @@ func (w *world) noteStatus(before *v1beta1.AutoScalingGroup, out group.Outcome) 
 		c = held
 	}
 	said := strings.TrimSuffix(fmt.Sprintf("%s: %s", c.Reason, c.Message), ": ")
+	if w.Resource.GetCondition(xpv2.TypeReady).Reason == "UnderMinSize" &&
+		len(w.nodes) >= int(plan.OrZero(w.Resource.Spec.ForProvider.MinSize)) {
+		said = "(not Ready) " + said
+	}
 	if len(out.Problems) > 0 {
 		said = "(stalled) " + said
 	}

@@ -324,3 +324,13 @@ func TestABlockedDeletionGivesTheNodeBack(t *testing.T) {
 	s.Eventually(s.marks).Should(BeEmpty())
 	s.Expect(s.live().Instances).To(HaveEach(HaveField("LifecycleState", types.LifecycleStateInService)))
 }
+
+func TestPodsThatComeBackInSpiteOfTheCordonBlockTheirDrain(t *testing.T) {
+	s := newSite(t, harness.Options{})
+	old := s.grow(1, rolling)
+	s.deploy("sticky", 2, "nodeName: "+s.kubelets.NodeName(old[0])+", tolerations: [{operator: Exists}]")
+	s.roll(1)
+	s.Eventually(s.Watch(name)).Should(harness.HaveCondition(v1beta1.TypeDrainBlocked, true, "narrow its tolerations"))
+	s.Waits()
+	s.Expect(s.in("InService")()).To(ContainElements(old))
+}

@@ -10,6 +10,7 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/report"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/awssim"
@@ -74,15 +75,22 @@ func TestPlanOfAGroupWithNodes(t *testing.T) {
 	withNodes := w.group("workers", size, nodes)
 	p := w.plan(1, withNodes)
 	w.Expect(p.Disruptions).To(BeEmpty())
-	w.Expect(operations(p.Resources[0])).To(Equal([]string{"PutLifecycleHook", "PutLifecycleHook"}))
+	w.Expect(operations(p.Resources[0])).To(Equal([]string{"PutLifecycleHook"}))
 	w.apply(withNodes)
-	w.Eventually(func() []awssim.Call { return w.Calls("PutLifecycleHook") }).Should(HaveLen(2))
+	w.Eventually(func() []awssim.Call { return w.Calls("PutLifecycleHook") }).Should(HaveLen(1))
 	w.plan(0, withNodes)
 
 	rolled := w.group("workers", size, nodes, `forProvider: {launchTemplate: {version: "2"}}`)
 	w.Expect(w.plan(1, rolled).Disruptions).To(ConsistOf(And(HaveField("Instances", 2), HaveField("Drained", true))))
 	w.Expect(w.text(1, rolled, "-o", "markdown")).To(ContainSubstring("| drained |"))
-	w.Expect(operations(w.plan(1, w.group("workers", size)).Resources[0])).To(Equal([]string{"DeleteLifecycleHook", "DeleteLifecycleHook"}))
+	w.Expect(operations(w.plan(1, w.group("workers", size)).Resources[0])).To(Equal([]string{"DeleteLifecycleHook"}))
+
+	id := *w.Live("workers").Instances[0].InstanceId
+	w.Expect(w.exits(2, "", "replace", "workers", "i-0bad").Stderr).To(ContainSubstring("not in the group"))
+	w.Expect(w.exits(2, "", "replace", "workers", "no-node").Stderr).To(ContainSubstring("cannot be read as a node"))
+	w.exits(0, "", "replace", "workers", id)
+	w.Expect(w.Group("workers").Annotations).To(HaveKeyWithValue(v1beta1.AnnotationReplaceInstances, id))
+	w.Expect(w.plan(1, withNodes).Disruptions).To(ConsistOf(HaveField("Instances", 1)))
 
 	imported := w.importGroups("workers")
 	w.Expect(imported.Stdout).NotTo(ContainSubstring("lifecycleHooks"))

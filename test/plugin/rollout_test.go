@@ -82,6 +82,16 @@ func TestRolloutCommands(t *testing.T) {
 	reaches(v1beta1.ReasonInProgress, 0)
 	w.Sim.Advance(24 * time.Hour)
 	w.Expect(rollout(0, "status workers --timeout 2m")).To(ContainSubstring("successfully rolled out"))
+
+	w.Expect(rollout(0, "retry workers")).To(ContainSubstring("rollout restart"))
+	w.Eventually(func() []string { return w.Events("workers") }).Should(ContainElement(containAll("nothing to retry", "/restart")))
+	before := w.Live("workers").Instances
+	rollout(0, "restart workers")
+	w.Expect(rollout(2, "status workers --timeout 10ms")).To(ContainSubstring("timed out"))
+	reaches(v1beta1.ReasonInProgress, 0)
+	reaches(v1beta1.ReasonUpToDate, time.Hour)
+	w.Expect(w.Live("workers").Instances).
+		NotTo(ContainElement(HaveField("InstanceId", BeElementOf(before[0].InstanceId, before[1].InstanceId))))
 }
 
 func TestRolloutStatusWaitsForAChangedSecret(t *testing.T) {

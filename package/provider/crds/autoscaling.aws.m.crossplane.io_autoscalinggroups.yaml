@@ -7820,9 +7820,9 @@ spec:
                             of some pods.
                           properties:
                             failing:
-                              description: Failing is true if it also had pods that
-                                were not.
-                              type: boolean
+                              description: Failing counts those that were not.
+                              format: int32
+                              type: integer
                             hash:
                               description: Hash is the revision in the pods' labels,
                                 if they have one.

@@ -45,6 +45,9 @@ type Run struct {
 	Going Words `json:"going,omitempty"`
 	Floor int32 `json:"floor,omitempty"`
 
+	// Shedding is true if what is going is a spare that no old node is left for.
+	Shedding bool `json:"shedding,omitempty"`
+
 	// Progressed is true once an instance was ended, and Proven once pods have then run on a new node.
 	Progressed bool `json:"progressed,omitempty"`
 	Proven     bool `json:"proven,omitempty"`
