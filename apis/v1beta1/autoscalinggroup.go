@@ -85,7 +85,8 @@ type AutoScalingGroupParameters struct {
 	InstanceRefresh *InstanceRefresh `json:"instanceRefresh,omitempty"`
 
 	// Nodes says that the instances are Kubernetes nodes. The provider then drains
-	// each before AWS ends it, and rolls no further than new nodes become Ready.
+	// each before it ends, replaces them itself in a rollout, and acts on Spot notices
+	// and scheduled events.
 	// +optional
 	Nodes *Nodes `json:"nodes,omitempty"`
 
@@ -156,6 +157,7 @@ type AutoScalingGroupStatus struct {
 // +kubebuilder:printcolumn:name="VERSION",type=string,JSONPath=".status.atProvider.launchTemplateVersion"
 // +kubebuilder:printcolumn:name="OUTDATED",type=integer,JSONPath=".status.atProvider.instances.outdated"
 // +kubebuilder:printcolumn:name="ROLLOUT",type=string,JSONPath=".status.conditions[?(@.type=='RolledOut')].reason"
+// +kubebuilder:printcolumn:name="NODES",type=string,JSONPath=".status.nodes.summary"
 // +kubebuilder:printcolumn:name="EXTERNAL-NAME",type=string,JSONPath=".metadata.annotations.crossplane\\.io/external-name",priority=1
 // +kubebuilder:printcolumn:name="AGE",type=date,JSONPath=".metadata.creationTimestamp"
 type AutoScalingGroup struct {

@@ -22,6 +22,10 @@ const (
 	TypeClusterReachable xpv2.ConditionType = "ClusterReachable"
 	// TypeDrainBlocked is True while something is in the way of a drain.
 	TypeDrainBlocked xpv2.ConditionType = "DrainBlocked"
+	// TypeNodesReady is False while an instance in service has no node, or one that is not Ready.
+	TypeNodesReady xpv2.ConditionType = "NodesReady"
+	// TypeInterruptionsHandled is present, and False, while AWS refuses a call that Spot notices or scheduled events need.
+	TypeInterruptionsHandled xpv2.ConditionType = "InterruptionsHandled"
 )
 
 // ReasonWaitingForNodes is the reason of RolledOut while the cluster or a node holds a rollout back.
@@ -61,6 +65,22 @@ type Nodes struct {
 	// +kubebuilder:default="10m"
 	// +optional
 	JoinTimeout *metav1.Duration `json:"joinTimeout,omitempty"`
+
+	// Repair replaces a node that stays not Ready, and an instance that has not joined
+	// within joinTimeout. It does nothing while over 20% of the group is unhealthy.
+	// +optional
+	Repair *NodeRepair `json:"repair,omitempty"`
+}
+
+// NodeRepair says when a node counts as dead.
+type NodeRepair struct {
+	// After is how long a node may be not Ready. It lies between 1s and 168h.
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:MaxLength=20
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$') && duration(self) >= duration('1s') && duration(self) <= duration('168h')",message="must be a duration between 1s and 168h, such as 15m"
+	// +kubebuilder:default="15m"
+	// +optional
+	After *metav1.Duration `json:"after,omitempty"`
 }
 
 // A NodeCluster says how the cluster of a group's nodes is reached.
@@ -101,6 +121,10 @@ type NodesStatus struct {
 	// Ready counts the instances that are Ready nodes, and are not being drained.
 	Ready int32 `json:"ready"`
 
+	// Summary is Ready against the instances that are not leaving, as in 3/4.
+	// +optional
+	Summary string `json:"summary,omitempty"`
+
 	// Joining counts the new instances that are not usable nodes yet.
 	Joining int32 `json:"joining"`
 
@@ -123,6 +147,10 @@ type NodesStatus struct {
 	// +optional
 	Baseline *Baseline `json:"baseline,omitempty"`
 
+	// Repairs counts the repairs since the group was last healthy for an hour.
+	// +optional
+	Repairs *Repairs `json:"repairs,omitempty"`
+
 	// Cluster repeats the spec, so that the nodes can be cleaned up once nodes is removed there.
 	Cluster NodeCluster `json:"cluster"`
 
@@ -134,6 +162,25 @@ type NodesStatus struct {
 	// node of this group. Only that cluster is believed when it shows none.
 	// +optional
 	ConfirmedCluster string `json:"confirmedCluster,omitempty"`
+}
+
+// Repairs is a series of repairs, which slows down and stops if the replacements fail too.
+type Repairs struct {
+	// Attempts counts the first repair, and each repair of an instance that came after it.
+	Attempts int32 `json:"attempts"`
+
+	// FirstTime is when the first repair began.
+	FirstTime metav1.Time `json:"firstTime"`
+
+	// LastTime is when the last repair began.
+	LastTime metav1.Time `json:"lastTime"`
+
+	// Source is a digest of the group's launch source. Another source starts a new series.
+	Source string `json:"source"`
+
+	// Instances lists those whose repair has begun, until they are gone.
+	// +optional
+	Instances []string `json:"instances,omitempty"`
 }
 
 // A Baseline is what the pods are compared with while nodes are replaced.
@@ -191,7 +238,7 @@ type NodeDrain struct {
 	// StartTime is when the drain began.
 	StartTime metav1.Time `json:"startTime"`
 
-	// Deadline is when the pods that remain are deleted. A drain that the provider began has none.
+	// Deadline is when no pod may remain. A drain has one only if another party has set that.
 	// +optional
 	Deadline *metav1.Time `json:"deadline,omitempty"`
 

@@ -94,6 +94,31 @@ type ProviderConfigSpec struct {
 	// Endpoint replaces AWS's public endpoints. Only a ClusterProviderConfig can set it.
 	// +optional
 	Endpoint *ProviderEndpoint `json:"endpoint,omitempty"`
+
+	// EventQueues lists SQS queues that EventBridge feeds. With one, this config's groups
+	// in its region learn of Spot warnings and of changes within seconds. The provider
+	// deletes every message, so nothing else may read the queue.
+	// +kubebuilder:validation:MaxItems=40
+	// +listType=map
+	// +listMapKey=url
+	// +optional
+	EventQueues []EventQueue `json:"eventQueues,omitempty"`
+}
+
+// TypeEventQueuesReadable is the condition of a config with eventQueues. It is False while one of them fails.
+const TypeEventQueuesReadable xpv2.ConditionType = "EventQueuesReadable"
+
+// An EventQueue is an SQS queue, such as cluster/events/queue.yaml makes.
+type EventQueue struct {
+	// Region of the queue, and of the groups that it is about.
+	// +kubebuilder:validation:Pattern=`^[a-z]+(-[a-z]+)+-[0-9]+$`
+	// +kubebuilder:validation:MaxLength=40
+	Region string `json:"region"`
+
+	// URL of the queue. It only names the queue: requests go to the config's endpoint.
+	// +kubebuilder:validation:MaxLength=512
+	// +kubebuilder:validation:XValidation:rule="self.matches('^https?://[^/@?# ]+/[^?# ]+$')",message="must be a queue's URL, such as https://sqs.eu-west-1.amazonaws.com/111122223333/nodes"
+	URL string `json:"url"`
 }
 
 // ProviderConfigStatus is the status of both kinds of provider config.
@@ -203,7 +228,7 @@ type AssumeRole struct {
 
 // A ProviderEndpoint is an address that stands in for AWS.
 type ProviderEndpoint struct {
-	// URL that receives every Auto Scaling, EC2 and STS request, in every region.
+	// URL that receives every request to AWS, in every region.
 	// +kubebuilder:validation:MaxLength=2048
 	// +kubebuilder:validation:XValidation:rule="self.matches('^https?://[^/@?# ]+(/[^?# ]*)?$')",message="must be an http or https URL with no user or query, such as https://aws.example.com"
 	URL string `json:"url"`

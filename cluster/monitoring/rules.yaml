@@ -51,13 +51,13 @@ spec:
             summary: A rollout has made no progress for {{ $value | humanizeDuration }}.
             description: The ROLLOUT column of kubectl get asg -A finds it. Look at its RolledOut and Synced conditions, its hooks and its suspended processes.
         - alert: AutoScalingDrainBlocked
-          # This leaves time to act before the default drainTimeout of 15m deletes the pods.
+          # If another party ends the instance, this leaves time to act before the default drainTimeout of 15m.
           expr: max(provider_aws_autoscaling_drain_blocked_groups) > 0
           for: 5m
           labels: {severity: warning}
           annotations:
             summary: "{{ $value }} groups have a node that cannot be drained."
-            description: Their DrainBlocked condition names the node, the pod, its disruption budget and the deadline.
+            description: Their DrainBlocked condition names the node, the pod, what holds it, and any deadline.
         - alert: AutoScalingClusterUnreachable
           expr: max(provider_aws_autoscaling_cluster_unreachable_groups) > 0
           for: 10m
@@ -65,3 +65,11 @@ spec:
           annotations:
             summary: "{{ $value }} groups cannot reach the cluster of their nodes."
             description: Their rollouts wait, and their nodes are not drained. The ClusterReachable condition says why.
+        - alert: AutoScalingNodesUnready
+          # This is longer than the default repair.after of 15m, and the repair itself.
+          expr: max(provider_aws_autoscaling_nodes_unready) > 0
+          for: 30m
+          labels: {severity: warning}
+          annotations:
+            summary: "{{ $value }} instances in service have no node, or one that is not Ready."
+            description: The NODES column of kubectl get asg -A finds their groups, and the NodesReady condition names them.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/controller/eventqueue"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/group"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/nodes"
@@ -51,6 +52,8 @@ func statements() []statement {
 		allow("EndDrainedInstances", group.TerminateActions, groups,
 			condition{"StringLike": {"autoscaling:ResourceTag/" + plan.OwnerTag: {"?*"}}}),
 
+		// Only a config with eventQueues needs this.
+		allow("ReadEventQueues", eventqueue.Actions, "arn:aws:sqs:*:111122223333:REPLACE-WITH-YOUR-EVENT-QUEUES", nil),
 		// AWS checks the rest on the caller, although the provider never makes these calls.
 		// Its guide does not say which condition keys that check supplies, so RunInstances has no condition.
 		allow("UseTemplatesInGroups", []string{"ec2:RunInstances"}, "*", nil),

@@ -31,6 +31,8 @@ type Watch interface {
 	// after a write.
 	Invalidate(name string)
 
+	// Prompt wakes the watchers of name, and has it read again soon. It neither waits nor discards anything.
+	Prompt(name string)
 	// Hurry has t's name read faster than its interval, or stops that.
 	Hurry(t wake.Target, on bool)
 
@@ -90,6 +92,8 @@ type entry[T any] struct {
 	// asked is when a Get found nothing to serve, and waiters are blocked in Refresh.
 	asked   time.Time
 	waiters []chan<- error
+	// prompted is true until a read begins.
+	prompted bool
 }
 
 func newCache[T any](a *Account, o sweepOptions, fetch Fetch[T]) *Cache[T] {
@@ -146,6 +150,19 @@ func (c *Cache[T]) Invalidate(name string) {
 	if e := c.entries[name]; e != nil {
 		e.valid = false
 		e.generation++
+	}
+}
+
+// Prompt implements Watch.
+func (c *Cache[T]) Prompt(name string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if e := c.entries[name]; e != nil {
+		e.prompted = e.failures == 0 // A read that fails keeps its back-off.
+		for _, w := range e.watchers {
+			w.target.Wake()
+		}
+		c.run()
 	}
 }
 

@@ -21,6 +21,8 @@ type EC2Client struct {
 	createLaunchTemplateVersion    ec2Call[ec2.CreateLaunchTemplateVersionInput, ec2.CreateLaunchTemplateVersionOutput]
 	modifyLaunchTemplate           ec2Call[ec2.ModifyLaunchTemplateInput, ec2.ModifyLaunchTemplateOutput]
 	deleteLaunchTemplate           ec2Call[ec2.DeleteLaunchTemplateInput, ec2.DeleteLaunchTemplateOutput]
+	describeSpotInstanceRequests   ec2Call[ec2.DescribeSpotInstanceRequestsInput, ec2.DescribeSpotInstanceRequestsOutput]
+	describeInstanceStatus         ec2Call[ec2.DescribeInstanceStatusInput, ec2.DescribeInstanceStatusOutput]
 	createTags                     ec2Call[ec2.CreateTagsInput, ec2.CreateTagsOutput]
 	deleteTags                     ec2Call[ec2.DeleteTagsInput, ec2.DeleteTagsOutput]
 }
@@ -33,6 +35,8 @@ func newEC2Client(c *ec2.Client) *EC2Client {
 		createLaunchTemplateVersion:    c.CreateLaunchTemplateVersion,
 		modifyLaunchTemplate:           c.ModifyLaunchTemplate,
 		deleteLaunchTemplate:           c.DeleteLaunchTemplate,
+		describeSpotInstanceRequests:   c.DescribeSpotInstanceRequests,
+		describeInstanceStatus:         c.DescribeInstanceStatus,
 		createTags:                     c.CreateTags,
 		deleteTags:                     c.DeleteTags,
 	}
@@ -88,4 +92,18 @@ func (c *EC2Client) CreateTags(ctx context.Context, in *ec2.CreateTagsInput, o .
 // DeleteTags is the SDK's.
 func (c *EC2Client) DeleteTags(ctx context.Context, in *ec2.DeleteTagsInput, o ...ec2Option) (*ec2.DeleteTagsOutput, error) {
 	return c.deleteTags(ctx, in, o...)
+}
+
+// DescribeSpotInstanceRequests is the SDK's.
+func (c *EC2Client) DescribeSpotInstanceRequests(
+	ctx context.Context, in *ec2.DescribeSpotInstanceRequestsInput, o ...ec2Option,
+) (*ec2.DescribeSpotInstanceRequestsOutput, error) {
+	return c.describeSpotInstanceRequests(ctx, in, o...)
+}
+
+// DescribeInstanceStatus is the SDK's.
+func (c *EC2Client) DescribeInstanceStatus(
+	ctx context.Context, in *ec2.DescribeInstanceStatusInput, o ...ec2Option,
+) (*ec2.DescribeInstanceStatusOutput, error) {
+	return c.describeInstanceStatus(ctx, in, o...)
 }

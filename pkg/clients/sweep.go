@@ -1,5 +1,8 @@
 package clients
 
+// WholeRegion is the one name of a sweep that reads for all of an account's groups at once. No group can have it.
+const WholeRegion = ":region"
+
 // A Sweep describes one sort of read. Each account makes its cache for it when a
 // resource first needs one, so a facet can bring a read of its own.
 type Sweep[T any] struct {

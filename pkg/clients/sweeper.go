@@ -91,7 +91,7 @@ func (c *Cache[T]) take(now time.Time) (batch []read[T], next time.Time, watchin
 	next, firstAsked := now.Add(c.account.timing.Poll), now
 	for name, e := range c.entries {
 		switch {
-		case len(e.waiters) > 0:
+		case len(e.waiters) > 0 || e.prompted:
 			blocked = append(blocked, name)
 		case !e.asked.IsZero():
 			asked, firstAsked = append(asked, name), earliest(firstAsked, e.asked)
@@ -118,7 +118,7 @@ func (c *Cache[T]) take(now time.Time) (batch []read[T], next time.Time, watchin
 	for _, name := range names[:min(len(names), c.batch)] {
 		e := c.entries[name]
 		batch = append(batch, read[T]{name: name, entry: e, generation: e.generation, waiters: e.waiters})
-		e.waiters = nil
+		e.waiters, e.prompted = nil, false
 	}
 	return batch, now, true
 }

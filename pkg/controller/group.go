@@ -1,6 +1,8 @@
 package controller
 
 import (
+	"context"
+
 	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"k8s.io/utils/clock"
@@ -8,6 +10,7 @@ import (
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/wake"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/controller/eventqueue"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/group"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/nodes"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
@@ -21,7 +24,7 @@ func setupGroups(env environment) error {
 	}
 	drains, err := nodes.Setup(nodes.Options{
 		Manager: env.Manager, Log: env.Options.Logger, Clock: clock.RealClock{}, Timing: env.Timing, Pool: env.Pool, Secrets: env.Secrets,
-		Metrics: env.Metrics,
+		Metrics: env.Metrics, Warnings: env.Warnings,
 	})
 	if err != nil {
 		return err
@@ -51,6 +54,15 @@ func setupGroups(env environment) error {
 			drains.Withdraw(t)
 		},
 	}.Setup(env)
+}
+
+func setupEventQueues(ctx context.Context, env environment) error {
+	return eventqueue.Setup(ctx, env.Manager, eventqueue.Options{
+		Timing: env.Timing, Credentials: env.Credentials, Pool: env.Pool, Warnings: env.Warnings,
+		EachGroup: func(ctx context.Context, visit func(*v1beta1.AutoScalingGroup)) error {
+			return eachCached(ctx, env.Manager.GetCache(), &v1beta1.AutoScalingGroup{}, &v1beta1.AutoScalingGroupList{}, visit)
+		},
+	})
 }
 
 func groupDetails(g *v1beta1.AutoScalingGroup) connectionDetails {

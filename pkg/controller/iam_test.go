@@ -19,9 +19,10 @@ func TestIAMPolicyAllowsExactlyTheCallsInUse(t *testing.T) {
 		"ssm:GetParameters", "vpc-lattice:RegisterTargets", "vpc-lattice:DeregisterTargets", "cloudwatch:GetMetricData",
 	}
 	g := NewWithT(t)
-	input := regexp.MustCompile(`\b(autoscaling|cloudwatch|ec2|eks|elasticloadbalancingv2)\.(\w+)Input\b`)
+	input := regexp.MustCompile(`\b(autoscaling|cloudwatch|ec2|eks|elasticloadbalancingv2|sqs|ssm)\.(\w+)Input\b`)
 	sources, err := filepath.Glob("../*/*.go")
 	g.Expect(err).NotTo(HaveOccurred())
+	sources = append(sources, "eventqueue/listener.go")
 	for _, path := range slices.DeleteFunc(sources, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
 		text, err := os.ReadFile(path)
 		g.Expect(err).NotTo(HaveOccurred())

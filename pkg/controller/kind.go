@@ -32,6 +32,7 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/wake"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/controller/providerconfig"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/nodes"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
 )
 
@@ -44,6 +45,7 @@ type environment struct {
 	Credentials *credentials.Resolver
 	References  *reference.Resolver
 	Pool        *clients.Pool
+	Warnings    *nodes.Warnings
 
 	// ClusterID returns the ID that is part of every owner tag.
 	ClusterID func(context.Context) (string, error)

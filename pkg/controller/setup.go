@@ -20,6 +20,7 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/credentials"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/secrets"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/controller/providerconfig"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/nodes"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
 )
 
@@ -76,12 +77,14 @@ func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
 	configOptions := env.Options
 	configOptions.MaxConcurrentReconciles = configWorkers
 
-	w := &crdWatcher{log: o.Logger, every: 2 * time.Second, failed: make(chan error, len(kinds)+1)}
+	w := &crdWatcher{log: o.Logger, every: 2 * time.Second, failed: make(chan error, len(kinds)+2)}
 	w.start(func() error { return providerconfig.Setup(mgr, configOptions) },
 		v1beta1.ClusterProviderConfigKind, v1beta1.ProviderConfigKind, v1beta1.ProviderConfigUsageKind)
 	for kind, setup := range kinds {
 		w.start(func() error { return setup(env) }, kind, v1beta1.ProviderConfigUsageKind)
 	}
+	w.start(func() error { return setupEventQueues(ctx, env) },
+		v1beta1.ClusterProviderConfigKind, v1beta1.ProviderConfigKind, v1beta1.AutoScalingGroupKind)
 	return w.addTo(mgr)
 }
 
@@ -117,6 +120,7 @@ func newEnv(ctx context.Context, mgr ctrl.Manager, o Options) (environment, erro
 		Secrets:     secretCache,
 		Credentials: credentials.NewResolver(mgr, secretCache, credentials.WithDefaultEndpoint(o.DefaultEndpoint)),
 		References:  references,
+		Warnings:    &nodes.Warnings{},
 		Metrics:     o.Metrics,
 		Pool:        clients.NewPool(ctx, o.Timing, o.MaxAWSRate),
 		Repairs: prometheus.NewCounterVec(prometheus.CounterOpts{

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
@@ -95,7 +96,7 @@ func (p *planning) tendNodes(link nodes.Link, report *nodes.Report, err error) {
 	done := spec.Nodes == nil && (missing || !hooksLeft && (stored == nil || err == nil && current && report.Released))
 	if done || disowned || engine.ObservesOnly(p.Resource) {
 		link.Assign(nil)
-		p.RemoveCondition(v1beta1.TypeClusterReachable, v1beta1.TypeDrainBlocked)
+		p.RemoveCondition(v1beta1.TypeClusterReachable, v1beta1.TypeDrainBlocked, v1beta1.TypeNodesReady, v1beta1.TypeInterruptionsHandled)
 		p.Status.Nodes = nil
 		return
 	}
@@ -119,6 +120,9 @@ func (p *planning) tendNodes(link nodes.Link, report *nodes.Report, err error) {
 	status := plan.OrZero(stored)
 	if current {
 		status = report.Status
+		if !slices.ContainsFunc(report.Conditions, func(c xpv2.Condition) bool { return c.Type == v1beta1.TypeInterruptionsHandled }) {
+			p.RemoveCondition(v1beta1.TypeInterruptionsHandled)
+		}
 		for _, c := range report.Conditions {
 			p.SetCondition(c.Type, c.Status, c.Reason, c.Message)
 		}
@@ -139,7 +143,7 @@ func (p *planning) nodeOrders() *nodes.Orders {
 		return nil
 	}
 	orders := p.nodes.result.Rollout.Orders
-	orders.For = nodes.Intent(p.Resource)
+	orders.For, orders.Hooked = nodes.Intent(p.Resource), in != nil && p.MayUpdate && showsHook(in.Hooks, v1beta1.DrainHook)
 	if in != nil && in.Have[SourceHooks] && !showsHook(in.Hooks, v1beta1.JoinHook) ||
 		p.Deleting && !p.Record.Has(plan.Key{List: SourceHooks, Name: v1beta1.JoinHook}) {
 		return &orders

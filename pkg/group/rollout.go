@@ -60,7 +60,7 @@ func fetchRefreshes(a *clients.Account) clients.Fetch[[]types.InstanceRefresh] {
 func (p *planner) planRollout(catalog rollout.Catalog) {
 	// The input is a fifth of a plan's cost, and only a group that has or had rollouts needs it.
 	if p.want.InstanceRefresh == nil && p.Record.Launch == "" && p.Record.Refresh == (plan.Refresh{}) && p.have.Rollout == nil &&
-		p.Restart+p.Replace == "" {
+		p.Restart+p.Replace == "" && len(p.Nodes.Needs) == 0 {
 		return
 	}
 	r := rollout.Plan(p.rolloutInput(catalog))

@@ -59,6 +59,7 @@ func (r *reconciliation) readCluster(ctx context.Context) {
 		r.pods, r.podProblem = r.cluster.mirroredPods()
 		r.requeueBy(r.now.Add(min(r.retryInterval(), time.Second))) // A busy cluster's pods would wake every group all the time.
 	}
+	r.recallNotices()
 	for _, d := range r.drains {
 		r.noteNode(d)
 	}

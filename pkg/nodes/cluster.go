@@ -140,7 +140,7 @@ func (c *cluster) store(n *node, gone bool) {
 		all = slices.Delete(all, i, i+1)
 	}
 	delete(c.marked, n.name)
-	if !gone {
+	if n.follow(old); !gone {
 		if all = append(all, n); n.marks.Group != "" {
 			c.marked[n.name] = n
 		}

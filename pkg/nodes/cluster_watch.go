@@ -9,6 +9,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
 )
 
 // slowestCheck bounds the time between two checks of a connection, and between two attempts to make one.
@@ -20,7 +22,7 @@ func (c *cluster) run(ctx context.Context) {
 		begun := time.Now()
 		err := c.connect(ctx)
 		c.mu.Lock()
-		if c.api != nil && time.Since(begun) > c.checkInterval() {
+		if c.api != nil && time.Since(begun) > checkInterval(c.timing) {
 			failures = 1
 		}
 		if kerrors.IsResourceExpired(err) || kerrors.IsGone(err) {
@@ -30,11 +32,11 @@ func (c *cluster) run(ctx context.Context) {
 		}
 		c.nodes, c.marked = nil, nil
 		c.mu.Unlock()
-		sleep(ctx, min(c.timing.Backoff(failures), c.checkInterval()))
+		sleep(ctx, min(c.timing.Backoff(failures), checkInterval(c.timing)))
 	}
 }
 
-func (c *cluster) checkInterval() time.Duration { return min(c.timing.Poll, slowestCheck) }
+func checkInterval(t clients.Timing) time.Duration { return min(t.Poll, slowestCheck) }
 
 func sleep(ctx context.Context, d time.Duration) {
 	select {
@@ -91,7 +93,7 @@ func (c *cluster) keepChecking(ctx context.Context, a *api) error {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-time.After(c.checkInterval()):
+		case <-time.After(checkInterval(c.timing)):
 		case <-c.kick:
 		}
 	}

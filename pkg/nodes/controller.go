@@ -1,6 +1,7 @@
 // Package nodes looks after groups whose instances are Kubernetes nodes. It drains a node when a
 // replacement orders that, or while its instance waits in our termination hook. It also finds out
-// whether new nodes are usable, and how the moved pods fare on them.
+// whether new nodes are usable, and how the moved pods fare on them. It watches for Spot notices,
+// scheduled events and dead nodes.
 //
 // It is a controller of its own, so that a drain goes on whatever holds the group's
 // engine back. The engine assigns it the groups that are ours, and shows its reports.
@@ -49,6 +50,8 @@ type Options struct {
 	Pool    *clients.Pool
 	Secrets *secrets.Cache
 	Metrics prometheus.Registerer
+	// Warnings is where event queues leave Spot warnings.
+	Warnings *Warnings
 }
 
 // A Controller serves all groups that have nodes. For any other group it does nothing.

@@ -17,15 +17,15 @@ const (
 	settleTime = 1500 * time.Millisecond
 )
 
-// A drain empties one node. Its caller is a replacement's order, or our termination hook.
+// A drain empties one node. Its caller is a replacement's order, a notice, or our termination hook.
 type drain struct {
 	terms
 	podState
 
 	instanceID string
 	started    time.Time
-	// active is true while a caller wants the drain.
-	active bool
+	// active is true while a caller wants the drain, and dead while that is a repair.
+	active, dead bool
 
 	// node is the node's name, once the cluster has shown it.
 	node string
@@ -46,12 +46,16 @@ type drain struct {
 	blockedBy, waitingFor string
 	awaitsNode            bool
 	// These keep an event or a metric from being repeated.
-	announced, warned, counted bool
+	announced, warned, counted, accounted bool
 }
 
 // terms are what a caller asks of a drain.
 type terms struct {
-	cause string
+	// reason is empty if the node is not being replaced by us.
+	reason Reason
+	cause  string
+	// noticed is true if AWS ends the instance at the deadline, so that the pods must be gone by then.
+	noticed bool
 	// deadline is when the pods that remain are deleted. Without one, nothing is ever forced.
 	deadline time.Time
 	// noNodeExpected is true if the instance needs no drain unless the cluster shows a node for it.
@@ -90,15 +94,32 @@ func (r *reconciliation) trackDrains() {
 		ordered[o.InstanceID] = true
 		if i, listed := find(r.instances, o.InstanceID); listed && !i.State.Stopping() && !r.heldToLeave(i.ID) {
 			d := r.drainOf(i.ID)
-			d.active, d.terms = true, terms{cause: o.Cause, noNodeExpected: o.Spare}
+			if o.Cause == "" {
+				o.Reason, o.Cause = d.reason, cmp.Or(d.cause, "its instance is being terminated")
+			}
+			if d.active = true; r.notices[i.ID] == nil {
+				d.terms = terms{reason: o.Reason, cause: o.Cause, noNodeExpected: o.Spare}
+			}
 		}
 	}
+	for id := range r.notices {
+		r.drainForNotice(id)
+	}
 	maps.DeleteFunc(r.drains, func(id string, d *drain) bool {
-		if !d.active || d.finished {
+		if r.accountFor(d); !d.active || d.finished {
 			d.stopWatch()
 		}
-		return !ordered[id] && r.holds[id] == nil
+		return !ordered[id] && r.holds[id] == nil && r.notices[id] == nil
 	})
+}
+
+// accountFor says why a node was replaced, once its instance is on its way out.
+func (r *reconciliation) accountFor(d *drain) {
+	if i, listed := find(r.instances, d.instanceID); d.reason != "" && !d.accounted && (!listed || i.State.Leaving()) {
+		d.accounted = true
+		r.metrics.replacements.WithLabelValues(string(d.reason)).Inc()
+		r.tell("NodeReplaced", fmt.Sprintf("Replaced %s (%s), because %s", d, d.reason, d.cause))
+	}
 }
 
 func (r *reconciliation) drainOf(id string) *drain {
@@ -130,7 +151,7 @@ func (r *reconciliation) noteNode(d *drain) {
 	// What an instance in the warm pool has recorded is of the drain that took it there.
 	if i, _ := find(r.instances, d.instanceID); recorded != 0 && (!i.State.Warm || !i.State.Leaving()) {
 		if earlier := d.started.Sub(time.Unix(recorded, 0)); earlier > 0 {
-			if d.started, d.moved = d.started.Add(-earlier), d.started.Add(-earlier); d.forces() {
+			if d.started, d.moved = d.started.Add(-earlier), d.started.Add(-earlier); d.forces() && !d.noticed {
 				d.deadline = d.deadline.Add(-earlier)
 			}
 		}
@@ -143,7 +164,7 @@ func (d *drain) announce(r *reconciliation) {
 	switch {
 	case d.announced:
 	case d.forces():
-		r.tell("DrainStarted", fmt.Sprintf("Draining %s, until %s at the latest", d, stamp(d.deadline)))
+		r.tell("DrainStarted", fmt.Sprintf("Draining %s, until %s at the latest, because %s", d, stamp(d.deadline), d.cause))
 	default:
 		r.tell("DrainStarted", fmt.Sprintf("Draining %s, because %s", d, d.cause))
 	}
@@ -184,6 +205,8 @@ func (r *reconciliation) advanceDrains(ctx context.Context) {
 // needsPods handles the cases that need no request, and says whether to read the node's pods now.
 func (r *reconciliation) needsPods(d *drain) bool {
 	switch n := r.view.nodes[d.instanceID]; {
+	case r.evictedLongEnough(d):
+		r.finish(d, drainUnreachable)
 	case n == nil && d.noNodeExpected && d.forces():
 		r.finish(d, drainNoNode)
 	case r.settings() == nil && r.work.Resource.Status.Nodes == nil:
@@ -223,10 +246,13 @@ func (r *reconciliation) block(d *drain, cause string) {
 
 // timeOut reports, once, that the deadline has passed.
 func (r *reconciliation) timeOut(d *drain, outcome string) {
+	limit := fmt.Sprintf("within %s (%s)", plan.Path("nodes.drainTimeout"), shortDuration(r.drainTimeout()))
+	if d.noticed {
+		limit = "in time for its end at " + stamp(d.deadline)
+	}
 	if !d.timedOut {
 		d.timedOut = true
-		r.warn("DrainTimedOut", fmt.Sprintf("%s was not drained within %s (%s), so %s", d, plan.Path("nodes.drainTimeout"),
-			shortDuration(r.drainTimeout()), outcome))
+		r.warn("DrainTimedOut", fmt.Sprintf("%s was not drained %s, so %s", d, limit, outcome))
 	}
 }
 

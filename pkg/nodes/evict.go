@@ -64,12 +64,15 @@ func (r *reconciliation) emptyNode(ctx context.Context, d *drain, n *node) {
 		r.timeOut(d, "its remaining pods are deleted: "+namePods(leaving, maxDeleted))
 		r.forcePods(ctx, d, running)
 	case len(running) == 0:
-	case !d.forces() && r.orders.Still:
+	case !d.forces() && !d.dead && r.orders.Still:
 		d.waitingFor = "the replacement to go on"
 	case r.awaitsReplacement(d, n):
 	default:
 		r.evictInOrder(ctx, d, n, running, slices.ContainsFunc(leaving,
 			func(p *corev1.Pod) bool { return p.DeletionTimestamp != nil && !critical(p) }))
+		if d.noticed {
+			r.deleteInTime(ctx, d, running)
+		}
 		r.giveUpOnSilentNode(d, n)
 	}
 	if d.blockedBy == "" && !d.finished {
@@ -104,7 +107,7 @@ func (r *reconciliation) returnedPodsBlock(ctx context.Context, d *drain, n *nod
 // somewhere to go. A third of their time is left for the move.
 func (r *reconciliation) awaitsReplacement(d *drain, n *node) bool {
 	i, _ := find(r.instances, d.instanceID)
-	if !d.forces() || !n.isReady() || !i.Healthy || !i.State.Leaving() || r.settings() == nil {
+	if !d.forces() || d.noticed || !n.isReady() || !i.Healthy || !i.State.Leaving() || r.settings() == nil {
 		return false
 	}
 	until := d.started.Add(min(d.deadline.Sub(d.started)*2/3, r.joinTimeout()))
@@ -120,7 +123,8 @@ func (r *reconciliation) evictInOrder(ctx context.Context, d *drain, n *node, po
 	ordinary := slices.DeleteFunc(slices.Clone(pods), critical)
 	blockers := r.evictPods(ctx, d, n, ordinary)
 	if len(blockers) == len(ordinary) && !othersStopping {
-		blockers = append(blockers, r.evictPods(ctx, d, n, slices.DeleteFunc(pods, func(p *corev1.Pod) bool { return !critical(p) }))...)
+		last := slices.DeleteFunc(slices.Clone(pods), func(p *corev1.Pod) bool { return !critical(p) })
+		blockers = append(blockers, r.evictPods(ctx, d, n, last)...)
 	}
 	d.blockedBy = v1beta1.BoundedList(blockers, "; ", maxNamed)
 }
@@ -148,7 +152,7 @@ func (r *reconciliation) evictPods(ctx context.Context, d *drain, n *node, pods 
 	end, reachable := r.Clock.Now().Add(stageBudget), true
 	for _, p := range pods {
 		known, owned := d.known[p.UID], metav1.GetControllerOf(p) != nil
-		switch now, protection := r.Clock.Now(), protectionOf(p, n, d.forces(), r.now); {
+		switch now, protection := r.Clock.Now(), protectionOf(p, n, d.forces() || d.dead, r.now); {
 		case protection != "":
 			known.refusal, known.retryAt = protection, time.Time{}
 		case r.orders.Undo && !d.forces() && owned && !podReady(p):
@@ -159,7 +163,7 @@ func (r *reconciliation) evictPods(ctx context.Context, d *drain, n *node, pods 
 			r.listAgainBy(d, now)
 		default:
 			known.refusal, reachable = r.evict(ctx, p)
-			known.retryAt = d.listAt
+			known.retryAt, known.evicted = d.listAt, known.refusal == ""
 		}
 		if known.refusal != "" {
 			blockers = append(blockers, known.refusal)

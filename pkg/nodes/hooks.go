@@ -10,6 +10,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients"
@@ -21,7 +22,7 @@ import (
 // Actions are the IAM actions that looking after nodes needs.
 var Actions = []string{
 	"autoscaling:CompleteLifecycleAction", "autoscaling:DescribeWarmPool", "autoscaling:RecordLifecycleActionHeartbeat",
-	"eks:DescribeCluster", "elasticloadbalancing:DescribeTargetHealth",
+	"ec2:DescribeInstanceStatus", "ec2:DescribeSpotInstanceRequests", "eks:DescribeCluster", "elasticloadbalancing:DescribeTargetHealth",
 }
 
 const (
@@ -217,9 +218,13 @@ func (r *reconciliation) completeAction(ctx context.Context, h *hold, hook, resu
 		})
 	})
 	explained := clients.Explain(err)
-	engine.LogWrite(r.log.WithValues("kind", v1beta1.AutoScalingGroupKind, "region", r.work.Resource.Spec.ForProvider.Region, "generation",
-		r.work.Resource.Generation,
-		"cause", "nodes", "operation", "CompleteLifecycleAction", "instance", h.instanceID, "hook", hook, "hookResult", result, "requestID",
-		plan.RequestID(out, err)), explained)
+	engine.LogWrite(r.writeLog("CompleteLifecycleAction", h.instanceID).
+		WithValues("hook", hook, "hookResult", result, "requestID", plan.RequestID(out, err)), explained)
 	return explained
+}
+
+func (r *reconciliation) writeLog(operation, instanceID string) logging.Logger {
+	mg := r.work.Resource
+	return r.log.WithValues("kind", v1beta1.AutoScalingGroupKind, "region", mg.Spec.ForProvider.Region, "generation", mg.Generation,
+		"cause", "nodes", "operation", operation, "instance", instanceID)
 }

@@ -104,6 +104,9 @@ func (r *reconciliation) drainMarks(d *drain, i instance, n *node) drainMarks {
 	} else {
 		m.Ordered = d.started.Unix()
 	}
+	if d.reason == Interruption {
+		m.Reclaimed = d.deadline.Unix()
+	}
 	if i.State.Stage == sdk.ReplacingRootVolume {
 		m.BootID = cmp.Or(n.marks.Drain.BootID, n.bootID)
 	}

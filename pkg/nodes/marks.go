@@ -51,6 +51,8 @@ type drainMarks struct {
 	Excluded int64 `json:"excluded,omitempty"`
 	// Ending is true once the instance is being terminated, so that its Node is to be deleted.
 	Ending bool `json:"ending,omitempty"`
+	// Reclaimed is the Unix time at which AWS takes a Spot instance back.
+	Reclaimed int64 `json:"reclaimed,omitempty"`
 	// BootID is set if the instance will restart on a new root volume.
 	BootID string `json:"bootID,omitempty"`
 }

@@ -25,14 +25,16 @@ var (
 		"Groups whose DrainBlocked condition is True.", nil, nil)
 	unreachableDesc = prometheus.NewDesc(clients.MetricPrefix+"cluster_unreachable_groups",
 		"Groups whose ClusterReachable condition is False.", nil, nil)
+	unreadyDesc = prometheus.NewDesc(clients.MetricPrefix+"nodes_unready",
+		"Instances in service whose node is not Ready, or that have none, apart from those that still have time to join.", nil, nil)
 )
 
 // metrics has no label that names a group or a node, so it does not grow with the fleet.
 type metrics struct {
-	assigned      *assignments
-	drains, joins *prometheus.CounterVec
-	evictions     prometheus.Counter
-	drainSeconds  prometheus.Histogram
+	assigned                    *assignments
+	drains, joins, replacements *prometheus.CounterVec
+	evictions                   prometheus.Counter
+	drainSeconds                prometheus.Histogram
 }
 
 func newMetrics(b *assignments) *metrics {
@@ -44,6 +46,9 @@ func newMetrics(b *assignments) *metrics {
 		joins: prometheus.NewCounterVec(prometheus.CounterOpts{
 			Name: clients.MetricPrefix + "node_joins_total", Help: "Waits for a new node that ended.",
 		}, []string{"result"}),
+		replacements: prometheus.NewCounterVec(prometheus.CounterOpts{
+			Name: clients.MetricPrefix + "node_replacements_total", Help: "Nodes that the provider replaced.",
+		}, []string{"reason"}),
 		evictions: prometheus.NewCounter(prometheus.CounterOpts{
 			Name: clients.MetricPrefix + "pod_evictions_total", Help: "Pods that drains evicted.",
 		}),
@@ -56,6 +61,9 @@ func newMetrics(b *assignments) *metrics {
 	for _, result := range []string{drainDrained, drainNoNode, drainUnreachable, drainTimedOut} {
 		m.drains.WithLabelValues(result)
 	}
+	for _, reason := range []Reason{Outdated, Restart, Rollback, Requested, Retirement, Repair, Interruption} {
+		m.replacements.WithLabelValues(string(reason))
+	}
 	m.joins.WithLabelValues(joinReady)
 	m.joins.WithLabelValues(joinTimedOut)
 	return m
@@ -64,13 +72,14 @@ func newMetrics(b *assignments) *metrics {
 func (m *metrics) Describe(ch chan<- *prometheus.Desc) { prometheus.DescribeByCollect(m, ch) }
 
 func (m *metrics) Collect(ch chan<- prometheus.Metric) {
-	for _, c := range []prometheus.Collector{m.drains, m.joins, m.evictions, m.drainSeconds} {
+	for _, c := range []prometheus.Collector{m.drains, m.joins, m.replacements, m.evictions, m.drainSeconds} {
 		c.Collect(ch)
 	}
-	gauges := map[*prometheus.Desc]int32{drainingDesc: 0, joiningDesc: 0, blockedDesc: 0, unreachableDesc: 0}
+	gauges := map[*prometheus.Desc]int32{drainingDesc: 0, joiningDesc: 0, blockedDesc: 0, unreachableDesc: 0, unreadyDesc: 0}
 	for _, report := range m.assigned.reports() {
 		gauges[drainingDesc] += report.Status.Draining
 		gauges[joiningDesc] += report.Status.Joining
+		gauges[unreadyDesc] += report.unready
 		for _, c := range report.Conditions {
 			switch {
 			case c.Type == v1beta1.TypeDrainBlocked && c.Status == corev1.ConditionTrue:

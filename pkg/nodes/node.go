@@ -1,6 +1,7 @@
 package nodes
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -13,7 +14,10 @@ import (
 // autoscalerTaint is on a node that cluster-autoscaler drains before it terminates it.
 const autoscalerTaint = "ToBeDeletedByClusterAutoscaler"
 
-// A node is what is kept of a Node: a few hundred bytes. It is never modified.
+// registration is how far the time of a node's first status can be from that of its creation.
+const registration = 10 * time.Second
+
+// A node is what is kept of a Node: a few hundred bytes. It is never modified once it is stored.
 type node struct {
 	name, resourceVersion string
 	uid                   types.UID
@@ -26,6 +30,9 @@ type facts struct {
 	instanceID, bootID string
 	// ready is Unknown if the kubelet has stopped reporting.
 	ready corev1.ConditionStatus
+	// unreadySince is a Unix time. booting is true if the node has never been Ready, and its kubelet is at work.
+	unreadySince int64
+	booting      bool
 	// volumes counts those that are attached.
 	volumes                                     int
 	takenByAutoscaler, networkDown, undisturbed bool
@@ -45,11 +52,16 @@ func summarize(full *corev1.Node) *node {
 		ready: corev1.ConditionFalse, volumes: len(full.Status.VolumesAttached), takenByAutoscaler: hasTaint(full, autoscalerTaint),
 		has: traits{Cordoned: full.Spec.Unschedulable, Excluded: excluded, Kept: kept, Tainted: hasTaint(full, rolloutTaint)},
 	}}
+	changed := n.created
 	for _, c := range full.Status.Conditions {
 		if c.Type == corev1.NodeReady {
-			n.ready = c.Status
+			n.ready, changed = c.Status, cmp.Or(c.LastTransitionTime.Time, time.Now())
 		}
 		n.networkDown = n.networkDown || c.Type == corev1.NodeNetworkUnavailable && c.Status == corev1.ConditionTrue
+	}
+	if !n.isReady() {
+		n.unreadySince = nextSecond(changed).Unix()
+		n.booting = n.ready == corev1.ConditionFalse && changed.Sub(n.created).Abs() < registration
 	}
 	for _, t := range full.Spec.Taints {
 		if t.Effect != corev1.TaintEffectPreferNoSchedule {
@@ -62,6 +74,16 @@ func summarize(full *corev1.Node) *node {
 		n.marks = marks{}
 	}
 	return n
+}
+
+// follow carries over what only an earlier state shows: a change from False to Unknown is no recovery.
+func (n *node) follow(old *node) {
+	if old == nil || old.uid != n.uid || n.isReady() {
+		return
+	}
+	if n.booting = n.booting && old.booting; !old.isReady() {
+		n.unreadySince = min(n.unreadySince, old.unreadySince)
+	}
 }
 
 func hasTaint(n *corev1.Node, key string) bool {

@@ -42,7 +42,7 @@ type podState struct {
 
 type knownPod struct {
 	// returned is true for a pod that would only come back again if it were evicted.
-	returned bool
+	returned, evicted bool
 	// refusal says why the last eviction failed, and retryAt is when to try again.
 	refusal string
 	retryAt time.Time

@@ -2,6 +2,7 @@ package nodes
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -41,6 +42,14 @@ type memory struct {
 	readySince map[string]time.Time
 	// joinsKnown is false while only the stored status has the joins.
 	joinsKnown bool
+
+	// notices and retirements are keyed by the instance's ID.
+	notices     map[string]*notice
+	retirements map[string]retirement
+	// spotEra has the instances from when the group last had a share of Spot. spotVersion is true if one's template asks for Spot.
+	spotEra     []sdk.Instance
+	spotVersion bool
+	series      *v1beta1.Repairs
 
 	// trial is nil unless a replacement is under way.
 	trial *trial
@@ -86,6 +95,9 @@ type reconciliation struct {
 	pods         *podMirror
 	podProblem   *problem
 	readsTargets bool
+	// refusals are the calls for notices that failed, and repairHold says why a repair must wait.
+	refusals   []error
+	repairHold *problem
 
 	requeueMu sync.Mutex
 	requeueAt time.Time
@@ -100,6 +112,7 @@ func (c *Controller) begin(target wake.Target, work *Work) *reconciliation {
 			uid: work.Resource.UID, arn: work.ARN, since: now, last: stored, confirmed: stored.ConfirmedCluster,
 			unserved: map[string]bool{}, holds: map[string]*hold{}, readySince: map[string]time.Time{},
 			drains: map[string]*drain{}, joins: map[string]*join{}, failedMarks: map[string]failedMark{},
+			notices: map[string]*notice{}, series: stored.Repairs,
 		}
 		c.mu.Lock()
 		c.memories[target.NamespacedName] = m
@@ -116,6 +129,7 @@ func (r *reconciliation) run(ctx context.Context) {
 	if !r.readInstances() {
 		return
 	}
+	r.readNotices()
 	r.trackDrains()
 	r.readCluster(ctx)
 	r.trackTrial()
@@ -129,10 +143,19 @@ func (r *reconciliation) run(ctx context.Context) {
 	report := r.report(findings)
 	r.last, r.reported = report.Status, true
 	r.assigned.publish(r.target.NamespacedName, r.work, report)
+	r.replaceNoticed(ctx)
 }
 
 // settings returns the spec's nodes block, or nil if that was removed.
 func (r *reconciliation) settings() *v1beta1.Nodes { return r.work.Resource.Spec.ForProvider.Nodes }
+
+// orderFor returns the order to drain an instance. It is empty if there is none.
+func (r *reconciliation) orderFor(id string) DrainOrder {
+	if n := slices.IndexFunc(r.orders.Drains, func(o DrainOrder) bool { return o.InstanceID == id }); n >= 0 {
+		return r.orders.Drains[n]
+	}
+	return DrainOrder{}
+}
 
 // requeueBy makes sure that there is another reconcile by the given time. Tasks may call it.
 func (r *reconciliation) requeueBy(at time.Time) {

@@ -2,6 +2,7 @@ package nodes
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -23,11 +24,11 @@ const (
 
 func (r *reconciliation) report(findings Findings) *Report {
 	report := &Report{
-		Generation: r.work.Resource.Generation, Status: r.status(), Findings: findings,
+		Generation: r.work.Resource.Generation, Status: r.status(), Findings: findings, unready: r.countUnready(),
 		WarmPoolAtRest: r.complete && !slices.ContainsFunc(r.warm, func(i instance) bool { return i.State.Stage == sdk.Launching }),
 	}
 	if report.Marked = report.Status.Marked > 0; !r.view.connecting() {
-		report.Conditions = []xpv2.Condition{r.clusterReachable(), r.drainBlocked()}
+		report.Conditions = append(r.interruptionsHandled(), r.clusterReachable(), r.drainBlocked(), r.nodesReady())
 	}
 	if r.settings() == nil {
 		report.Released = r.released(report.Status)
@@ -41,7 +42,7 @@ func (r *reconciliation) status() v1beta1.NodesStatus {
 	drains, joins := r.draining(), r.joining()
 	s := v1beta1.NodesStatus{
 		Ready: r.last.Ready, Marked: r.last.Marked, Draining: int32(len(drains)), Joining: int32(len(joins)), ConfirmedCluster: r.confirmed,
-		Baseline: r.baseline(),
+		Baseline: r.baseline(), Repairs: r.series, Summary: r.last.Summary,
 	}
 	if r.view.answers() {
 		s.Ready, s.Marked = 0, int32(len(r.cluster.view(r.arn, nil).marked))
@@ -51,13 +52,18 @@ func (r *reconciliation) status() v1beta1.NodesStatus {
 			}
 		}
 	}
+	if staying := len(slices.DeleteFunc(slices.Clone(r.instances), func(i instance) bool { return i.State.Stopping() })); r.view.answers() {
+		s.Summary = fmt.Sprintf("%d/%d", s.Ready, staying)
+	} else if !r.view.connecting() {
+		s.Summary = fmt.Sprintf("?/%d", staying)
+	}
 	for _, d := range drains[:min(len(drains), maxListed)] {
 		shown := v1beta1.NodeDrain{
 			InstanceID: d.instanceID, Node: d.node, Cause: d.cause, StartTime: inSeconds(d.started),
 			Pods: int32(d.podsLeft), BlockedBy: d.blockedBy, WaitingFor: d.waitingFor,
 		}
-		if d.forces() {
-			shown.Deadline = new(inSeconds(d.deadline))
+		if deadline := cmp.Or(d.deadline, r.retirements[d.instanceID].Deadline); !deadline.IsZero() {
+			shown.Deadline = new(inSeconds(deadline))
 		}
 		s.Drains = append(s.Drains, shown)
 	}

@@ -89,6 +89,7 @@ func byName(a, b revision) int {
 
 // find gathers what a replacement decides by. No pod is evicted for one until that is complete.
 func (r *reconciliation) find(ctx context.Context) (f Findings) {
+	f.Needs = r.findNeeds()
 	if p := cmp.Or(r.view.problem, r.podProblem); p != nil && p.reason != reasonNoNodes {
 		f.Hold = p.message
 	}
@@ -115,7 +116,7 @@ func (r *reconciliation) factsOf(i instance) Facts {
 	pods := slices.DeleteFunc(r.pods.on(n), func(p *pod) bool { return !p.movable })
 	f := Facts{
 		Name: plan.OrZero(n).name, Ready: n.isReady(), ServingSince: r.trial.serving[i.ID], Pods: len(pods),
-		ZoneBound: r.trial.zoneBound(pods),
+		ZoneBound: r.trial.zoneBound(pods), Interrupted: r.notices[i.ID] != nil,
 	}
 	switch j, d := r.joins[i.ID], r.drains[i.ID]; {
 	case d != nil && d.active:

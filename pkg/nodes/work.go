@@ -53,12 +53,42 @@ type Orders struct {
 	// Undo is true if the old nodes are bad ones. Their pods that are not Ready are then deleted.
 	Undo bool
 
+	// Hooked is true if AWS shows our termination hook, and the group may be written to.
+	Hooked   bool
 	JoinHook JoinHookState
+}
+
+// A Reason is why a node is replaced. It labels a metric.
+type Reason string
+
+// The reasons.
+const (
+	Outdated     Reason = "outdated"
+	Restart      Reason = "restart"
+	Rollback     Reason = "rollback"
+	Requested    Reason = "requested"
+	Retirement   Reason = "retirement"
+	Repair       Reason = "repair"
+	Interruption Reason = "interruption"
+)
+
+// A Need says why one node is to go.
+type Need struct {
+	// Reason is empty for a spare, which nothing replaces.
+	Reason Reason
+	// Cause completes "because ...".
+	Cause string
+	// Deadline is the start of a scheduled event.
+	Deadline time.Time
 }
 
 // A DrainOrder asks for a drain that has no deadline.
 type DrainOrder struct {
-	InstanceID, Cause string
+	InstanceID string
+	// Need is empty if the drain only has to go on.
+	Need
+	// Covered is true if a spare stands in for the instance, so that a notice needs no other replacement.
+	Covered bool
 
 	// Spare is true for an instance that was launched for the replacement. It needs no drain if it never joined.
 	Spare bool
@@ -84,6 +114,8 @@ type Report struct {
 	WarmPoolAtRest bool
 	// Released is true once nodes was removed, no drain runs, and no more marks can be taken off.
 	Released bool
+	// unready is for a metric.
+	unready int32
 }
 
 // Findings are what a replacement decides by.
@@ -94,6 +126,9 @@ type Findings struct {
 	Checked bool
 	// Marked is true while a node has marks of ours.
 	Marked bool
+
+	// Needs holds the instances that are due for retirement or repair.
+	Needs map[string]Need
 
 	// Run is that of the orders, once the fields below are about it.
 	Run   string
@@ -119,6 +154,8 @@ type Facts struct {
 	Pods      int
 	ZoneBound string
 
+	// Interrupted is true if AWS is about to take the instance, whatever the replacement does.
+	Interrupted bool
 	// Drained is true once nothing on the node is in the way of its end.
 	Drained bool
 	// Blocked says what refuses the drain. Overdue is true if nothing has moved for drainTimeout.

@@ -32,6 +32,8 @@ type loop struct {
 	// moving is true if the drains may evict, and resting if the nodes need no marks.
 	moving, resting bool
 	baking          bool
+	// onlyUrgent is true while a gate holds all but retirements and repairs.
+	onlyUrgent bool
 }
 
 // A member is one of the group's instances, and what the run makes of it.
@@ -43,8 +45,11 @@ type member struct {
 	known bool
 	// old is true if it is to go, and isNew if it must show that it works. One that is neither just stays.
 	old, isNew bool
-	// asked is true if it is to go on request, and arrived if it is old although it came after the start.
-	asked, arrived bool
+	// asked is true if it is to go for a reason of its own, which need gives.
+	asked bool
+	need  nodes.Need
+	// arrived is true if it is old although it came after the start.
+	arrived bool
 	// outdated is true if it counts towards a rollout's progress.
 	outdated bool
 	going    bool
@@ -69,18 +74,24 @@ func (m *member) units() int32 {
 func short(instanceID string) string { return plan.Digest(instanceID)[:8] }
 
 // sort finds out what each instance is to the run. wanted says whether an instance runs the source that the run brings.
-func (l *loop) sort(wanted func(sdk.Instance) bool, asked []string) {
+func (l *loop) sort(wanted func(sdk.Instance) bool, asked map[string]nodes.Need) {
 	old, kept := l.run.Old.Items(), l.run.Kept.Items()
 	for _, i := range l.active() {
 		_, wasOld := slices.BinarySearch(old, short(i.ID))
 		_, wasKept := slices.BinarySearch(kept, short(i.ID))
-		m := &member{
-			Instance: i, asked: slices.Contains(asked, i.ID), arrived: !wasOld && !wasKept && !wanted(i), going: l.run.Going.Has(i.ID),
-		}
-		m.Facts, m.known = l.findings.Nodes[i.ID]
-		m.outdated = (wasOld || m.arrived) && l.choiceFor(m) != ignore
-		m.old, m.isNew = m.outdated || m.asked, !wasOld && !wasKept && !m.arrived && !m.asked
+		m := &member{Instance: i, going: l.run.Going.Has(i.ID)}
 		l.members = append(l.members, m)
+		if m.Facts, m.known = l.findings.Nodes[i.ID]; m.Interrupted && !m.going {
+			continue // It goes without the loop.
+		}
+		m.arrived = !wasOld && !wasKept && !wanted(i)
+		m.isNew = !wasOld && !wasKept && !m.arrived
+		// A rollout's own new node that dies is evidence against the source, and must not be repaired away.
+		if need := asked[i.ID]; need.Reason != "" && (need.Reason != nodes.Repair || !m.isNew || l.run.Request || l.run.Back) {
+			m.need, m.asked, m.isNew = need, true, false
+		}
+		m.outdated = (wasOld || m.arrived) && l.choiceFor(m) != ignore
+		m.old = m.outdated || m.asked
 	}
 	l.run.Total = max(l.run.Total, l.remaining())
 }
@@ -105,7 +116,7 @@ func units(members ...*member) (sum int32) {
 // usable says whether an instance that stays can take pods. One that was broken before the run cannot hold it up.
 func (l *loop) usable(m *member) bool {
 	switch {
-	case !m.State.Serving() || !m.known || m.going:
+	case !m.State.Serving() || !m.known || m.going || m.Interrupted:
 		return false
 	case m.isNew:
 		return m.Unusable == "" && !m.ServingSince.IsZero() && l.reached(m.ServingSince.Add(l.warmUp()))
@@ -122,20 +133,26 @@ func (l *loop) capacity() int32 { return units(l.where(l.counts)...) }
 
 // advance takes the next step. It returns nil once the run has nothing left to do.
 func (l *loop) advance() *Standing {
-	if l.findings.Doubt != "" && !l.run.Undo {
-		return l.heldByPods(l.findings.Doubt)
-	}
 	todo, later := l.todo()
+	todo, dead := l.urgentFirst(todo), l.where((*member).dead)
+	l.run.Shedding = l.run.Shedding && len(todo)+len(dead) == 0 && !l.onlyUrgent
 	for _, m := range l.going() {
-		m.going = (slices.Contains(todo, m) || l.run.Shedding && len(todo) == 0 && l.loan.Spare > 0) && l.hasSomewhere(m)
+		m.going = m.dead() || (slices.Contains(todo, m) || l.run.Shedding && l.loan.Spare > 0) && l.hasSomewhere(m)
 	}
-	l.run.Shedding = l.run.Shedding && len(todo) == 0
-	if len(todo) > 0 || later != nil {
-		l.run.BakeAt, l.run.ClosingAt = 0, 0
+	if len(todo)+len(dead) > 0 || later != nil {
+		l.run.ClosingAt, l.resting = 0, false
+	}
+	if l.remaining() > 0 && (len(todo) > 0 || later != nil) {
+		l.run.BakeAt = 0
+	}
+	if s := l.repair(dead); s != nil {
+		return s
 	}
 	switch {
 	case len(todo) > 0:
 		return l.replace(todo)
+	case len(dead) > 0 || l.onlyUrgent:
+		return l.awaitCapacity()
 	case l.run.Trial:
 		return l.tryOut()
 	case l.loan.Spare > 0:
@@ -214,7 +231,7 @@ func (l *loop) take(todo []*member) (took bool) {
 		}
 		switch {
 		case m.going || !m.known || !shown && !m.arrived && m.units() > 0 || !l.reachable(m):
-		case len(l.going()) > 0 && taken+max(m.units(), 1) > l.batch():
+		case !l.fits(m, 0):
 		case !l.shortWay() && (l.loan.Spare < taken+m.units() || left < l.base()):
 		default:
 			m.going, l.run.Floor, took = true, l.base(), true
@@ -269,7 +286,7 @@ func (l *loop) tryOut() *Standing {
 
 // finish ends a run that has no instance left to replace.
 func (l *loop) finish() *Standing {
-	if !l.run.Undo && l.run.ClosingAt == 0 {
+	if !l.run.Undo && !l.run.Request && l.run.ClosingAt == 0 {
 		failing := slices.ContainsFunc(l.members, func(m *member) bool { return m.isNew && m.State.Serving() && !l.usable(m) })
 		if failing || l.run.BakeAt == 0 && l.shortWay() && l.capacity() < l.base() || l.findings.Unproven != "" {
 			return l.awaitCapacity()
@@ -294,8 +311,9 @@ func (l *loop) finish() *Standing {
 }
 
 // orders says what the nodes' controller is to do for the run.
-func (l *loop) orders(cause string) nodes.Orders {
+func (l *loop) orders(need nodes.Need) nodes.Orders {
 	o := nodes.Orders{Run: l.run.ID, Still: !l.moving, Resting: l.resting, Undo: l.run.Undo}
+	covered := l.loan.Spare >= units(l.where(func(m *member) bool { return m.going && !m.dead() })...)
 	for _, m := range l.members {
 		switch {
 		case m.old:
@@ -303,14 +321,16 @@ func (l *loop) orders(cause string) nodes.Orders {
 		case m.isNew:
 			o.New = append(o.New, m.ID)
 		}
-		order := nodes.DrainOrder{InstanceID: m.ID, Cause: cause, Spare: m.isNew || l.run.Back}
+		order := nodes.DrainOrder{InstanceID: m.ID, Need: need, Spare: m.isNew || l.run.Back || m.dead(), Covered: covered && !m.dead()}
 		switch {
 		case !m.going:
 			continue
 		case m.asked:
-			order.Cause = "the annotation " + v1beta1.AnnotationReplaceInstances + " asks for that"
+			order.Need = m.need
+		case l.findings.Run == "" && !m.old:
+			order.Need = nodes.Need{} // Why it goes is not known until the nodes have been read again.
 		case !m.old:
-			order.Cause = "the group has a spare instance"
+			order.Need = nodes.Need{Cause: "the group has a spare instance"}
 		}
 		o.Drains = append(o.Drains, order)
 	}

@@ -86,7 +86,7 @@ func (l *loop) choiceFor(m *member) string {
 func (l *loop) todo() (todo []*member, later *Standing) {
 	allowed, later := l.checkpoint()
 	var protected, stranded, launching []*member
-	for _, m := range l.ordered(l.where(func(m *member) bool { return m.old })) {
+	for _, m := range l.ordered(l.where(func(m *member) bool { return m.old && !m.dead() })) {
 		switch {
 		case !m.asked && allowed <= 0:
 		case l.choiceFor(m) == wait:
@@ -149,7 +149,7 @@ func (l *loop) checkpoint() (allowed int32, waiting *Standing) {
 
 // bake waits at the end, while the pods and the alarms can still fail the rollout.
 func (l *loop) bake() *Standing {
-	if l.run.Request || seconds(l.prefs.BakeTime) == 0 {
+	if seconds(l.prefs.BakeTime) == 0 {
 		return nil
 	}
 	l.run.BakeAt = cmp.Or(l.run.BakeAt, l.now.Unix()+1)

@@ -27,7 +27,8 @@ func (l *loop) shed() *Standing {
 	}
 	candidates := l.where(func(m *member) bool {
 		needed := (l.counts(m) || !m.isNew) && l.capacity()-m.units() < l.base()
-		return m.known && m.State.Serving() && m.units() <= l.loan.Spare && !needed && (m.isNew || !m.Protected) && l.reachable(m)
+		return m.known && !m.Interrupted && m.State.Serving() &&
+			m.units() <= l.loan.Spare && !needed && (m.isNew || !m.Protected) && l.reachable(m)
 	})
 	if len(candidates) == 0 {
 		return l.cancelSpare()
@@ -89,7 +90,8 @@ func (l *loop) noteLosses() {
 	}
 	before := run.Lost
 	for _, i := range l.group.Members {
-		if id := short(i.ID); i.State.Leaving() && !l.loan.Ended.Has(i.ID) && !run.Old.Has(id) && !run.Kept.Has(id) {
+		if id := short(i.ID); i.State.Leaving() && !l.loan.Ended.Has(i.ID) && !run.Old.Has(id) && !run.Kept.Has(id) &&
+			!l.findings.Nodes[i.ID].Interrupted {
 			run.Lost = run.Lost.With(id)
 		}
 	}

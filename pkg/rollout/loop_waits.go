@@ -68,6 +68,8 @@ func (l *loop) awaitCapacity() *Standing {
 	for _, m := range l.members {
 		switch {
 		case m.old && !m.arrived || m.going || m.State.Stage == sdk.Standby || l.usable(m):
+		case m.Interrupted:
+			return busy("waiting for the replacement of %s, which AWS is taking", m)
 		case m.Late != "":
 			return held("%s", m.Late).forPerson()
 		case m.Unusable == "" && !m.ServingSince.IsZero():
@@ -81,6 +83,8 @@ func (l *loop) awaitCapacity() *Standing {
 		return held("AWS cannot launch an instance: %s", l.group.LastLaunchFailure)
 	case l.findings.Unproven != "":
 		return l.awaitSuccessors()
+	case l.interrupted() > 0:
+		return busy("waiting for the drain of the nodes that AWS is taking")
 	}
 	return cmp.Or(l.unlaunchable, busy("waiting for AWS to launch an instance"))
 }

@@ -65,7 +65,8 @@ func (l *loop) ordered(members []*member) []*member {
 	}
 	slices.SortStableFunc(members, func(a, b *member) int {
 		return cmp.Or(
-			trueFirst(a.going, b.going), trueFirst(a.asked, b.asked), trueFirst(a.arrived, b.arrived), trueFirst(!a.Ready, !b.Ready),
+			trueFirst(a.going, b.going), trueFirst(a.urgent(), b.urgent()), a.need.Deadline.Compare(b.need.Deadline),
+			trueFirst(a.asked, b.asked), trueFirst(a.arrived, b.arrived), trueFirst(!a.Ready, !b.Ready),
 			trueFirst(room[a.Zone], room[b.Zone]), cmp.Compare(staying[b.Zone], staying[a.Zone]))
 	})
 	return members

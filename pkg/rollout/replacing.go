@@ -32,12 +32,18 @@ type NodeInput struct {
 }
 
 // loopGates lists all that holds the next step of the replacement loop. While one is closed, no pod is evicted.
-var loopGates = []stage{
-	(*rollout).loopPauseGate,
-	(*rollout).clusterGate,
-	(*rollout).failureGate,
-	(*rollout).alarmGate,
-	(*rollout).processGate,
+var loopGates = []struct {
+	check stage
+	// yields is true if retirements and repairs go on all the same.
+	yields bool
+}{
+	{(*rollout).loopPauseGate, true},
+	{(*rollout).clusterGate, false},
+	{(*rollout).failureGate, false},
+	{(*rollout).alarmGate, true},
+	{(*rollout).processGate, false},
+	{(*rollout).refreshProcessGate, true},
+	{(*rollout).doubtGate, true},
 }
 
 func (r *rollout) newLoop(wanted func(sdk.Instance) bool) *loop {
@@ -59,24 +65,31 @@ func (r *rollout) step(l *loop) *Standing {
 		}
 		l.run.Going = plan.WordsOf(going...)
 	}()
-	if s := r.first(loopGates); s != nil {
-		return s
+	var hold *Standing
+	for _, gate := range loopGates {
+		s := gate.check(r)
+		if hold = cmp.Or(hold, s); s != nil && (!gate.yields || !slices.ContainsFunc(l.members, (*member).urgent)) {
+			return hold
+		}
 	}
-	if l.unlaunchable == nil && !l.run.Flushed {
+	if l.onlyUrgent = hold != nil; l.unlaunchable == nil && !l.run.Flushed && !l.onlyUrgent {
 		if l.run.Flushed = l.flushPool(); !l.run.Flushed {
 			l.unlaunchable = busy("emptying the warm pool of its old instances")
 		}
 	}
-	if s := l.awaitAWS(); s != nil {
-		l.moving = l.findings.Doubt == "" && l.capacity() >= l.run.Floor-l.dip()
-		return s
+	if l.run.Request {
+		hold = nil // There is no rollout to speak of.
 	}
-	return l.advance()
+	if s := l.awaitAWS(); s != nil {
+		l.moving = l.keepsMoving()
+		return cmp.Or(hold, s)
+	}
+	return cmp.Or(hold, l.advance())
 }
 
 // loopPauseGate lets an abort through.
 func (r *rollout) loopPauseGate() *Standing {
-	if !r.paused() || r.record.Aborted && Driving(*r.record) {
+	if !r.paused() || r.record.Aborted && Driving(*r.record) || r.loop.idle() {
 		return nil
 	}
 	return stands(v1beta1.ReasonPaused, "%s is set", plan.Path("instanceRefresh.paused"))
@@ -98,7 +111,7 @@ func (r *rollout) failureGate() *Standing {
 	switch l.run.Denied = cmp.Or(l.run.Denied, l.findings.Denied); {
 	case l.run.Denied != "":
 		r.failure = l.run.Denied + "; add that right from cluster/iam/policy.json"
-	case l.run.Back || l.run.Request && len(r.asked()) == 0:
+	case l.run.Back || l.run.Request && !slices.ContainsFunc(l.members, func(m *member) bool { return m.old && !m.dead() }):
 	case l.run.Undo:
 		l.findings.Blame = ""
 		r.failure = l.failure()
@@ -112,10 +125,27 @@ func (r *rollout) failureGate() *Standing {
 }
 
 func (r *rollout) processGate() *Standing {
-	for _, process := range []string{"Launch", "Terminate", Process} {
-		if slices.Contains(r.Group.SuspendedProcesses, process) && r.loop.run.ClosingAt == 0 && (process != Process || !r.loop.run.Undo) {
-			return held("the group's %s process is suspended", process)
-		}
+	return cmp.Or(r.suspended("Launch"), r.suspended("Terminate"))
+}
+
+func (r *rollout) refreshProcessGate() *Standing {
+	if r.loop.run.Undo || r.loop.idle() {
+		return nil
+	}
+	return r.suspended(Process)
+}
+
+func (r *rollout) suspended(process string) *Standing {
+	if slices.Contains(r.Group.SuspendedProcesses, process) && r.loop.run.ClosingAt == 0 {
+		return held("the group's %s process is suspended", process)
+	}
+	return nil
+}
+
+// doubtGate holds while pods fail, although nothing shows the new nodes to be the cause.
+func (r *rollout) doubtGate() *Standing {
+	if l := r.loop; l.findings.Doubt != "" && !l.run.Undo && !l.idle() {
+		return l.heldByPods(l.findings.Doubt)
 	}
 	return nil
 }
@@ -178,22 +208,23 @@ func (r *rollout) closeBooks() {
 		r.out.SizeSteps = append(r.out.SizeSteps, s)
 	}
 	if due := r.out.Orders.Due; running {
-		r.out.Orders = r.loop.orders(r.drainCause())
+		r.out.Orders = r.loop.orders(r.need())
 		r.out.Orders.Due, r.out.Busy = due, !r.loop.resting || run.ClosingAt != 0
 	}
 	// The drain must outlast the reads that still show the instance in service.
 	for _, id := range a.loan.Ended.Items() {
-		r.out.Orders.Drains = append(r.out.Orders.Drains, nodes.DrainOrder{InstanceID: id, Cause: r.drainCause(), Spare: true})
+		r.out.Orders.Drains = append(r.out.Orders.Drains, nodes.DrainOrder{InstanceID: id, Spare: true, Covered: true})
 	}
 	r.out.RecheckIn = a.recheck
 }
 
-func (r *rollout) drainCause() string {
+// need says why the run's old nodes go.
+func (r *rollout) need() nodes.Need {
 	switch {
 	case r.replacement.Run.Undo:
-		return "a rollout is being undone"
+		return nodes.Need{Reason: nodes.Rollback, Cause: "a rollout is being undone"}
 	case r.record.Every:
-		return "the group is being restarted"
+		return nodes.Need{Reason: nodes.Restart, Cause: "the group is being restarted"}
 	}
-	return "its instance is outdated"
+	return nodes.Need{Reason: nodes.Outdated, Cause: "its instance is outdated"}
 }

@@ -29,6 +29,7 @@ const (
 	causeLifetime      cause = "a maximum instance lifetime"
 	causeRebalance     cause = "an imbalance between Availability Zones"
 	causeSchedule      cause = "a scheduled action"
+	causeSpot          cause = "an EC2 Spot Instance interruption notice"
 )
 
 type activity struct {

@@ -21,6 +21,7 @@ type blueprint struct {
 	// show an image that comes from the template.
 	overrideImage string
 	weight        int32 // Zero if the group has no weights.
+	spot          bool
 }
 
 func (b *blueprint) units() int32 { return max(b.weight, 1) }
@@ -66,7 +67,12 @@ func (r *Region) blueprint(g *group, instanceType string) (*blueprint, *apiError
 		overrideImage: aws.ToString(choice.ImageId),
 		weight:        parseWeight(choice.WeightedCapacity),
 	}
-	// No instance is smaller than an m5.large, or than was asked for.
+	// Any share of Spot makes every instance a Spot one.
+	split := valueOr(valueOr(s.mixed, types.MixedInstancesPolicy{}).InstancesDistribution, types.InstancesDistribution{})
+	b.spot = valueOr(split.OnDemandPercentageAboveBaseCapacity, 100) < 100 ||
+		valueOr(v.LaunchTemplateData.InstanceMarketOptions,
+			ec2types.LaunchTemplateInstanceMarketOptions{}).MarketType == ec2types.MarketTypeSpot
+		// No instance is smaller than an m5.large, or than was asked for.
 	wanted := valueOr(r.requirements(s), types.InstanceRequirements{})
 	switch aws.ToString(g.settings.DesiredCapacityType) {
 	case "vcpu":

@@ -15,6 +15,8 @@ const (
 	ServiceSTS         = "sts"
 	ServiceELB         = "elasticloadbalancing"
 	ServiceCloudWatch  = "cloudwatch"
+	ServiceSQS         = "sqs"
+	ServiceSSM         = "ssm"
 )
 
 // The values of Call.ErrorCode that are not AWS's.
@@ -42,7 +44,7 @@ type Call struct {
 	// DependentActions are the IAM actions of other services that Auto Scaling
 	// checked the caller for, such as iam:PassRole.
 	DependentActions []string
-	// Write is false for describes and for STS.
+	// Write is false for describes, and for STS, SQS and SSM.
 	Write bool
 	// ErrorCode is what the client was told, and empty for success.
 	ErrorCode string

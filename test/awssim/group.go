@@ -89,7 +89,7 @@ func (g *group) nextEvent(now time.Time) time.Time {
 	}
 	for n := range g.instances {
 		i := &g.instances[n]
-		consider(i.due, g.expiry(i))
+		consider(i.due, g.expiry(i), i.reclaimAt, i.failsAt)
 		if warmup > 0 && i.inService() {
 			consider(i.inServiceAt.Add(warmup))
 		}

@@ -22,8 +22,10 @@ type instance struct {
 	actions  []lifecycleAction // The hooks that it waits for.
 
 	inServiceAt time.Time
-	launchedBy  int64      // The serial number of the refresh that brought it in, or zero.
-	becomes     *blueprint // Set while its root volume is being replaced.
+	// reclaimAt is when Spot takes it back, and failsAt when its scheduled event starts.
+	reclaimAt, failsAt time.Time
+	launchedBy         int64      // The serial number of the refresh that brought it in, or zero.
+	becomes            *blueprint // Set while its root volume is being replaced.
 
 	unhealthy bool
 	protected bool

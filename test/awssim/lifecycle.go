@@ -158,6 +158,7 @@ func (r *Region) stepInstances(g *group) bool {
 	changed := false
 	for n := range g.instances {
 		switch i := &g.instances[n]; {
+		case r.meetFate(i, g):
 		case i.unhealthy && replaces && (i.inService() || i.prepared()):
 			g.loseReplacement(i, "A new instance did not pass its health checks.")
 			r.terminate(i, g, causeUnhealthy)

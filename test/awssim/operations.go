@@ -84,9 +84,12 @@ var services = map[string]service{
 		"DeleteLaunchTemplateVersions":   handle(deleteVersions),
 		"DescribeLaunchTemplateVersions": handle(describeVersions),
 
-		"CreateTags":   handle(putTemplateTags),
-		"DeleteTags":   handle(deleteTemplateTags),
-		"DescribeTags": handle(describeTemplateTags),
+		"CreateTags":                   handle(putTemplateTags),
+		"DeleteTags":                   handle(deleteTemplateTags),
+		"DescribeTags":                 handle(describeTemplateTags),
+		"DescribeSpotInstanceRequests": handle(describeSpotRequests),
+		"DescribeInstanceStatus":       handle(describeInstanceStatus),
+		"DescribeImages":               handle(describeImages),
 	}},
 	"2015-12-01": {ServiceELB, wire.AWSQuery, map[string]handler{"DescribeTargetHealth": handle(describeTargetHealth)}},
 	"2011-06-15": {ServiceSTS, wire.AWSQuery, map[string]handler{

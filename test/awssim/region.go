@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	"golang.org/x/time/rate"
 )
 
@@ -37,6 +38,13 @@ type Region struct {
 	refusedVersions map[versionRef]TemplateRefusal
 	deniedActions   map[string]bool
 	alarms          map[string]string
+
+	// notices and events are keyed by the instance's ID, and queues by their URL.
+	notices    map[string]spotNotice
+	events     map[string]ec2types.InstanceStatusEvent
+	queues     map[string][]*message
+	images     map[string]Image
+	parameters map[string]Parameter
 }
 
 func newRegion(s *Sim, sc scope) *Region {
@@ -57,6 +65,11 @@ func newRegion(s *Sim, sc scope) *Region {
 		refusedVersions: map[versionRef]TemplateRefusal{},
 		alarms:          map[string]string{},
 		deniedActions:   map[string]bool{},
+		notices:         map[string]spotNotice{},
+		events:          map[string]ec2types.InstanceStatusEvent{},
+		queues:          map[string][]*message{},
+		images:          map[string]Image{},
+		parameters:      map[string]Parameter{},
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -60,6 +61,10 @@ func handle[Input, Output any](fn func(*request, *Input) (*Output, *apiError)) h
 func (s *Sim) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if r.Header.Get("Smithy-Protocol") != "" {
 		s.serveCloudWatch(w, r)
+		return
+	}
+	if r.Header.Get("X-Amz-Target") != "" {
+		s.serveJSON(w, r)
 		return
 	}
 	if err := r.ParseForm(); err != nil {
@@ -129,7 +134,7 @@ func (s *Sim) admit(svc service, params url.Values, authorization string) *reque
 		Service: svc.name, Operation: operation, Region: region,
 		Account: q.account, AccessKeyID: key, RoleARN: q.caller.role,
 		Resource: q.resourceOf(params), Params: params, Time: q.now,
-		Write: svc.name != ServiceSTS && !strings.HasPrefix(operation, "Describe"),
+		Write: !slices.Contains([]string{ServiceSTS, ServiceSQS, ServiceSSM}, svc.name) && !strings.HasPrefix(operation, "Describe"),
 	}
 	return q
 }

@@ -1,5 +1,5 @@
-// Package awssim simulates EC2 Auto Scaling, EC2 launch templates, STS, target health and
-// alarms for the real AWS SDK, on one HTTP endpoint. It follows AWS's documentation, and
+// Package awssim simulates EC2 Auto Scaling, EC2 launch templates, STS, and the few reads of other services
+// that the provider makes, for the real AWS SDK on one HTTP endpoint. It follows AWS's documentation, and
 // records calls and injects faults for tests.
 //
 // It runs no goroutine. Whatever AWS does in the background, such as launching

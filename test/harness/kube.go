@@ -180,8 +180,8 @@ func HaveCondition(t xpv2.ConditionType, status bool, fragments ...string) gomeg
 // Owner returns the owner tag's value for a resource of the world, once its provider has found the cluster's ID.
 func (w *World) Owner(name string) string {
 	w.t.Helper()
-	if w.options.ClusterID != "" {
-		return w.Namespace + "/" + name + "@" + w.options.ClusterID
+	if w.Options.ClusterID != "" {
+		return w.Namespace + "/" + name + "@" + w.Options.ClusterID
 	}
 	id := &corev1.ConfigMap{}
 	w.Eventually(w.Kube.Client.Get).WithArguments(w.Ctx,

@@ -119,9 +119,11 @@ type World struct {
 	Metrics  *prometheus.Registry
 	Log      Log
 
-	t       T
-	options Options
-	stop    func()
+	// Options take effect at the next Start.
+	Options Options
+
+	t    T
+	stop func()
 }
 
 var silence sync.Once
@@ -133,7 +135,7 @@ func New(t T, k *stack.Kubernetes, o Options) *World {
 	silence.Do(func() { ctrl.SetLogger(logr.Discard()) })
 	ctx, cancel := context.WithCancel(context.Background())
 	t.Cleanup(cancel)
-	w := &World{WithT: gomega.NewWithT(t), Ctx: ctx, Kube: k, t: t, options: o, Endpoint: o.Endpoint, stop: func() {}}
+	w := &World{WithT: gomega.NewWithT(t), Ctx: ctx, Kube: k, t: t, Options: o, Endpoint: o.Endpoint, stop: func() {}}
 	w.SetDefaultEventuallyTimeout(Patience)
 	w.SetDefaultEventuallyPollingInterval(40 * time.Millisecond)
 	w.SetDefaultConsistentlyDuration(Quiet)
@@ -205,7 +207,7 @@ func (w *World) MakeTemplate(name string) (id string) {
 // Start starts the provider, with nothing in memory.
 func (w *World) Start() {
 	w.t.Helper()
-	o := w.options
+	o := w.Options
 	namespaces := map[string]cache.Config{w.Namespace: {}}
 	for _, ns := range o.Namespaces {
 		namespaces[ns] = cache.Config{}
@@ -251,7 +253,7 @@ func (w *World) Stop() { w.stop() }
 // RestartAs restarts the provider with another --cluster-id.
 func (w *World) RestartAs(clusterID string) {
 	w.t.Helper()
-	w.options.ClusterID = clusterID
+	w.Options.ClusterID = clusterID
 	w.Restart()
 }
 

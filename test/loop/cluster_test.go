@@ -35,7 +35,12 @@ type node struct {
 	marked   bool
 	// blocked is true while a budget refuses every eviction of a Ready pod.
 	blocked bool
+	// need is set for a node that retires or is dead, and noticed once Spot is taking it back.
+	need    nodes.Need
+	noticed bool
 }
+
+func (n *node) dead() bool { return n.need.Reason == nodes.Repair }
 
 type pod struct {
 	// node is empty while the pod has none, and zone while it may run in any.
@@ -50,6 +55,8 @@ type cluster struct {
 	now   time.Time
 	nodes map[string]*node
 	pods  []*pod
+	// reclaimed lists the instances that have had a notice.
+	reclaimed []string
 
 	// work and report are lost with the provider.
 	work   *nodes.Work
@@ -73,7 +80,7 @@ func (c *cluster) Assign(work *nodes.Work) {
 func (c *cluster) ids() []string { return slices.Sorted(maps.Keys(c.nodes)) }
 
 func (c *cluster) joined(n *node) bool {
-	return n.image != neverJoins && c.now.Sub(n.launched) >= bootTime
+	return n.image != neverJoins && !n.dead() && c.now.Sub(n.launched) >= bootTime
 }
 
 func (c *cluster) takesPods(n *node) bool {
@@ -81,7 +88,7 @@ func (c *cluster) takesPods(n *node) bool {
 }
 
 func (c *cluster) ready(p *pod) bool {
-	return p.node != "" && c.nodes[p.node].image != breaksPods && c.now.Sub(p.bound) >= podStartTime
+	return p.node != "" && c.nodes[p.node].image != breaksPods && !c.nodes[p.node].dead() && c.now.Sub(p.bound) >= podStartTime
 }
 
 func (c *cluster) podsOn(id string) []*pod {
@@ -119,21 +126,29 @@ func (c *cluster) obey() {
 	}
 	o := c.orders
 	r := &nodes.Report{Generation: c.work.Resource.Generation, WarmPoolAtRest: true}
-	r.Checked, r.Run, r.Nodes = o.Due, o.Run, map[string]nodes.Facts{}
+	r.Checked, r.Run, r.Nodes, r.Needs = o.Due, o.Run, map[string]nodes.Facts{}, map[string]nodes.Need{}
 	for _, id := range c.ids() {
 		n := c.nodes[id]
-		drained := slices.ContainsFunc(o.Drains, func(d nodes.DrainOrder) bool { return d.InstanceID == id })
+		if n.need.Reason != "" {
+			r.Needs[id] = n.need
+		}
+		drained := n.noticed || slices.ContainsFunc(o.Drains, func(d nodes.DrainOrder) bool { return d.InstanceID == id })
 		if n.marked = drained || !o.Resting && slices.Contains(slices.Concat(o.Old, o.New), id); !drained {
 			n.cordoned = time.Time{}
 		} else {
 			n.cordoned = cmp.Or(n.cordoned, c.now)
 		}
 		for _, p := range c.podsOn(id) {
-			if drained && !o.Still && (!n.blocked || o.Undo && !c.ready(p)) {
+			if n.noticed || drained && (n.dead() || !o.Still && (!n.blocked || o.Undo && !c.ready(p))) {
 				p.node, p.moved = "", c.ready(p)
 			}
 		}
 		r.Nodes[id], r.Marked = c.factsOf(id, n), r.Marked || n.marked
+	}
+	for _, id := range c.reclaimed {
+		if c.nodes[id] == nil {
+			r.Nodes[id] = nodes.Facts{Interrupted: true, Drained: true}
+		}
 	}
 	for _, p := range c.pods {
 		isNew := slices.Contains(o.New, p.node)
@@ -150,7 +165,7 @@ func (c *cluster) obey() {
 
 func (c *cluster) factsOf(id string, n *node) nodes.Facts {
 	pods := c.podsOn(id)
-	f := nodes.Facts{Ready: c.joined(n), Pods: len(pods), ServingSince: n.launched}
+	f := nodes.Facts{Ready: c.joined(n), Pods: len(pods), ServingSince: n.launched, Interrupted: n.noticed}
 	if slices.ContainsFunc(pods, func(p *pod) bool { return p.zone != "" }) {
 		f.ZoneBound = "db"
 	}

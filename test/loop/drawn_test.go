@@ -89,7 +89,7 @@ func (d *drawn) disturb() {
 	applied := rapid.Bool().Draw(d.t, "applied")
 	switch what := rapid.SampledFrom([]string{
 		"crash", "crash in a call", "recover", "recover", "lost reply", "stale reads", "lost record", "budget", "autoscaler", "edit",
-		"abort", "pause",
+		"abort", "pause", "notice", "retirement", "death",
 	}).Draw(d.t, "what"); what {
 	case "crash":
 		d.crash()
@@ -121,6 +121,12 @@ func (d *drawn) disturb() {
 			d.scaled = true
 			d.resize(d.cached + 1)
 			d.cached = *d.live().DesiredCapacity
+		}
+	case "notice", "retirement", "death":
+		if ids := d.ids(); len(ids) > 0 {
+			// The IDs come from the simulator's seed, so the same draw picks the same node.
+			befall := map[string]func(string){"notice": d.interrupt, "retirement": d.retire, "death": d.kill}[what]
+			befall(ids[rapid.IntRange(0, 20).Draw(d.t, "node")%len(ids)])
 		}
 	case "edit":
 		d.newVersion()

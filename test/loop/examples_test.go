@@ -5,6 +5,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -233,6 +234,57 @@ var examples = map[string]struct {
 		w.annotate(v1beta1.AnnotationReplaceInstances, "")
 		w.settle()
 		w.Expect(w.ids()).To(Equal(before))
+	}},
+	"retirement": {size: 2, spec: `instanceRefresh: null`, versions: "11", reason: "none", run: func(w *world) {
+		id := w.ids()[0]
+		w.retire(id)
+		w.settle()
+		w.Expect(w.nodes).NotTo(HaveKey(id))
+	}},
+	"retirement-fails": {size: 2, spec: `instanceRefresh: null`, versions: "12", reason: "none", run: func(w *world) {
+		w.declare(3)
+		w.retire(w.ids()[0])
+		w.pass(time.Hour)
+		w.Expect(w.names).To(HaveLen(4), "it is tried twice in the first hour")
+		w.declare(2)
+		w.pass(time.Hour)
+	}},
+	"repairs": {size: 3, spec: `instanceRefresh: {paused: true}`, versions: "111", run: func(w *world) {
+		w.kill(w.ids()[0])
+		w.kill(w.ids()[1])
+		w.settle()
+		w.pass(bootTime)
+	}},
+	"blocked-drain-makes-way": {size: 3, versions: "222", run: func(w *world) {
+		w.blockAll(true)
+		w.declare(2)
+		w.untilSaid("a budget refuses")
+		others := slices.DeleteFunc(slices.Clone(w.orders.Old), func(id string) bool { return id == w.orders.Drains[0].InstanceID })
+		w.nodes[others[1]].blocked = false
+		w.kill(others[0])
+		w.retire(others[1])
+		w.until("they still run", func() bool { return w.nodes[others[0]] == nil && w.nodes[others[1]] == nil })
+		w.blockAll(false)
+		w.settle()
+	}},
+	"retirement-in-a-pause": {size: 3, versions: "222", run: func(w *world) {
+		w.declare(2)
+		w.untilSaid("33%")
+		w.edit(`instanceRefresh: {paused: true}`)
+		w.retire(w.orders.Old[1])
+		w.pass(time.Hour)
+		w.Expect(w.versions()).To(Equal("122"))
+		w.edit(`instanceRefresh: {paused: false}`)
+		w.settle()
+	}},
+	"spot-takes-each-spare": {size: 2, versions: "22", run: func(w *world) {
+		w.declare(2)
+		for range 5 {
+			w.until("no spare", func() bool { return len(w.orders.New) > 0 })
+			w.interrupt(w.orders.New[0])
+			w.pass(2 * tick)
+		}
+		w.settle()
 	}},
 	"replace-fails": {size: 2, spec: `instanceRefresh: null`, versions: "11", reason: "none", run: func(w *world) {
 		w.declare(3)

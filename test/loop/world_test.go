@@ -28,6 +28,7 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/group"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/nodes"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/awssim"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/enginetest"
@@ -162,6 +163,21 @@ func (w *world) versions() string {
 	return strings.Join(slices.Sorted(slices.Values(all)), "")
 }
 
+func (w *world) interrupt(id string) {
+	w.note("Spot notice for %s", id)
+	w.nodes[id].noticed, w.reclaimed = true, append(w.reclaimed, id)
+}
+
+func (w *world) retire(id string) {
+	w.note("retirement of %s", id)
+	w.nodes[id].need = nodes.Need{Reason: nodes.Retirement, Cause: "it retires", Deadline: w.now.Add(14 * 24 * time.Hour)}
+}
+
+func (w *world) kill(id string) {
+	w.note("death of %s", id)
+	w.nodes[id].need = nodes.Need{Reason: nodes.Repair, Cause: "it is dead"}
+}
+
 // crash stops the provider, which forgets all that it has not stored.
 func (w *world) crash() {
 	w.away, w.work, w.report = true, nil, nil
@@ -252,6 +268,12 @@ func (w *world) followAWS() {
 				strings.TrimPrefix(*i.AvailabilityZone, region))
 		}
 		w.nodes[id].Instance = i
+		// The nodes' controller does this, and Spot itself if that is away.
+		covered := slices.ContainsFunc(w.orders.Drains, func(d nodes.DrainOrder) bool { return d.InstanceID == id && d.Covered })
+		if n := w.nodes[id]; n.noticed && (!covered && plan.OrZero(w.report).Nodes[id].Interrupted || w.away) {
+			_, _ = w.aws.TerminateInstanceInAutoScalingGroup(w.ctx,
+				&autoscaling.TerminateInstanceInAutoScalingGroupInput{InstanceId: &id, ShouldDecrementDesiredCapacity: new(false)})
+		}
 	}
 	for _, id := range w.ids() {
 		if !listed[id] {
@@ -279,6 +301,7 @@ func (w *world) watchWrite(c awssim.Call) {
 		"a desired capacity in External mode": c.Params.Has("DesiredCapacity") && w.Resource.Spec.ForProvider.ScalingMode == "External",
 		"a maximum under the live size":       err == nil && most < min(len(w.nodes), int(*live.DesiredCapacity)),
 		"an instance refresh":                 c.Operation == "StartInstanceRefresh",
+		"a node taken twice":                  c.Operation == terminate && w.nodes[id] == nil,
 		"the end of a node with pods":         c.Operation == terminate && len(w.podsOn(id)) > 0,
 		"a decrement before the proof": c.Params.Get("ShouldDecrementDesiredCapacity") == "true" && !w.orders.Undo &&
 			slices.ContainsFunc(w.pods, func(p *pod) bool { return p.moved && !w.ready(p) }),

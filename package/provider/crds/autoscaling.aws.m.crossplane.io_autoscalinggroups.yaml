@@ -51,6 +51,9 @@ spec:
     - jsonPath: .status.conditions[?(@.type=='RolledOut')].reason
       name: ROLLOUT
       type: string
+    - jsonPath: .status.nodes.summary
+      name: NODES
+      type: string
     - jsonPath: .metadata.annotations.crossplane\.io/external-name
       name: EXTERNAL-NAME
       priority: 1
@@ -1937,7 +1940,8 @@ spec:
                   nodes:
                     description: |-
                       Nodes says that the instances are Kubernetes nodes. The provider then drains
-                      each before AWS ends it, and rolls no further than new nodes become Ready.
+                      each before it ends, replaces them itself in a rollout, and acts on Spot notices
+                      and scheduled events.
                     properties:
                       drainTimeout:
                         default: 15m
@@ -1990,6 +1994,25 @@ spec:
                         required:
                         - key
                         - name
+                        type: object
+                      repair:
+                        description: |-
+                          Repair replaces a node that stays not Ready, and an instance that has not joined
+                          within joinTimeout. It does nothing while over 20% of the group is unhealthy.
+                        nullable: true
+                        properties:
+                          after:
+                            default: 15m
+                            description: After is how long a node may be not Ready.
+                              It lies between 1s and 168h.
+                            maxLength: 20
+                            type: string
+                            x-kubernetes-validations:
+                            - message: must be a duration between 1s and 168h, such
+                                as 15m
+                              rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                                && duration(self) >= duration('1s') && duration(self)
+                                <= duration('168h')
                         type: object
                       source:
                         description: |-
@@ -7918,8 +7941,8 @@ spec:
                           description: Cause says why the node is to go.
                           type: string
                         deadline:
-                          description: Deadline is when the pods that remain are deleted.
-                            A drain that the provider began has none.
+                          description: Deadline is when no pod may remain. A drain
+                            has one only if another party has set that.
                           format: date-time
                           type: string
                         instanceID:
@@ -7992,6 +8015,43 @@ spec:
                       and are not being drained.
                     format: int32
                     type: integer
+                  repairs:
+                    description: Repairs counts the repairs since the group was last
+                      healthy for an hour.
+                    properties:
+                      attempts:
+                        description: Attempts counts the first repair, and each repair
+                          of an instance that came after it.
+                        format: int32
+                        type: integer
+                      firstTime:
+                        description: FirstTime is when the first repair began.
+                        format: date-time
+                        type: string
+                      instances:
+                        description: Instances lists those whose repair has begun,
+                          until they are gone.
+                        items:
+                          type: string
+                        type: array
+                      lastTime:
+                        description: LastTime is when the last repair began.
+                        format: date-time
+                        type: string
+                      source:
+                        description: Source is a digest of the group's launch source.
+                          Another source starts a new series.
+                        type: string
+                    required:
+                    - attempts
+                    - firstTime
+                    - lastTime
+                    - source
+                    type: object
+                  summary:
+                    description: Summary is Ready against the instances that are not
+                      leaving, as in 3/4.
+                    type: string
                 required:
                 - cluster
                 - draining

@@ -205,8 +205,8 @@ spec:
                   can set it.
                 properties:
                   url:
-                    description: URL that receives every Auto Scaling, EC2 and STS
-                      request, in every region.
+                    description: URL that receives every request to AWS, in every
+                      region.
                     maxLength: 2048
                     type: string
                     x-kubernetes-validations:
@@ -216,6 +216,39 @@ spec:
                 required:
                 - url
                 type: object
+              eventQueues:
+                description: |-
+                  EventQueues lists SQS queues that EventBridge feeds. With one, this config's groups
+                  in its region learn of Spot warnings and of changes within seconds. The provider
+                  deletes every message, so nothing else may read the queue.
+                items:
+                  description: An EventQueue is an SQS queue, such as cluster/events/queue.yaml
+                    makes.
+                  properties:
+                    region:
+                      description: Region of the queue, and of the groups that it
+                        is about.
+                      maxLength: 40
+                      pattern: ^[a-z]+(-[a-z]+)+-[0-9]+$
+                      type: string
+                    url:
+                      description: 'URL of the queue. It only names the queue: requests
+                        go to the config''s endpoint.'
+                      maxLength: 512
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be a queue's URL, such as https://sqs.eu-west-1.amazonaws.com/111122223333/nodes
+                        rule: self.matches('^https?://[^/@?# ]+/[^?# ]+$')
+                  required:
+                  - region
+                  - url
+                  type: object
+                maxItems: 40
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - url
+                x-kubernetes-list-type: map
             required:
             - credentials
             type: object

@@ -15,8 +15,19 @@ type Replacement struct {
 	Previous string `json:"previous,omitempty"`
 
 	// Refused is a value of the annotation replace-instances that could not be carried out, and Refusal says why.
-	Refused string `json:"refused,omitempty"`
-	Refusal string `json:"refusal,omitempty"`
+	Refused string  `json:"refused,omitempty"`
+	Refusal string  `json:"refusal,omitempty"`
+	Setback Setback `json:"setback,omitzero"`
+}
+
+// A Setback keeps retirements and repairs from being tried again at once, after one has failed.
+type Setback struct {
+	// Count is the number of failures in a row, and Until the Unix time of the next attempt.
+	Count int   `json:"count,omitempty"`
+	Until int64 `json:"until,omitempty"`
+	// Source is the digest of the declared launch source. Another may work.
+	Source  string `json:"source,omitempty"`
+	Failure string `json:"failure,omitempty"`
 }
 
 // A Run is one pass of the replacement loop over a group: a rollout, its way back, or a request.

@@ -83,7 +83,7 @@ func (b *rig) measureDrains(ctx context.Context) (table, error) {
 	b.sim.Inject(awssim.Fault{Hook: calls.add})
 	kubelets := b.startKubelets(time.Second)
 	defer kubelets.Stop()
-	if err := errors.Join(b.applyNodeGroup(ctx, small, 1), b.applyNodeGroup(ctx, large, size)); err != nil {
+	if err := errors.Join(b.applyNodeGroup(ctx, small, 1, onDemand), b.applyNodeGroup(ctx, large, size, onDemand)); err != nil {
 		return t, err
 	}
 	if err := b.awaitReady(ctx, 2); err != nil {

@@ -36,7 +36,7 @@ var fleets = map[string]fleet{
 
 type cli struct {
 	Parts        []string      `default:"${parts}" enum:"${parts}" help:"What to measure. docs/performance.md describes each part."`
-	NodesPercent int           `default:"100" help:"The size of the four parts about nodes, in percent of their full size."`
+	NodesPercent int           `default:"100" help:"The size of the parts about nodes, in percent of their full size."`
 	Polls        int           `default:"4"     help:"How many polls a settled fleet is measured over. Times three for 50 groups."`
 	Latency      time.Duration `default:"100ms" help:"How long the simulator takes to answer."`
 	Timeout      time.Duration `default:"30m"   help:"When to give up on one part."`
@@ -49,7 +49,8 @@ type cli struct {
 
 func main() {
 	ctx := kong.Parse(&cli{}, kong.Name("bench"), kong.Description("Measure the provider on fleets of groups."),
-		kong.Vars{"parts": "50,500,5000,page,instances,shared,crowd,waves,nodes-fleet,nodes-cluster,drains,rollout,plugin,plugin-facets"})
+		kong.Vars{"parts": "50,500,5000,page,instances,shared,crowd,waves,nodes-fleet,nodes-cluster,drains,notices,rollout," +
+			"plugin,plugin-facets"})
 	ctx.FatalIfErrorf(ctx.Run())
 }
 
@@ -117,7 +118,7 @@ func (c *cli) measure(ctx context.Context, part string, r *report) (err error) {
 		r.shared, err = b.measureSharing(ctx)
 	case "crowd":
 		r.crowd, err = b.measureCrowd(ctx)
-	case "nodes-fleet", "nodes-cluster", "drains", "rollout":
+	case "nodes-fleet", "nodes-cluster", "drains", "notices", "rollout":
 		var t table
 		t, err = b.measureNodes(ctx, part)
 		r.nodes = append(r.nodes, t)

@@ -46,6 +46,8 @@ func (b *rig) measureNodes(ctx context.Context, part string) (table, error) {
 		return b.measureNodeFleet(ctx)
 	case "nodes-cluster":
 		return b.measureLargeCluster(ctx)
+	case "notices":
+		return b.measureNotices(ctx)
 	case "rollout":
 		return b.measureRollout(ctx)
 	default:
@@ -53,7 +55,10 @@ func (b *rig) measureNodes(ctx context.Context, part string) (table, error) {
 	}
 }
 
-func (b *rig) applyNodeGroup(ctx context.Context, i, size int) error {
+// onDemand is the launch source of most groups.
+const onDemand = `launchTemplate: {launchTemplateName: nodes, version: "1"}`
+
+func (b *rig) applyNodeGroup(ctx context.Context, i, size int, source string) error {
 	return b.create(ctx, &v1beta1.AutoScalingGroup{}, fmt.Sprintf(`
 metadata: {namespace: %s, name: %s}
 spec:
@@ -63,10 +68,10 @@ spec:
     scalingMode: External
     minSize: 0
     maxSize: %d
-    launchTemplate: {launchTemplateName: nodes, version: "1"}
+    %s
     vpcZoneIdentifier: [subnet-0a, subnet-0b]
     instanceRefresh: {}
-    nodes: {source: InCluster}`, namespace, groupName(i), size, regions[0], maxSize))
+    nodes: {source: InCluster}`, namespace, groupName(i), size, regions[0], maxSize, source))
 }
 
 func (b *rig) startKubelets(every time.Duration) *kubelet.Kubelets {
@@ -87,7 +92,7 @@ func (b *rig) measureNodeFleet(ctx context.Context) (table, error) {
 	groups := b.scaled(500)
 	t := table{title: fmt.Sprintf("%d settled groups with nodes, of one node each", groups)}
 	kubelets := b.startKubelets(2 * time.Second)
-	err := each(ctx, groups, func(ctx context.Context, i int) error { return b.applyNodeGroup(ctx, i, 1) })
+	err := each(ctx, groups, func(ctx context.Context, i int) error { return b.applyNodeGroup(ctx, i, 1, onDemand) })
 	if err == nil {
 		err = b.awaitReady(ctx, groups)
 	}
@@ -104,6 +109,8 @@ func (b *rig) measureNodeFleet(ctx context.Context) (table, error) {
 	per := func(n int) float64 { return float64(n) / float64(b.Polls) }
 	t.add("Group reads per poll", "%.4g", per(b.calledTimes("DescribeAutoScalingGroups")))
 	t.add("Hook reads per poll", "%.4g", per(b.calledTimes("DescribeLifecycleHooks")))
+	t.add("Reads of scheduled events and Spot notices per poll", "%.4g",
+		per(b.calledTimes("DescribeInstanceStatus")+b.calledTimes("DescribeSpotInstanceRequests")))
 	t.add("All AWS calls per poll", "%.4g", per(after.awsCalls-before.awsCalls))
 	t.add("Kubernetes writes per poll", "%.4g", per(after.kubeWrites-before.kubeWrites))
 	t.add("Resident memory", "%s", mebibytes(after.resident))

@@ -108,17 +108,11 @@ func (b *rig) fillGroups(ctx context.Context, groups, size, replicas int) (*atom
 	}
 	made := &atomic.Int64{}
 	_, err = informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{AddFunc: func(any) { made.Add(1) }})
-	err = errors.Join(err, each(ctx, groups, func(ctx context.Context, i int) error { return b.applyNodeGroup(ctx, i, size) }))
+	err = errors.Join(err, each(ctx, groups, func(ctx context.Context, i int) error { return b.applyNodeGroup(ctx, i, size, onDemand) }))
 	if err != nil {
 		return nil, err
 	}
-	err = b.until(ctx, "all nodes are Ready", func(ctx context.Context) (bool, error) {
-		all, err := b.groups(ctx)
-		return len(all) == groups && !slices.ContainsFunc(all,
-			func(g v1beta1.AutoScalingGroup) bool {
-				return g.Status.Nodes == nil || int(g.Status.Nodes.Ready) < size
-			}), err
-	})
+	err = b.awaitNodes(ctx, groups, size)
 	log.Printf("Starting %d pods", groups*replicas)
 	err = errors.Join(err, b.kube.StartScheduling(), each(ctx, groups, func(ctx context.Context, i int) error {
 		return b.create(ctx, &appsv1.Deployment{}, fmt.Sprintf(`

@@ -52,7 +52,13 @@ var ec2Lists = map[string]struct{ request, reply string }{
 	"ElasticInferenceAccelerators": {"ElasticInferenceAccelerator", "elasticInferenceAcceleratorSet"},
 	"Errors":                       {reply: "errorSet"},
 	"ExcludedInstanceTypes":        {"ExcludedInstanceType", "excludedInstanceTypeSet"},
+	"Events":                       {reply: "eventsSet"},
 	"Filters":                      {request: "Filter"},
+	"ImageIds":                     {request: "ImageId"},
+	"Images":                       {reply: "imagesSet"},
+	"InstanceIds":                  {request: "InstanceId"},
+	"InstanceStatuses":             {reply: "instanceStatusSet"},
+	"SpotInstanceRequests":         {reply: "spotInstanceRequestSet"},
 	"Groups":                       {"SecurityGroupId", "groupSet"},
 	"InstanceGenerations":          {"InstanceGeneration", "instanceGenerationSet"},
 	"Ipv4Prefixes":                 {"Ipv4Prefix", "ipv4PrefixSet"},
@@ -120,6 +126,8 @@ func (p Protocol) name(owner, field string) member {
 	switch qualified {
 	case "ModifyLaunchTemplateInput.DefaultVersion":
 		m.request = "SetDefaultVersion"
+	case "Image.State":
+		m.reply = "imageState"
 	case "LaunchTemplateInstanceNetworkInterfaceSpecification.Groups":
 		m.item = "groupId"
 	}
