@@ -77,7 +77,8 @@ scheduler() {
 moto() {
   holds "$bin" moto_server && return
   [[ -n ${KUBEBUILDER_ASSETS:-} ]] && link "$KUBEBUILDER_ASSETS" moto_server && return
-  conda moto "moto=$MOTO_VERSION" && link "$cache/conda/moto/bin" moto_server && return
+  # EventBridge needs jsonpath-ng, which conda-forge's moto does not depend on.
+  conda moto "moto=$MOTO_VERSION" jsonpath-ng && link "$cache/conda/moto/bin" moto_server && return
   if command -v python3 >/dev/null; then
     echo "Fetching moto with pip" >&2
     python3 -m venv "$cache/moto" && "$cache/moto/bin/pip" install --quiet "moto[server]==$MOTO_VERSION" &&

@@ -1,5 +1,9 @@
 package v1beta1
 
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
 // InstanceRefresh says how running instances are replaced.
 type InstanceRefresh struct {
 	// Strategy replaces whole instances (Rolling, AWS's default) or only their root volumes.
@@ -20,6 +24,52 @@ type InstanceRefresh struct {
 	// Sequence orders this group's rollouts after those of other groups in its namespace.
 	// +optional
 	Sequence *RolloutSequence `json:"sequence,omitempty"`
+
+	// Windows lists when a rollout may start and take further instances. With none,
+	// it always may. Going back after a failure waits for no window.
+	// +kubebuilder:validation:MaxItems=20
+	// +listType=atomic
+	// +optional
+	Windows []RolloutWindow `json:"windows,omitempty"`
+
+	// Freezes lists periods in which every window stays closed.
+	// +kubebuilder:validation:MaxItems=50
+	// +listType=atomic
+	// +optional
+	Freezes []RolloutFreeze `json:"freezes,omitempty"`
+}
+
+// A RolloutWindow is a period that comes again and again.
+type RolloutWindow struct {
+	// Schedule says when the window opens, as five fields of cron, such as "0 2 * * MON-THU".
+	// +kubebuilder:validation:MaxLength=255
+	// +kubebuilder:validation:XValidation:rule="self.matches('^ *([^ ]+ +){4}[^ ]+ *$')",message="must be five fields of cron: minute, hour, day of the month, month and weekday"
+	Schedule string `json:"schedule"`
+
+	// Duration is how long it stays open. It lies between 1s and 744h.
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:MaxLength=20
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$') && duration(self) >= duration('1s') && duration(self) <= duration('744h')",message="must be a duration between 1s and 744h, such as 4h"
+	Duration metav1.Duration `json:"duration"`
+
+	// TimeZone is an IANA name, such as Europe/Berlin. It defaults to UTC.
+	// +kubebuilder:validation:MaxLength=64
+	// +optional
+	TimeZone string `json:"timeZone,omitempty"`
+}
+
+// A RolloutFreeze is one period without rollouts.
+// +kubebuilder:validation:XValidation:rule="self.until > self.from",message="a freeze must end after it starts",fieldPath=".until"
+type RolloutFreeze struct {
+	// From is when it starts, such as 2027-11-25T00:00:00Z.
+	// +kubebuilder:validation:Format=date-time
+	// +kubebuilder:validation:MaxLength=40
+	From string `json:"from"`
+
+	// Until is when it ends.
+	// +kubebuilder:validation:Format=date-time
+	// +kubebuilder:validation:MaxLength=40
+	Until string `json:"until"`
 }
 
 // A RolloutSequence places a group in a wave. A wave starts when every group in the

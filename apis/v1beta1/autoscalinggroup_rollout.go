@@ -1,6 +1,9 @@
 package v1beta1
 
-import xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+import (
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
 
 // AnnotationAbortInstanceRefresh stops a rollout, once for each new value. It goes back where it can.
 const AnnotationAbortInstanceRefresh = Group + "/abort-instance-refresh"
@@ -20,6 +23,9 @@ const (
 	ReasonWaitingForWave         xpv2.ConditionReason = "WaitingForWave"
 	ReasonWaitingForVersion      xpv2.ConditionReason = "WaitingForVersion"
 
+	// ReasonWaitingForWindow means that only the time of day is in the way, which counts as healthy.
+	ReasonWaitingForWindow xpv2.ConditionReason = "WaitingForWindow"
+
 	// With these, nothing is wrong and nothing happens until a person asks.
 	ReasonPaused            xpv2.ConditionReason = "Paused"
 	ReasonOutdatedInstances xpv2.ConditionReason = "OutdatedInstances"
@@ -28,6 +34,7 @@ const (
 	ReasonFailed           xpv2.ConditionReason = "Failed"
 	ReasonAborted          xpv2.ConditionReason = "Aborted"
 	ReasonRecordUnreadable xpv2.ConditionReason = "RecordUnreadable"
+	ReasonInvalidWindow    xpv2.ConditionReason = "InvalidWindow"
 )
 
 // A RolloutResult is how a rollout ended.
@@ -50,6 +57,11 @@ type ObservedRollout struct {
 	// Templates lists the declared template versions that the condition is about, as ID:version.
 	// +optional
 	Templates []string `json:"templates,omitempty"`
+
+	// NextWindow is set while the rollout waits only for a window, its own or a lower
+	// wave's. It is the earliest time at which the rollout can go on.
+	// +optional
+	NextWindow *metav1.Time `json:"nextWindow,omitempty"`
 
 	// Record is a copy of the rollout's part of the applied record. It outlives
 	// kubectl replace, which removes that annotation. Its format is private.

@@ -42,6 +42,7 @@ type TemplateTag struct {
 }
 
 // LaunchTemplateParameters are the enforced settings of a launch template.
+// +kubebuilder:validation:XValidation:rule="!has(self.imageFrom) || !self.?launchTemplateData.?imageID.hasValue()",message="imageFrom stands in place of launchTemplateData.imageID: set only one",fieldPath=".imageFrom"
 type LaunchTemplateParameters struct {
 	// Region is the AWS region of the template. It cannot be changed.
 	// +kubebuilder:validation:Pattern=`^[a-z]+(-[a-z]+)+-[0-9]+$`
@@ -57,11 +58,16 @@ type LaunchTemplateParameters struct {
 	// +optional
 	DefaultVersion *string `json:"defaultVersion,omitempty"`
 
+	// ImageFrom follows an image, in place of launchTemplateData.imageID. Each image
+	// that is taken makes an ordinary version. If it is removed, the image stays.
+	// +optional
+	ImageFrom *ImageFrom `json:"imageFrom,omitempty"`
+
 	TemplateSettings `json:",inline"`
 }
 
 // LaunchTemplateSpec is the desired state of a launch template.
-// +kubebuilder:validation:XValidation:rule="!self.managementPolicies.exists(p, p == '*' || p == 'Create') || has(self.forProvider.launchTemplateData) || self.?initProvider.?launchTemplateData.hasValue()",message="launchTemplateData is required, in forProvider or initProvider",fieldPath=".forProvider.launchTemplateData"
+// +kubebuilder:validation:XValidation:rule="!self.managementPolicies.exists(p, p == '*' || p == 'Create') || has(self.forProvider.launchTemplateData) || has(self.forProvider.imageFrom) || self.?initProvider.?launchTemplateData.hasValue()",message="launchTemplateData is required, in forProvider or initProvider",fieldPath=".forProvider.launchTemplateData"
 type LaunchTemplateSpec struct {
 	xpv2.ManagedResourceSpec `json:",inline"`
 
@@ -126,6 +132,10 @@ type LaunchTemplateStatus struct {
 	// AtProvider is the template as AWS last described it.
 	// +optional
 	AtProvider LaunchTemplateObservation `json:"atProvider,omitzero"`
+
+	// Image says which image is in use and which waits, if the spec has imageFrom.
+	// +optional
+	Image *ImageStatus `json:"image,omitempty"`
 }
 
 // A LaunchTemplate is an EC2 launch template. Each edit makes one new version,

@@ -7,7 +7,8 @@ package v1beta1
 // +kubebuilder:validation:XValidation:rule="!has(self.networkInterfaces) || size(self.networkInterfaces) == 0 || !((has(self.securityGroupIDs) && size(self.securityGroupIDs) > 0) || (has(self.securityGroupIDRefs) && size(self.securityGroupIDRefs) > 0) || has(self.securityGroupIDSelector))",message="with networkInterfaces, AWS takes security groups only from each interface: move securityGroupIDs to the interface's groups",fieldPath=".networkInterfaces"
 type LaunchTemplateData struct {
 	// ImageID is an AMI's ID, or resolve:ssm: and the name or ARN of a parameter that holds
-	// one. AWS reads the parameter at each launch, so its changes make no new version.
+	// one. AWS reads the parameter at each launch, so its changes make no new version:
+	// prefer imageFrom.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=2100
 	// +optional

@@ -38,7 +38,7 @@ spec:
             summary: The provider keeps repairing {{ $labels.kind }} field {{ $labels.field }}.
             description: Another party writes this field too. For desiredCapacity, set scalingMode to External.
         - alert: AutoScalingRolloutFailed
-          expr: max by (reason) (provider_aws_autoscaling_rollout_groups{reason=~"Failed|RecordUnreadable"}) > 0
+          expr: max by (reason) (provider_aws_autoscaling_rollout_groups{reason=~"Failed|RecordUnreadable|InvalidWindow"}) > 0
           labels: {severity: warning}
           annotations:
             summary: "{{ $value }} groups have a rollout that stopped as {{ $labels.reason }}."
@@ -73,3 +73,9 @@ spec:
           annotations:
             summary: "{{ $value }} instances in service have no node, or one that is not Ready."
             description: The NODES column of kubectl get asg -A finds their groups, and the NodesReady condition names them.
+        - alert: AutoScalingImageOld
+          expr: max(provider_aws_autoscaling_oldest_image_age_seconds) > 30 * 86400
+          labels: {severity: warning}
+          annotations:
+            summary: Some nodes run an image that is {{ $value | humanizeDuration }} old.
+            description: kubectl asg status -A shows each group's image. Its template's status.image says what waits, and for what.

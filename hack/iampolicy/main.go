@@ -59,7 +59,7 @@ func statements() []statement {
 		allow("UseTemplatesInGroups", []string{"ec2:RunInstances"}, "*", nil),
 		allow("TagWhatTemplatesLaunch", []string{"ec2:CreateTags"}, "*",
 			condition{"StringEquals": {"ec2:CreateAction": {"RunInstances"}}}),
-		// The same action reads secrets, so it is not granted on every parameter.
+		// imageFrom needs this too. The same action reads secrets, so it is not granted on every parameter.
 		{Sid: "ResolveImageParameters", Effect: "Allow", Action: []string{"ssm:GetParameters"}, Resource: []string{
 			"arn:aws:ssm:*::parameter/aws/service/*", "arn:aws:ssm:*:111122223333:parameter/REPLACE-WITH-YOUR-IMAGE-PARAMETERS",
 		}},

@@ -31,6 +31,8 @@ type Watch interface {
 	// after a write.
 	Invalidate(name string)
 
+	// Renew is Invalidate for whatever t watches, if the sweep is a seldom one.
+	Renew(t wake.Target)
 	// Prompt wakes the watchers of name, and has it read again soon. It neither waits nor discards anything.
 	Prompt(name string)
 	// Hurry has t's name read faster than its interval, or stops that.
@@ -65,7 +67,7 @@ type Cache[T any] struct {
 type sweepOptions struct {
 	resource     string
 	batch, polls int
-	lazy         bool
+	lazy, seldom bool
 }
 
 type watcher struct {
@@ -150,6 +152,16 @@ func (c *Cache[T]) Invalidate(name string) {
 	if e := c.entries[name]; e != nil {
 		e.valid = false
 		e.generation++
+	}
+}
+
+// Renew implements Watch.
+func (c *Cache[T]) Renew(t wake.Target) {
+	c.mu.Lock()
+	name, watches := c.names[t]
+	c.mu.Unlock()
+	if watches && c.seldom {
+		c.Invalidate(name)
 	}
 }
 

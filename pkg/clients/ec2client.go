@@ -23,6 +23,7 @@ type EC2Client struct {
 	deleteLaunchTemplate           ec2Call[ec2.DeleteLaunchTemplateInput, ec2.DeleteLaunchTemplateOutput]
 	describeSpotInstanceRequests   ec2Call[ec2.DescribeSpotInstanceRequestsInput, ec2.DescribeSpotInstanceRequestsOutput]
 	describeInstanceStatus         ec2Call[ec2.DescribeInstanceStatusInput, ec2.DescribeInstanceStatusOutput]
+	describeImages                 ec2Call[ec2.DescribeImagesInput, ec2.DescribeImagesOutput]
 	createTags                     ec2Call[ec2.CreateTagsInput, ec2.CreateTagsOutput]
 	deleteTags                     ec2Call[ec2.DeleteTagsInput, ec2.DeleteTagsOutput]
 }
@@ -37,6 +38,7 @@ func newEC2Client(c *ec2.Client) *EC2Client {
 		deleteLaunchTemplate:           c.DeleteLaunchTemplate,
 		describeSpotInstanceRequests:   c.DescribeSpotInstanceRequests,
 		describeInstanceStatus:         c.DescribeInstanceStatus,
+		describeImages:                 c.DescribeImages,
 		createTags:                     c.CreateTags,
 		deleteTags:                     c.DeleteTags,
 	}
@@ -106,4 +108,9 @@ func (c *EC2Client) DescribeInstanceStatus(
 	ctx context.Context, in *ec2.DescribeInstanceStatusInput, o ...ec2Option,
 ) (*ec2.DescribeInstanceStatusOutput, error) {
 	return c.describeInstanceStatus(ctx, in, o...)
+}
+
+// DescribeImages is the SDK's.
+func (c *EC2Client) DescribeImages(ctx context.Context, in *ec2.DescribeImagesInput, o ...ec2Option) (*ec2.DescribeImagesOutput, error) {
+	return c.describeImages(ctx, in, o...)
 }

@@ -96,10 +96,11 @@ func (r *Reader) Invalidate(sourceName string) {
 	}
 }
 
-// InvalidateAll discards what every cache holds for an AWS name.
+// InvalidateAll discards what every cache holds for an AWS name, and what the target reads only seldom.
 func (r *Reader) InvalidateAll(name string) {
 	for _, cache := range r.Account.Watches() {
 		cache.Invalidate(name)
+		cache.Renew(r.Target)
 	}
 }
 

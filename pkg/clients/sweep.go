@@ -18,6 +18,8 @@ type Sweep[T any] struct {
 	// Lazy leaves the first read to the next fast sweep.
 	Lazy bool
 
+	// Seldom is for a read that is made so seldom that an edit, or a request to reconcile, has it made again.
+	Seldom bool
 	// Fetch returns the function that reads a batch from an account.
 	Fetch func(*Account) Fetch[T]
 }
@@ -31,7 +33,7 @@ func (s Sweep[T]) In(a *Account) *Cache[T] {
 			return c
 		}
 	}
-	c := newCache(a, sweepOptions{resource: s.Resource, batch: s.Batch, polls: max(s.Polls, 1), lazy: s.Lazy}, s.Fetch(a))
+	c := newCache(a, sweepOptions{resource: s.Resource, batch: s.Batch, polls: max(s.Polls, 1), lazy: s.Lazy, seldom: s.Seldom}, s.Fetch(a))
 	a.caches = append(a.caches, c)
 	return c
 }

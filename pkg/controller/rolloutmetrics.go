@@ -29,7 +29,8 @@ var (
 		v1beta1.ReasonWaitingForVersion, v1beta1.ReasonWaitingForNodes}
 	reasons = slices.Concat(moving, []xpv2.ConditionReason{
 		v1beta1.ReasonUpToDate, v1beta1.ReasonWaitingForWave, v1beta1.ReasonPaused, v1beta1.ReasonOutdatedInstances,
-		v1beta1.ReasonFailed, v1beta1.ReasonAborted, v1beta1.ReasonRecordUnreadable,
+		v1beta1.ReasonFailed, v1beta1.ReasonAborted, v1beta1.ReasonRecordUnreadable, v1beta1.ReasonWaitingForWindow,
+		v1beta1.ReasonInvalidWindow,
 	})
 
 	groupsDesc = prometheus.NewDesc(clients.MetricPrefix+"rollout_groups",

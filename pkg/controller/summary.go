@@ -14,6 +14,7 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/nodes"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
 )
 
 // maxSummary bounds the message that Reconciling or Stalled repeats from another condition.
@@ -87,7 +88,7 @@ func stalledBy(mg engine.Resource, f failures) *xpv2.Condition {
 	}
 	switch {
 	case current(rolledOut) && slices.Contains([]xpv2.ConditionReason{
-		v1beta1.ReasonFailed, v1beta1.ReasonAborted, v1beta1.ReasonRecordUnreadable,
+		v1beta1.ReasonFailed, v1beta1.ReasonAborted, v1beta1.ReasonRecordUnreadable, v1beta1.ReasonInvalidWindow,
 	}, rolledOut.Reason):
 		return &rolledOut
 	case synced.Status == corev1.ConditionFalse && !plan.Passes(f.sync):
@@ -110,7 +111,11 @@ func workUnderWay(mg engine.Resource) *xpv2.Condition {
 	synced, ready := mg.GetCondition(xpv2.TypeSynced), mg.GetCondition(xpv2.TypeReady)
 	rolledOut, capacity := mg.GetCondition(v1beta1.TypeRolledOut), mg.GetCondition(v1beta1.TypeAtCapacity)
 	maxSize, drift := mg.GetCondition(v1beta1.TypeMaxSizeApplied), mg.GetResourceStatus().Drift
-	held, paused := mg.GetCondition(v1beta1.TypeChangesHeld), rolledOut.Reason == v1beta1.ReasonPaused
+	// A sync must not time out while a rollout waits for a person to resume it, or for the night.
+	g, isGroup := mg.(*v1beta1.AutoScalingGroup)
+	paused := rolledOut.Reason == v1beta1.ReasonPaused || rolledOut.Reason == v1beta1.ReasonWaitingForWindow ||
+		isGroup && rollout.NextWindow(g) != nil
+	held := mg.GetCondition(v1beta1.TypeChangesHeld)
 	cluster := mg.GetCondition(v1beta1.TypeClusterReachable)
 
 	switch {

@@ -2,8 +2,11 @@ package controller
 
 import (
 	"context"
+	"fmt"
 	"strconv"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -19,6 +22,11 @@ const secretPurpose = "userData"
 // setupTemplates adds the LaunchTemplate controller.
 func setupTemplates(env environment) error {
 	u, followers := newUserIndex(env.Manager.GetCache()), newFollowerIndex(env.Manager.GetCache())
+	if err := env.Metrics.Register(imageAge{env.Manager.GetCache(), env.Manager.Elected()}); err != nil {
+		return fmt.Errorf("cannot register the metric of images: %w", err)
+	}
+	// Deprecated, but Crossplane grants providers events in the core API group only.
+	events := event.NewAPIRecorder(env.Manager.GetEventRecorderFor(managed.ControllerName(v1beta1.LaunchTemplateKind)))
 	return kind[*v1beta1.LaunchTemplate, v1beta1.LaunchTemplateStatus, template.Writer]{
 		Name:    v1beta1.LaunchTemplateKind,
 		New:     func() *v1beta1.LaunchTemplate { return &v1beta1.LaunchTemplate{} },
@@ -29,6 +37,11 @@ func setupTemplates(env environment) error {
 		Forget: func(t wake.Target) {
 			u.Waiting.Set(t)
 			followers.Waiting.Set(t)
+		},
+		StatusChanged: func(before, after *v1beta1.LaunchTemplate) {
+			for _, e := range template.ImageEvents(before, after) {
+				events.Event(after, e)
+			}
 		},
 		ConnectionDetails: templateDetails,
 	}.Setup(env)

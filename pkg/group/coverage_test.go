@@ -87,6 +87,7 @@ func fullSpecs() []v1beta1.AutoScalingGroupSpec {
 		fill(reflect.ValueOf(&p).Elem())
 		p.ScalingMode, p.ClusterAutoscaler = v1beta1.ScalingModeManaged, nil
 		p.InstanceRefresh.Paused, p.InstanceRefresh.Sequence = false, nil
+		p.InstanceRefresh.Windows, p.InstanceRefresh.Freezes = nil, nil
 		p.InstanceLifecyclePolicy.RetentionTriggers.TerminateHookAbandon = retain
 		p.TrafficSources[0].Identifier = new("source")
 		mixed := p.MixedInstancesPolicy

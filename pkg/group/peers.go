@@ -72,7 +72,7 @@ func (p *planning) readWave(ctx context.Context, in Input) rollout.Wave {
 	g := *p.Resource
 	g.Status.References = p.References
 	lower, err := p.peers.LowerWaves(ctx, &g, wave.Confirmed)
-	if wave.Blocker, wave.Lower = lower.Blocker, lower.Lower; err != nil {
+	if wave.Blocker, wave.NextWindow, wave.Lower = lower.Blocker, lower.NextWindow, lower.Lower; err != nil {
 		wave.Blocker = "the lower waves, which cannot be read: " + sdk.Scrub(err.Error())
 		p.RequeueIn(p.Timing.Poll)
 	}

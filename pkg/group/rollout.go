@@ -146,7 +146,10 @@ func (p *planning) showRollout(in Input, result Result) {
 	default:
 		p.SetCondition(v1beta1.TypeRolledOut, corev1.ConditionFalse, s.Reason, s.Message)
 	}
-	if r.Standing.NeedsPerson {
+	if r.Invalid != nil {
+		p.Report("InvalidWindow", errors.New(r.Invalid.Message))
+	}
+	if r.Standing.NeedsPerson && r.Standing.Reason != v1beta1.ReasonInvalidWindow {
 		p.Report("", r.Standing)
 	}
 	if r.Request != nil && r.Request.NeedsPerson {

@@ -5,6 +5,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/robfig/cron/v3"
+
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 )
 
@@ -77,4 +80,13 @@ func (p *planner) awaitsOldStart(want, have schedule) bool {
 	old := slices.ContainsFunc(p.recordedStarts(want), func(k plan.Key) bool { return k != startKey(want) })
 	runs := runsOf(have)
 	return old && runs != nil && have.StartTime != nil && !have.StartTime.Time.Equal(runs.Next(p.Now))
+}
+
+// runsOf returns nil unless the action has a recurrence and a time zone that AWS would take.
+func runsOf(s schedule) cron.Schedule {
+	zone := sdk.ParseZone(plan.OrZero(s.TimeZone))
+	if runs := sdk.ParseCron(plan.OrZero(s.Recurrence), zone); runs != nil && zone != nil {
+		return runs
+	}
+	return nil
 }

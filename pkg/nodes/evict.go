@@ -164,6 +164,7 @@ func (r *reconciliation) evictPods(ctx context.Context, d *drain, n *node, pods 
 		default:
 			known.refusal, reachable = r.evict(ctx, p)
 			known.retryAt, known.evicted = d.listAt, known.refusal == ""
+			d.evicting = d.evicting || known.evicted
 		}
 		if known.refusal != "" {
 			blockers = append(blockers, known.refusal)

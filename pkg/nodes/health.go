@@ -38,7 +38,7 @@ func (r *reconciliation) ailments() (all []ailment, serving int) {
 			a.dead = n.created.Add(max(r.joinTimeout(), r.repairAfter()))
 		case n != nil:
 			a.dead = time.Unix(n.unreadySince, 0).Add(r.repairAfter())
-		case j.failure != "":
+		case j.failure != "" || r.underRepair(i.ID):
 			a.words, a.dead = "instance "+i.ID+" has not joined the cluster", r.now
 		}
 		all = append(all, a)

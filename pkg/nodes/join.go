@@ -45,7 +45,8 @@ func (r *reconciliation) trackJoins() {
 	}
 	joins, m := map[string]*join{}, r.currentModel()
 	for _, i := range r.instances {
-		if !i.State.Serving() && !i.State.Joining() || r.drains[i.ID] != nil && r.drains[i.ID].active {
+		// A repair rests on the failed join, so that outlasts its drain.
+		if d := r.drains[i.ID]; !i.State.Serving() && !i.State.Joining() || d != nil && d.active && d.reason != Repair {
 			continue
 		}
 		j := r.joins[i.ID]

@@ -32,6 +32,8 @@ type podState struct {
 
 	podsLeft   int
 	hadVolumes bool
+	// evicting is true once a pod has been evicted.
+	evicting bool
 	// emptySince is when the last pod went, and silentSince when the kubelet was first missed.
 	emptySince, silentSince time.Time
 

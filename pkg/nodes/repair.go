@@ -35,8 +35,12 @@ func (r *reconciliation) findNeeds() map[string]Need {
 		}
 	}
 	for _, a := range r.dueForRepair() {
+		cause := "it has not been Ready for " + shortDuration(r.repairAfter())
+		if r.view.nodes[a.instanceID] == nil {
+			cause = "it has not joined the cluster"
+		}
 		if r.notices[a.instanceID] == nil {
-			needs[a.instanceID] = Need{Reason: Repair, Cause: a.words}
+			needs[a.instanceID] = Need{Reason: Repair, Cause: cause}
 		}
 	}
 	for id, d := range r.drains {

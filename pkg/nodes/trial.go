@@ -30,6 +30,8 @@ type trial struct {
 	excused map[revision]time.Time
 	// troubled is since when the pods have held the replacement.
 	troubled time.Time
+	// proving is when successors were last on their way to Ready.
+	proving time.Time
 
 	replicas    map[revision]replicaCount
 	zonalClaims map[string]bool
@@ -105,6 +107,9 @@ func (r *reconciliation) find(ctx context.Context) (f Findings) {
 		return f
 	}
 	f.Run, f.Nodes, f.Verdict, f.Denied = r.trial.run, map[string]Facts{}, r.judgePods(ctx), r.trial.denied
+	if f.Unproven != "" && !f.Lasting {
+		r.trial.proving = r.now
+	}
 	for _, i := range r.instances {
 		f.Nodes[i.ID] = r.factsOf(i)
 	}
@@ -121,6 +126,8 @@ func (r *reconciliation) factsOf(i instance) Facts {
 	switch j, d := r.joins[i.ID], r.drains[i.ID]; {
 	case d != nil && d.active:
 		f.Unusable, f.Drained, f.Blocked = "it is being drained", d.finished, d.blockedBy
+		f.Evicting = d.evicting
+		f.Stuck = d.blockedBy != "" && r.reached(d.moved.Add(r.Timing.Lag)) && r.reached(r.trial.proving.Add(r.Timing.Lag))
 		f.Overdue = d.blockedBy != "" && r.reached(d.moved.Add(r.drainTimeout()))
 	case j != nil:
 		f.Unusable, f.Late = j.lacks, j.failure

@@ -161,6 +161,8 @@ type Facts struct {
 	// Blocked says what refuses the drain. Overdue is true if nothing has moved for drainTimeout.
 	Blocked string
 	Overdue bool
+	// Evicting is true once the drain has moved a pod. Stuck is true if it is blocked, and not only paced by a budget.
+	Evicting, Stuck bool
 }
 
 // A Verdict is what the pods show of the new nodes.

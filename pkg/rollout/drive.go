@@ -147,6 +147,7 @@ func (r *rollout) driveOn() *Standing {
 
 // wordStep makes a step of the loop the rollout's standing.
 func (r *rollout) wordStep(s *Standing) *Standing {
+	s = new(*s)
 	r.doing = s.Message
 	switch {
 	case s.Reason == v1beta1.ReasonInProgress:

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
@@ -92,8 +94,9 @@ func latest(t v1beta1.LaunchTemplateObservation) string {
 
 // byGravity lists reasons, the gravest first. Any other ranks as InProgress.
 var byGravity = []xpv2.ConditionReason{
-	v1beta1.ReasonFailed, v1beta1.ReasonAborted, v1beta1.ReasonRecordUnreadable, v1beta1.ReasonInProgress,
-	v1beta1.ReasonPaused, v1beta1.ReasonOutdatedInstances, v1beta1.ReasonWaitingForWave, v1beta1.ReasonUpToDate,
+	v1beta1.ReasonFailed, v1beta1.ReasonAborted, v1beta1.ReasonRecordUnreadable, v1beta1.ReasonInvalidWindow, v1beta1.ReasonInProgress,
+	v1beta1.ReasonPaused, v1beta1.ReasonOutdatedInstances, v1beta1.ReasonWaitingForWave, v1beta1.ReasonWaitingForWindow,
+	v1beta1.ReasonUpToDate,
 }
 
 // A laggard is a group that is not rolled out.
@@ -105,10 +108,32 @@ type laggard struct {
 
 // newLaggard merges the reasons that pass quickly, so that those who quote it seldom write their status.
 func newLaggard(g *v1beta1.AutoScalingGroup, reason xpv2.ConditionReason) laggard {
-	if !slices.Contains(byGravity, reason) {
+	switch {
+	case !slices.Contains(byGravity, reason):
 		reason = v1beta1.ReasonInProgress
+	case reason == v1beta1.ReasonWaitingForWave && NextWindow(g) != nil:
+		reason = v1beta1.ReasonWaitingForWindow
 	}
 	return laggard{g, reason}
+}
+
+// NextWindow returns nil unless a group's rollout waits for nothing but a window.
+func NextWindow(g *v1beta1.AutoScalingGroup) *metav1.Time {
+	return plan.OrZero(g.Status.AtProvider.Rollout).NextWindow
+}
+
+// firstOpening returns nil unless all of the groups wait for nothing but windows.
+func firstOpening(all []laggard) (first *metav1.Time) {
+	for _, g := range all {
+		opening := NextWindow(g.AutoScalingGroup)
+		if g.reason != v1beta1.ReasonWaitingForWindow || opening == nil || meta.WasDeleted(g) {
+			return nil
+		}
+		if first == nil || opening.Before(first) {
+			first = opening
+		}
+	}
+	return first
 }
 
 func gravestFirst(a, b laggard) int {
@@ -120,6 +145,6 @@ func gravestFirst(a, b laggard) int {
 func SameProgress(before, after *v1beta1.AutoScalingGroup) bool {
 	return newLaggard(before, reason(before)).reason == newLaggard(after, reason(after)).reason &&
 		before.Status.AccountID == after.Status.AccountID &&
-		trialsOf(before) == trialsOf(after) &&
+		trialsOf(before) == trialsOf(after) && NextWindow(before).Equal(NextWindow(after)) &&
 		slices.Equal(plan.OrZero(before.Status.AtProvider.Rollout).Templates, plan.OrZero(after.Status.AtProvider.Rollout).Templates)
 }

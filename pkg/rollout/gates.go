@@ -17,14 +17,15 @@ var gates = []stage{
 	(*rollout).waveGate,
 	(*rollout).proofGate,
 	(*rollout).undrainedGate,
+	(*rollout).windowGate,
 	(*rollout).awaitNodes,
 	(*rollout).startAlarmGate,
 	(*rollout).otherRefreshGate,
 	(*rollout).groupGate,
 }
 
-// cheapGates are the first gates, which need no read. A group that they hold costs no call.
-var cheapGates = gates[:2]
+// cheapGates are those that need no read. A group that they hold costs no call.
+var cheapGates = []stage{(*rollout).pauseGate, (*rollout).waveGate, (*rollout).windowGate}
 
 func (r *rollout) passGates() *Standing { return r.first(gates) }
 
@@ -39,7 +40,12 @@ func (r *rollout) waveGate() *Standing {
 	switch {
 	case !r.inLaterWave() || r.undoes():
 	case r.Wave.Blocker != "":
-		return stands(v1beta1.ReasonWaitingForWave, "the rollout of %s waits for %s", r.describeDeclared(), r.Wave.Blocker)
+		s := stands(v1beta1.ReasonWaitingForWave, "the rollout of %s waits for %s", r.describeDeclared(), r.Wave.Blocker)
+		if !r.Wave.NextWindow.IsZero() {
+			s.NextWindow = r.calendar.Opening(r.Wave.NextWindow)
+			s.Message += "; the windows let it start no sooner than " + stamp(s.NextWindow)
+		}
+		return s
 	case !r.Wave.Confirmed || r.delayLeft() > 0:
 		s := stands(v1beta1.ReasonWaitingForWave, "the rollout of %s waits for the lower waves to learn of any change of theirs",
 			r.describeDeclared())

@@ -57,6 +57,15 @@ func TestGates(t *testing.T) {
 			func(in *Input) { in.Undrained = func() bool { return true } },
 			Standing{Reason: v1beta1.ReasonWaitingForNodes, Message: "allowUndrained", Held: v1beta1.ReasonUndrained},
 		},
+		"Window": {
+			func(in *Input) {
+				in.Spec.ForProvider.InstanceRefresh.Windows = []v1beta1.RolloutWindow{{Schedule: "0 2 * * *"}}
+			},
+			Standing{
+				Reason: v1beta1.ReasonWaitingForWindow, Message: "opens at 2001-09-09T02:00:00Z",
+				RecheckIn: 800 * time.Second, NextWindow: time.Unix(1e9+800, 0).UTC(),
+			},
+		},
 		"AnothersRefresh": {
 			func(in *Input) {
 				in.Refreshes = []types.InstanceRefresh{{InstanceRefreshId: new("theirs"), Status: "InProgress"}}

@@ -34,6 +34,8 @@ type loop struct {
 	baking          bool
 	// onlyUrgent is true while a gate holds all but retirements and repairs.
 	onlyUrgent bool
+	// closed is set while some old node waits for a window.
+	closed *Standing
 }
 
 // A member is one of the group's instances, and what the run makes of it.
@@ -50,6 +52,8 @@ type member struct {
 	need  nodes.Need
 	// arrived is true if it is old although it came after the start.
 	arrived bool
+	// outOfHours is true if it may be taken only in a window, and none is open.
+	outOfHours bool
 	// outdated is true if it counts towards a rollout's progress.
 	outdated bool
 	going    bool
@@ -134,12 +138,13 @@ func (l *loop) capacity() int32 { return units(l.where(l.counts)...) }
 // advance takes the next step. It returns nil once the run has nothing left to do.
 func (l *loop) advance() *Standing {
 	todo, later := l.todo()
-	todo, dead := l.urgentFirst(todo), l.where((*member).dead)
+	waits := l.closed != nil && (len(todo) > 0 || later != nil || l.run.Request)
+	todo, dead := l.urgentFirst(slices.DeleteFunc(todo, (*member).mustWait)), l.where((*member).dead)
 	l.run.Shedding = l.run.Shedding && len(todo)+len(dead) == 0 && !l.onlyUrgent
 	for _, m := range l.going() {
 		m.going = m.dead() || (slices.Contains(todo, m) || l.run.Shedding && l.loan.Spare > 0) && l.hasSomewhere(m)
 	}
-	if len(todo)+len(dead) > 0 || later != nil {
+	if len(todo)+len(dead) > 0 || later != nil || waits {
 		l.run.ClosingAt, l.resting = 0, false
 	}
 	if l.remaining() > 0 && (len(todo) > 0 || later != nil) {
@@ -153,6 +158,8 @@ func (l *loop) advance() *Standing {
 		return l.replace(todo)
 	case len(dead) > 0 || l.onlyUrgent:
 		return l.awaitCapacity()
+	case waits:
+		return l.windDown()
 	case l.run.Trial:
 		return l.tryOut()
 	case l.loan.Spare > 0:

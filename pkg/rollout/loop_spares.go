@@ -25,11 +25,7 @@ func (l *loop) shed() *Standing {
 		}
 		return l.awaitDrains()
 	}
-	candidates := l.where(func(m *member) bool {
-		needed := (l.counts(m) || !m.isNew) && l.capacity()-m.units() < l.base()
-		return m.known && !m.Interrupted && m.State.Serving() &&
-			m.units() <= l.loan.Spare && !needed && (m.isNew || !m.Protected) && l.reachable(m)
-	})
+	candidates := l.where(l.mayShed)
 	if len(candidates) == 0 {
 		return l.cancelSpare()
 	}
@@ -39,6 +35,13 @@ func (l *loop) shed() *Standing {
 	})
 	m.going, l.moving, l.run.Shedding = true, true, true
 	return l.awaitDrains()
+}
+
+// mayShed says whether an instance can go with the spare capacity. Outside a window, no pod is moved for that.
+func (l *loop) mayShed(m *member) bool {
+	needed := (l.counts(m) || !m.isNew) && l.capacity()-m.units() < l.base()
+	return m.known && !m.Interrupted && m.State.Serving() && m.units() <= l.loan.Spare && !needed && (m.isNew || !m.Protected) &&
+		l.reachable(m) && (l.closed == nil || m.isNew && m.Pods == 0)
 }
 
 // cancelSpare takes back the capacity that AWS has not filled. It never sets a size at which AWS would end an instance.

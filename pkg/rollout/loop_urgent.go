@@ -56,7 +56,7 @@ func (l *loop) urgentFirst(todo []*member) []*member {
 
 // keepsMoving says whether the drains that have begun may go on, while nothing else is decided.
 func (l *loop) keepsMoving() bool {
-	held := l.onlyUrgent && slices.ContainsFunc(l.going(), func(m *member) bool { return !m.urgent() })
+	held := slices.ContainsFunc(l.going(), func(m *member) bool { return l.onlyUrgent && !m.urgent() || m.mustWait() })
 	return !held && l.capacity() >= l.run.Floor-l.dip()
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
@@ -114,6 +115,9 @@ func (r *rollout) remember() *v1beta1.ObservedRollout {
 	}
 	copied, _ := json.Marshal(r.recorded()) // Strings, numbers and booleans always encode.
 	status := &v1beta1.ObservedRollout{Record: string(copied)}
+	if opening := r.out.Standing.NextWindow; !opening.IsZero() {
+		status.NextWindow = new(metav1.Unix(opening.Unix(), 0))
+	}
 	for _, t := range r.Declared.templates() {
 		if v := r.version(t.spec); v.id != "" {
 			status.Templates = append(status.Templates, v1beta1.TemplateVersion(v.id, v.number))

@@ -30,18 +30,21 @@ func (r *rollout) wantsSuspension() bool {
 	case r.heldUndrained():
 		return true
 	case ours == nil:
-		return r.record.Suspended && (r.paused() || r.record.Aborted)
+		return r.record.Suspended && (r.paused() || r.record.Aborted || r.refreshWindow() != nil)
 	case r.record.Aborted || r.record.Target == "" ||
 		slices.ContainsFunc(r.out.Steps, func(s step) bool { return s.Action == actionCancel }):
 		return r.record.Suspended && (!stopping(ours) || r.record.Halted && ours.Status != types.InstanceRefreshStatusCancelling)
 	}
-	return r.paused()
+	return r.paused() || r.refreshWindow() != nil
 }
 
 // suspendOrResume pauses a refresh with the InstanceRefresh process. It resumes only what it suspended.
 func (r *rollout) suspendOrResume() {
 	processes := []string{Process}
 	change := func(desired, observed string) []plan.Change {
+		if refresh := plan.OrZero(r.want.InstanceRefresh); !refresh.Paused && len(refresh.Windows)+len(refresh.Freezes) > 0 {
+			return nil // Only the time has changed, which is no drift.
+		}
 		return []plan.Change{{Path: plan.Path("instanceRefresh.paused"), Desired: desired, Observed: observed}}
 	}
 	switch ours := r.record.Suspended; {

@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -43,6 +44,10 @@ func (r *rollout) steer() *Standing {
 	switch suspended := slices.Contains(r.Group.SuspendedProcesses, Process); {
 	case !r.paused() && r.heldUndrained():
 		return r.sayUndrained()
+	case suspended && r.wantsSuspension() && !r.paused() && r.refreshWindow() != nil:
+		s := r.refreshWindow()
+		s.Message = fmt.Sprintf("the instance refresh is suspended at %d%%: %s", plan.OrZero(ours.PercentageComplete), s.Message)
+		return s
 	case suspended && r.wantsSuspension() && ours.StartTime != nil:
 		return stands(v1beta1.ReasonPaused, "%s pauses the instance refresh at %d%%; AWS fails it if it has not ended by %s",
 			plan.Path("instanceRefresh.paused"), plan.OrZero(ours.PercentageComplete),

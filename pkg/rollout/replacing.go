@@ -52,6 +52,7 @@ func (r *rollout) newLoop(wanted func(sdk.Instance) bool) *loop {
 		r.loop.findings = r.Nodes.Findings
 	}
 	r.loop.sort(wanted, r.asked())
+	r.closeWindow(r.loop)
 	r.loop.resting = r.loop.run.ClosingAt != 0
 	return r.loop
 }
@@ -68,6 +69,9 @@ func (r *rollout) step(l *loop) *Standing {
 	var hold *Standing
 	for _, gate := range loopGates {
 		s := gate.check(r)
+		if s != nil && gate.yields && l.closed != nil {
+			s = l.leaveForNextWindow(s)
+		}
 		if hold = cmp.Or(hold, s); s != nil && (!gate.yields || !slices.ContainsFunc(l.members, (*member).urgent)) {
 			return hold
 		}

@@ -37,7 +37,7 @@ func (r *rollout) asked() map[string]nodes.Need {
 func (r *rollout) needs() map[string]nodes.Need {
 	all := map[string]nodes.Need{}
 	for _, i := range r.books.active() {
-		if need, due := r.Nodes.Needs[i.ID]; due {
+		if need, due := r.Nodes.Needs[i.ID]; due && (!r.awaitsWindow(need) || r.replacement.Run.Going.Has(i.ID)) {
 			all[i.ID] = need
 		}
 	}
@@ -143,7 +143,7 @@ func (r *rollout) wordRequest(s *Standing) {
 	case r.replacement.Refusal != "":
 		r.out.Request = held("%s failed: %s; to try again, change the annotation %s", what, r.replacement.Refusal,
 			v1beta1.AnnotationReplaceInstances).forPerson()
-	case s == nil || r.loop == nil && len(ids) == 0:
+	case s == nil || r.loop == nil && len(ids) == 0 || s.Reason == v1beta1.ReasonWaitingForWindow:
 	case len(ids) > 0:
 		r.out.Request = &Standing{Message: what + " is under way" + afterColon(s.Message), NeedsPerson: s.NeedsPerson}
 	default:

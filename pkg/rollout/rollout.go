@@ -119,6 +119,8 @@ type Standing struct {
 
 	// Held is the reason with which ChangesHeld repeats the message, if it does.
 	Held xpv2.ConditionReason
+	// NextWindow is set if it waits for nothing but a window.
+	NextWindow time.Time
 }
 
 func (s Standing) Error() string { return s.Message }
@@ -147,6 +149,8 @@ type Result struct {
 	// Request says where a replacement stands that is no part of a rollout, if there is one.
 	Request *Standing
 
+	// Invalid is set if the windows or the freezes cannot be read, whether or not a rollout is due.
+	Invalid *Standing
 	// Busy is true while the loop waits for something that is expected soon, and RecheckIn is when time alone moves it on.
 	Busy      bool
 	RecheckIn time.Duration
@@ -197,6 +201,7 @@ type rollout struct {
 	loop           *loop
 	doing, failure string
 
+	calendar Calendar
 	// retried is true if this planning took a new value of the annotation.
 	retried bool
 
@@ -225,6 +230,7 @@ func newRollout(in Input) *rollout {
 func Plan(in Input) Result {
 	r := newRollout(in)
 	r.openBooks()
+	r.openCalendar()
 	// A rollout of ours that still runs is followed to its end, so that reverting the edit that asked for it cancels it.
 	if r.wanted() || r.record.State == stateStarted {
 		r.out.Standing = *r.first(stages)

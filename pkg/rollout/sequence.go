@@ -30,7 +30,8 @@ func Precedes(other, g *v1beta1.AutoScalingGroup) bool {
 
 // LowerWaves says where the lower waves of g's sequence stand. templates must hold those that they follow.
 func LowerWaves(g *v1beta1.AutoScalingGroup, others []*v1beta1.AutoScalingGroup, templates Templates) Wave {
-	wave := Wave{Blocker: Blocker(g, others, templates)}
+	all := lagging(g, others, templates)
+	wave := Wave{Blocker: blocker(all), NextWindow: plan.OrZero(firstOpening(all)).Time}
 	for _, other := range others {
 		if Precedes(other, g) {
 			r := waveReason(other, Followed(g), templates)
@@ -48,10 +49,8 @@ func trialsOf(g *v1beta1.AutoScalingGroup) plan.Trials {
 	return copied.Refresh.Trials
 }
 
-// Blocker words the group that g waits for. It is empty if every lower wave is rolled out.
-// templates must hold those that the lower waves follow.
-func Blocker(g *v1beta1.AutoScalingGroup, others []*v1beta1.AutoScalingGroup, templates Templates) string {
-	var behind []laggard
+// lagging returns the groups of the lower waves that are not rolled out.
+func lagging(g *v1beta1.AutoScalingGroup, others []*v1beta1.AutoScalingGroup, templates Templates) (behind []laggard) {
 	own := Followed(g)
 	for _, other := range others {
 		if !Precedes(other, g) {
@@ -61,6 +60,11 @@ func Blocker(g *v1beta1.AutoScalingGroup, others []*v1beta1.AutoScalingGroup, te
 			behind = append(behind, newLaggard(other, r))
 		}
 	}
+	return behind
+}
+
+// blocker words the group to wait for, if there is one.
+func blocker(behind []laggard) string {
 	if len(behind) == 0 {
 		return ""
 	}

@@ -100,7 +100,7 @@ func TestBlocker(t *testing.T) {
 			nodes.Status.Conditions, nodes.Status.AtProvider = rolledOut(1, v1beta1.ReasonInProgress),
 				v1beta1.LaunchTemplateObservation{ID: "nodes", LatestVersion: 1}
 			tc.edit(lower, upper, nodes)
-			got := Blocker(upper, []*asg{lower, upper}, Templates{{Namespace: "ns", Name: "nodes"}: nodes})
+			got := LowerWaves(upper, []*asg{lower, upper}, Templates{{Namespace: "ns", Name: "nodes"}: nodes}).Blocker
 			NewWithT(t).Expect(got != "").To(Equal(tc.blocks), "%s Got %q.", tc.reason, got)
 		})
 	}

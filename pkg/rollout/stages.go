@@ -122,7 +122,10 @@ func (r *rollout) retarget() *Standing {
 	case old.State == "" || old.State == stateSuccessful || r.keepsTarget():
 	case old.Mixed || unfinished(old.State):
 		// Instances may be on two sources, even if the group itself has the declared one.
-		r.schedule(plan.Refresh{Mixed: true, BeyondVersions: old.BeyondVersions, Every: old.Every && old.State == stateDue, At: old.At})
+		every, back := old.Every && old.State == stateDue, r.target == r.out.Launch || !r.groupDiffers()
+		r.schedule(plan.Refresh{
+			Mixed: true, Undo: back && !every && r.want.Nodes == nil, BeyondVersions: old.BeyondVersions, Every: every, At: old.At,
+		})
 	default:
 		begin(r.record, plan.Refresh{})
 	}
@@ -139,7 +142,8 @@ func (r *rollout) stayStopped() *Standing {
 	case r.takeRetry() || old.Every && r.takeRestart():
 		r.takeAbort()
 		r.schedule(plan.Refresh{
-			Mixed: old.Mixed || unfinished(old.State), BeyondVersions: old.BeyondVersions, Every: old.Every, Cause: causeRetry,
+			Mixed: old.Mixed || unfinished(old.State), BeyondVersions: old.BeyondVersions, Every: old.Every,
+			Undo: old.Undo, Cause: causeRetry,
 		})
 	default:
 		if r.takeRestart() {
@@ -201,7 +205,7 @@ func (r *rollout) settle() *Standing {
 		if r.record.State != stateDue {
 			r.schedule(plan.Refresh{Cause: causeRestart})
 		}
-		r.record.Every = true
+		r.record.Every, r.record.Undo = true, false
 	}
 	if r.needsRefresh() {
 		if r.record.State != stateDue {

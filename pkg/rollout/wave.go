@@ -43,6 +43,8 @@ type Wave struct {
 	// Blocker words the group to wait for. It is empty if there is none.
 	Blocker string
 
+	// NextWindow is set if the lower waves wait for nothing but windows. It is the first that opens.
+	NextWindow time.Time
 	// Lower lists the groups of the lower waves.
 	Lower []LowerGroup
 

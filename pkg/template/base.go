@@ -15,7 +15,7 @@ import (
 // LatestIsBase says whether the latest version is known to be the base, which then needs no read.
 func LatestIsBase(in Input) bool {
 	known := in.Record.Versions.Base
-	return in.Adopting && known == 0 || known == plan.OrZero(in.Latest.VersionNumber) || MadeFromSpec(in)
+	return in.Adopting && known == 0 || known == plan.OrZero(in.Latest.VersionNumber) || madeFrom(in.Latest, in.Spec)
 }
 
 // NewestTrusted returns the newest of the versions that the provider made or took over, or nil.

@@ -30,6 +30,11 @@ func (p *planning) outOfReach(g *v1beta1.AutoScalingGroup) bool {
 	return g.Namespace != p.Resource.Namespace && (!sameAccount || g.Spec.ForProvider.Region != p.Resource.Spec.ForProvider.Region)
 }
 
+func (p *planning) followers(ctx context.Context) ([]*v1beta1.AutoScalingGroup, error) {
+	all, err := p.cluster.Followers(ctx)
+	return slices.DeleteFunc(all, p.outOfReach), err
+}
+
 func (p *planning) showNoTemplate() {
 	p.RemoveCondition(v1beta1.TypeRolledOut)
 	p.Status.AtProvider = v1beta1.LaunchTemplateObservation{}
@@ -44,12 +49,12 @@ func (p *planning) showRollout(ctx context.Context, in Input, result Result) err
 			"the spec has not become a version yet")
 		return nil
 	}
-	followers, err := p.cluster.Followers(ctx)
+	followers, err := p.followers(ctx)
 	if err != nil {
 		return err
 	}
 	status := corev1.ConditionFalse
-	reason, message := rollout.Progress(p.Resource.Namespace, p.Status.AtProvider, slices.DeleteFunc(followers, p.outOfReach))
+	reason, message := rollout.Progress(p.Resource.Namespace, p.Status.AtProvider, followers)
 	if reason == v1beta1.ReasonUpToDate {
 		status = corev1.ConditionTrue
 	}

@@ -43,8 +43,11 @@ func DescribedAsOurs(text string) bool {
 	return strings.HasPrefix(text, form)
 }
 
-// MadeFromSpec says whether the provider made the latest version from this very spec.
-func MadeFromSpec(in Input) bool {
-	return plan.OrZero(in.Latest.VersionDescription) == description(plan.OrZero(in.Latest.VersionNumber),
-		request(in.Spec.ForProvider.LaunchTemplateData))
+// madeFrom says whether the provider made a version from this very spec. With imageFrom, any image will do.
+func madeFrom(v types.LaunchTemplateVersion, spec v1beta1.LaunchTemplateSpec) bool {
+	declared := spec.ForProvider.LaunchTemplateData
+	if spec.ForProvider.ImageFrom != nil {
+		declared = withImage(declared, plan.OrZero(v.LaunchTemplateData).ImageId)
+	}
+	return plan.OrZero(v.VersionDescription) == description(plan.OrZero(v.VersionNumber), request(declared))
 }

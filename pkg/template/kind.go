@@ -132,6 +132,9 @@ func (p *planning) planCreate(ctx context.Context) (callPlan, error) {
 	if err := p.resolveData(ctx, in.Spec.ForProvider.LaunchTemplateData, in.Spec.InitProvider.LaunchTemplateData); err != nil {
 		return callPlan{}, err
 	}
+	if err := p.followImage(ctx, &in, types.LaunchTemplateVersion{}); err != nil {
+		return callPlan{}, err
+	}
 	result, err := Create(in)
 	if err != nil {
 		return callPlan{},
@@ -158,6 +161,17 @@ func (p *planning) planUpdate(ctx context.Context, in Input) (callPlan, error) {
 		return callPlan{}, err
 	}
 	if err := p.readBase(ctx, &in); err != nil {
+		return callPlan{}, err
+	}
+	base := plan.OrZero(in.Base)
+	if in.Base == nil {
+		// No version of ours is left, and another party's image must not be taken for the one in use.
+		base.LaunchTemplateData = &types.ResponseLaunchTemplateData{
+			ImageId: cmp.Or(plan.NonZero(plan.OrZero(plan.OrZero(p.Status.Image).Current).ID),
+				plan.OrZero(in.Latest.LaunchTemplateData).ImageId),
+		}
+	}
+	if err := p.followImage(ctx, &in, base); err != nil {
 		return callPlan{}, err
 	}
 	result := Update(in)

@@ -97,7 +97,7 @@ func Actions() (all []string) {
 	for _, f := range facets {
 		all = append(all, f.actions...)
 	}
-	return all
+	return append(all, imageActions...)
 }
 
 // Update plans for a template that exists and is not Stale.

@@ -32,6 +32,8 @@ type Driver[R engine.Resource, O, W any] struct {
 	// Crashed, if set, says whether the provider has crashed in this reconcile. It then
 	// stores nothing more, and loses its memory.
 	Crashed func() bool
+	// Resolver resolves references. By default there are none.
+	Resolver engine.Resolver
 
 	ctx     context.Context
 	kind    engine.Kind[R, O, W]
@@ -43,19 +45,19 @@ type Driver[R engine.Resource, O, W any] struct {
 // A GroupDriver drives an AutoScalingGroup.
 type GroupDriver = Driver[*v1beta1.AutoScalingGroup, v1beta1.AutoScalingGroupStatus, group.Writer]
 
-// New returns a driver that reaches the simulator through cfg. The resource must have no references.
+// New returns a driver that reaches the simulator through cfg.
 func New[R engine.Resource, O, W any](
 	ctx context.Context, kind engine.Kind[R, O, W], mg R, cfg aws.Config, sim *awssim.Sim, timing clients.Timing,
 ) *Driver[R, O, W] {
 	d := &Driver[R, O, W]{
-		Resource: mg, Crashed: func() bool { return false },
+		Resource: mg, Resolver: noReferences{}, Crashed: func() bool { return false },
 		ctx: ctx, kind: kind, target: new(wake.Queue).Target(client.ObjectKeyFromObject(mg)),
 	}
 	// This poll only spaces the reads that the engine asks for. Nothing is swept.
 	pool := clients.NewPool(ctx, clients.Timing{Poll: 80 * time.Microsecond, FirstRetry: time.Hour, MaxRetry: time.Hour}, 1e6)
 	d.account = pool.Account(d.target, credentials.Identity{Key: "engine", Config: cfg})
 	d.env = engine.Env{
-		Resolver: noReferences{}, Store: d, Clock: simClock{sim}, Timing: timing,
+		Store: d, Clock: simClock{sim}, Timing: timing,
 		TryLock: func(string) bool { return true }, Warn: func(event.Event) {}, Log: logging.NewNopLogger(),
 	}
 	d.Restart()
@@ -109,6 +111,7 @@ func (d *Driver[R, O, W]) SaveRecord(_ context.Context, r plan.Record) error {
 
 func (d *Driver[R, O, W]) newEngine() *engine.Engine[R, O, W] {
 	env := d.env
+	env.Resolver = d.Resolver
 	env.Reader = &clients.Reader{Account: d.account, Target: d.target, Every: time.Hour, Wait: true}
 	return engine.New(d.kind, d.Resource, env)
 }

@@ -1,7 +1,6 @@
 package loop
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -38,6 +37,8 @@ type node struct {
 	// need is set for a node that retires or is dead, and noticed once Spot is taking it back.
 	need    nodes.Need
 	noticed bool
+	// evicted is true once the drain has moved a pod.
+	evicted bool
 }
 
 func (n *node) dead() bool { return n.need.Reason == nodes.Repair }
@@ -57,6 +58,8 @@ type cluster struct {
 	pods  []*pod
 	// reclaimed lists the instances that have had a notice.
 	reclaimed []string
+	// onDrain, if set, is called when a node is cordoned.
+	onDrain func()
 
 	// work and report are lost with the provider.
 	work   *nodes.Work
@@ -134,13 +137,15 @@ func (c *cluster) obey() {
 		}
 		drained := n.noticed || slices.ContainsFunc(o.Drains, func(d nodes.DrainOrder) bool { return d.InstanceID == id })
 		if n.marked = drained || !o.Resting && slices.Contains(slices.Concat(o.Old, o.New), id); !drained {
-			n.cordoned = time.Time{}
-		} else {
-			n.cordoned = cmp.Or(n.cordoned, c.now)
+			n.cordoned, n.evicted = time.Time{}, false
+		} else if n.cordoned.IsZero() {
+			if n.cordoned = c.now; c.onDrain != nil {
+				c.onDrain()
+			}
 		}
 		for _, p := range c.podsOn(id) {
 			if n.noticed || drained && (n.dead() || !o.Still && (!n.blocked || o.Undo && !c.ready(p))) {
-				p.node, p.moved = "", c.ready(p)
+				p.node, p.moved, n.evicted = "", c.ready(p), true
 			}
 		}
 		r.Nodes[id], r.Marked = c.factsOf(id, n), r.Marked || n.marked
@@ -165,7 +170,7 @@ func (c *cluster) obey() {
 
 func (c *cluster) factsOf(id string, n *node) nodes.Facts {
 	pods := c.podsOn(id)
-	f := nodes.Facts{Ready: c.joined(n), Pods: len(pods), ServingSince: n.launched, Interrupted: n.noticed}
+	f := nodes.Facts{Ready: c.joined(n), Pods: len(pods), ServingSince: n.launched, Interrupted: n.noticed, Evicting: n.evicted}
 	if slices.ContainsFunc(pods, func(p *pod) bool { return p.zone != "" }) {
 		f.ZoneBound = "db"
 	}
@@ -174,6 +179,7 @@ func (c *cluster) factsOf(id string, n *node) nodes.Facts {
 		f.Unusable, f.Drained = "it is being drained", len(pods) == 0 && c.now.Sub(n.cordoned) >= labelTime
 		if n.blocked && len(pods) > 0 && !c.orders.Still {
 			f.Blocked, f.Overdue = "a budget refuses", c.now.Sub(n.cordoned) >= drainTimeout
+			f.Stuck = c.now.Sub(n.cordoned) >= labelTime
 		}
 	case !c.joined(n) || n.image == keepsTaint:
 		if f.Unusable = "it has not joined"; c.now.Sub(n.launched) >= joinTimeout {

@@ -89,7 +89,7 @@ func (d *drawn) disturb() {
 	applied := rapid.Bool().Draw(d.t, "applied")
 	switch what := rapid.SampledFrom([]string{
 		"crash", "crash in a call", "recover", "recover", "lost reply", "stale reads", "lost record", "budget", "autoscaler", "edit",
-		"abort", "pause", "notice", "retirement", "death",
+		"abort", "pause", "notice", "retirement", "death", "freeze",
 	}).Draw(d.t, "what"); what {
 	case "crash":
 		d.crash()
@@ -128,6 +128,9 @@ func (d *drawn) disturb() {
 			befall := map[string]func(string){"notice": d.interrupt, "retirement": d.retire, "death": d.kill}[what]
 			befall(ids[rapid.IntRange(0, 20).Draw(d.t, "node")%len(ids)])
 		}
+	case "freeze":
+		d.edit(fmt.Sprintf("instanceRefresh: {freezes: [{from: %q, until: %q}]}",
+			d.now.Format(time.RFC3339), d.now.Add(5*time.Minute).Format(time.RFC3339)))
 	case "edit":
 		d.newVersion()
 	case "abort":
@@ -143,7 +146,7 @@ func (d *drawn) judge() {
 		undo()
 	}
 	d.blockAll(false)
-	d.edit("instanceRefresh: {paused: false}")
+	d.edit("instanceRefresh: {paused: false, freezes: []}")
 	d.settle()
 	d.declare(2)
 	d.settle()

@@ -3,6 +3,7 @@ package loop
 import (
 	"cmp"
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/awssim"
 )
 
@@ -23,6 +25,17 @@ var rewrite = flag.Bool("update", false, "rewrite the logs in testdata")
 const threeZones = `vpcZoneIdentifier: [subnet-0a, subnet-0b, subnet-0c]`
 
 func prefers(fields string) string { return "instanceRefresh: {preferences: {" + fields + "}}" }
+
+// window opens each day, at a minute and an hour.
+func window(at, duration string) string {
+	return fmt.Sprintf(`instanceRefresh: {windows: [{schedule: "%s * * *", duration: %s}]}`, at, duration)
+}
+
+func (w *world) sleepUntilTheWindow() {
+	calendar, err := rollout.NewCalendar(w.Resource.Spec.ForProvider.InstanceRefresh, w.now)
+	w.Expect(err).NotTo(HaveOccurred())
+	w.sim.Advance(calendar.Opening(w.now).Sub(w.now))
+}
 
 // roll declares a version, and lets the rollout end.
 func roll(version int) func(*world) {
@@ -276,6 +289,48 @@ var examples = map[string]struct {
 		w.Expect(w.versions()).To(Equal("122"))
 		w.edit(`instanceRefresh: {paused: false}`)
 		w.settle()
+	}},
+	"window-closes-in-a-drain": {size: 2, spec: window(`36 3`, `100s`), versions: "22", run: func(w *world) {
+		w.declare(2)
+		w.pass(time.Hour)
+		w.Expect(w.versions()).To(Equal("12"), "the drain that had begun is finished")
+		w.sleepUntilTheWindow()
+		w.settle()
+	}},
+	"window-closes-on-a-spare": {size: 2, spec: window(`36 3`, `30s`), versions: "11", reason: v1beta1.ReasonWaitingForWindow,
+		run: func(w *world) {
+			w.declare(2)
+			w.pass(time.Hour)
+		}},
+	"window-closes-on-a-blocked-drain": {size: 1, spec: window(`36 3`, `10m`), versions: "2", run: func(w *world) {
+		w.blockAll(true)
+		w.declare(2)
+		w.untilSaid("a budget refuses")
+		w.pods = append(w.pods, &pod{})
+		w.pass(time.Hour)
+		w.Expect(w.orders.Drains).To(BeEmpty())
+		w.Expect(w.versions()).To(Equal("12"), "the spare holds a pod")
+		w.blockAll(false)
+		w.sleepUntilTheWindow()
+		w.settle()
+	}},
+	"goes-back-outside-the-window": {size: 2, spec: window(`36 3`, `3m`), versions: "11", reason: v1beta1.ReasonFailed,
+		run: func(w *world) {
+			w.declare(5)
+			w.pass(time.Hour)
+		}},
+	"what-ignores-the-window": {size: 4, spec: window(`0 2`, `4m`), versions: "1111", run: func(w *world) {
+		ids := w.ids()
+		w.retire(ids[0])
+		w.retire(ids[1])
+		w.nodes[ids[1]].need.Deadline = w.now.Add(5 * time.Hour)
+		w.kill(ids[2])
+		w.annotate(v1beta1.AnnotationReplaceInstances, ids[3])
+		w.pass(time.Hour)
+		w.Expect(w.ids()).To(And(ContainElement(ids[0]), Not(ContainElement(BeElementOf(ids[1:])))))
+		w.sleepUntilTheWindow()
+		w.settle()
+		w.Expect(w.ids()).NotTo(ContainElement(ids[0]))
 	}},
 	"spot-takes-each-spare": {size: 2, versions: "22", run: func(w *world) {
 		w.declare(2)

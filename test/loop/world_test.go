@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -49,15 +50,15 @@ var images = map[string]image{"1": good, "2": good, "3": neverJoins, "4": keepsT
 
 // A world is one group, with two pods on each of its nodes.
 type world struct {
-	Gomega
+	site
 	*enginetest.GroupDriver
 	cluster
 
-	ctx   context.Context
-	sim   *awssim.Sim
 	cloud *awssim.Region
 	// aws calls as another party.
 	aws *autoscaling.Client
+	// imageOf says how the nodes of a template version behave.
+	imageOf func(version string) image
 
 	// away is true while the provider does not run.
 	away bool
@@ -74,35 +75,62 @@ type world struct {
 
 // newWorld returns a settled group of the given size. spec is laid over its forProvider.
 func newWorld(ctx context.Context, g Gomega, size int, spec string, rebalances bool) (w *world, stop func()) {
-	sim := awssim.New(awssim.Options{Rebalances: rebalances, Now: func() time.Time { return time.Unix(2e9, 0) }})
-	server := httptest.NewServer(sim)
-	operator := awssim.ClientConfig(server.URL, region, operatorKey)
-	w = &world{
-		Gomega: g, ctx: ctx, sim: sim, cloud: sim.Region(region), aws: autoscaling.NewFromConfig(operator), names: map[string]string{},
-	}
-	w.nodes = map[string]*node{}
-	w.makeTemplate(ec2.NewFromConfig(operator))
-	for _, zone := range []string{"a", "b", "c"} {
-		w.cloud.SetSubnetZone("subnet-0"+zone, region+zone)
-	}
-
-	mg := &v1beta1.AutoScalingGroup{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: name}}
-	mg.Spec.ManagementPolicies, mg.Spec.InitProvider.DesiredCapacity = xpv2.ManagementPolicies{xpv2.ManagementActionAll}, new(int32(size))
-	w.GroupDriver = enginetest.New(ctx, group.NewKind(laterWave{}, &w.cluster), mg,
-		awssim.ClientConfig(server.URL, region, providerKey), sim,
-		clients.DefaultTiming(30*time.Second))
-	w.Crashed = func() bool { return w.away }
-	w.edit(`region: ` + region + `, scalingMode: External, minSize: 0, maxSize: 40, vpcZoneIdentifier: [subnet-0a], instanceRefresh: {},
-		launchTemplate: {launchTemplateName: nodes, version: "1"}, nodes: {source: InCluster}`)
+	s := newSite(ctx, g, rebalances)
+	w = s.addGroup(name, size, laterWave{})
+	w.makeTemplate(ec2.NewFromConfig(awssim.ClientConfig(s.server.URL, region, operatorKey)))
+	w.edit(`launchTemplate: {launchTemplateName: nodes, version: "1"}`)
 	w.edit(spec)
 	w.pass(bootTime + 2*tick)
+	w.begin()
+	return w, s.server.Close
+}
+
+// A site is an AWS on a stepped clock. It starts at 03:33 on Wednesday, 18 May 2033.
+type site struct {
+	Gomega
+	ctx    context.Context
+	sim    *awssim.Sim
+	server *httptest.Server
+}
+
+func newSite(ctx context.Context, g Gomega, rebalances bool) site {
+	sim := awssim.New(awssim.Options{Rebalances: rebalances, Now: func() time.Time { return time.Unix(2e9, 0) }})
+	for _, zone := range []string{"a", "b", "c"} {
+		sim.Region(region).SetSubnetZone("subnet-0"+zone, region+zone)
+	}
+	return site{g, ctx, sim, httptest.NewServer(sim)}
+}
+
+var timing = clients.DefaultTiming(30 * time.Second)
+
+// addGroup returns a group that has no launch source yet.
+func (s site) addGroup(name string, size int, peers group.Peers) *world {
+	w := &world{
+		site: s, cloud: s.sim.Region(region), aws: autoscaling.NewFromConfig(awssim.ClientConfig(s.server.URL, region, operatorKey)),
+		names: map[string]string{}, imageOf: func(version string) image { return images[version] },
+	}
+	w.nodes = map[string]*node{}
+	mg := &v1beta1.AutoScalingGroup{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: name}}
+	mg.Spec.ManagementPolicies, mg.Spec.InitProvider.DesiredCapacity = xpv2.ManagementPolicies{xpv2.ManagementActionAll}, new(int32(size))
+	w.GroupDriver = enginetest.New(s.ctx, group.NewKind(peers, &w.cluster), mg, awssim.ClientConfig(s.server.URL, region, providerKey),
+		s.sim, timing)
+	w.Crashed = func() bool { return w.away }
+	w.edit(`region: ` + region + `, scalingMode: External, minSize: 0, maxSize: 40, vpcZoneIdentifier: [subnet-0a], instanceRefresh: {},
+		nodes: {source: InCluster}`)
+	return w
+}
+
+// begin puts pods on a settled group's nodes, and starts its log.
+func (w *world) begin() {
 	for _, id := range w.ids() {
 		w.pods = append(w.pods, &pod{node: id}, &pod{node: id})
 	}
 	w.Expect(w.standing().Reason).To(BeElementOf(v1beta1.ReasonUpToDate, xpv2.ConditionReason("")))
 	w.log, w.steps, w.begun = nil, 0, w.now
-	sim.Inject(awssim.Fault{Match: func(c awssim.Call) bool { return c.AccessKeyID == providerKey && c.Write }, Hook: w.watchWrite})
-	return w, server.Close
+	w.sim.Inject(awssim.Fault{Hook: w.watchWrite, Match: func(c awssim.Call) bool {
+		return c.AccessKeyID == providerKey && c.Write && c.Service == awssim.ServiceAutoScaling &&
+			cmp.Or(c.Resource, name) == w.Resource.Name
+	}})
 }
 
 func (w *world) makeTemplate(client *ec2.Client) {
@@ -148,7 +176,7 @@ func (w *world) annotate(key, value string) {
 }
 
 func (w *world) live() awssim.Group {
-	g, _ := w.cloud.Group(name)
+	g, _ := w.cloud.Group(w.Resource.Name)
 	return g
 }
 
@@ -226,9 +254,13 @@ func (w *world) settle() {
 	w.pass(4 * tick)
 }
 
-// step lets a tick pass, and reconciles for as long as the provider would at once.
 func (w *world) step() {
 	w.sim.Advance(tick)
+	w.react()
+}
+
+// react reconciles for as long as the provider would at once.
+func (w *world) react() {
 	for range 8 {
 		w.followAWS()
 		if w.schedule(); w.away {
@@ -257,13 +289,13 @@ func (w *world) followAWS() {
 		id := *i.InstanceId
 		if i.LifecycleState == types.LifecycleStateTerminatingWait {
 			_, _ = w.aws.CompleteLifecycleAction(w.ctx, &autoscaling.CompleteLifecycleActionInput{
-				AutoScalingGroupName: new(name), InstanceId: &id, LifecycleHookName: new(v1beta1.DrainHook),
+				AutoScalingGroupName: &w.Resource.Name, InstanceId: &id, LifecycleHookName: new(v1beta1.DrainHook),
 				LifecycleActionResult: new("CONTINUE"),
 			})
 			continue
 		}
 		if listed[id] = true; w.nodes[id] == nil {
-			w.nodes[id] = &node{image: images[*i.LaunchTemplate.Version], launched: w.now}
+			w.nodes[id] = &node{image: w.imageOf(*i.LaunchTemplate.Version), launched: w.now}
 			w.names[id] = fmt.Sprintf("n%d(v%s,%s)", len(w.names)+1, *i.LaunchTemplate.Version,
 				strings.TrimPrefix(*i.AvailabilityZone, region))
 		}

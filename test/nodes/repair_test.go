@@ -41,7 +41,7 @@ func TestRepairEndsADeadNodeWhoseBudgetNeverLifts(t *testing.T) {
 	s.guarded(ids[0])
 	dead := s.node(ids[0])
 	s.setReady(corev1.ConditionFalse, ids[0])
-	s.Eventually(s.events).Should(hasEvent("NodeReplaced", "repair", "is not Ready"))
+	s.Eventually(s.events).Should(hasEvent("NodeReplaced", "repair", "has not been Ready for 1s"))
 	s.Eventually(func() error { return s.Kube.Client.Get(s.Ctx, client.ObjectKeyFromObject(dead), dead) }).
 		Should(MatchError(kerrors.IsNotFound, "gone"))
 	s.has(v1beta1.TypeNodesReady, true)

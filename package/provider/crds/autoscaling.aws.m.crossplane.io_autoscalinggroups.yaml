@@ -463,6 +463,33 @@ spec:
                       Kubernetes nodes: set nodes for that.
                     nullable: true
                     properties:
+                      freezes:
+                        description: Freezes lists periods in which every window stays
+                          closed.
+                        items:
+                          description: A RolloutFreeze is one period without rollouts.
+                          properties:
+                            from:
+                              description: From is when it starts, such as 2027-11-25T00:00:00Z.
+                              format: date-time
+                              maxLength: 40
+                              type: string
+                            until:
+                              description: Until is when it ends.
+                              format: date-time
+                              maxLength: 40
+                              type: string
+                          required:
+                          - from
+                          - until
+                          type: object
+                          x-kubernetes-validations:
+                          - fieldPath: .until
+                            message: a freeze must end after it starts
+                            rule: self.until > self.from
+                        maxItems: 50
+                        type: array
+                        x-kubernetes-list-type: atomic
                       paused:
                         description: |-
                           Paused holds a rollout that has not started, and pauses one that has. Without
@@ -606,6 +633,46 @@ spec:
                         - Rolling
                         - ReplaceRootVolume
                         type: string
+                      windows:
+                        description: |-
+                          Windows lists when a rollout may start and take further instances. With none,
+                          it always may. Going back after a failure waits for no window.
+                        items:
+                          description: A RolloutWindow is a period that comes again
+                            and again.
+                          properties:
+                            duration:
+                              description: Duration is how long it stays open. It
+                                lies between 1s and 744h.
+                              maxLength: 20
+                              type: string
+                              x-kubernetes-validations:
+                              - message: must be a duration between 1s and 744h, such
+                                  as 4h
+                                rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                                  && duration(self) >= duration('1s') && duration(self)
+                                  <= duration('744h')
+                            schedule:
+                              description: Schedule says when the window opens, as
+                                five fields of cron, such as "0 2 * * MON-THU".
+                              maxLength: 255
+                              type: string
+                              x-kubernetes-validations:
+                              - message: 'must be five fields of cron: minute, hour,
+                                  day of the month, month and weekday'
+                                rule: self.matches('^ *([^ ]+ +){4}[^ ]+ *$')
+                            timeZone:
+                              description: TimeZone is an IANA name, such as Europe/Berlin.
+                                It defaults to UTC.
+                              maxLength: 64
+                              type: string
+                          required:
+                          - duration
+                          - schedule
+                          type: object
+                        maxItems: 20
+                        type: array
+                        x-kubernetes-list-type: atomic
                     type: object
                   launchConfigurationName:
                     description: |-
@@ -7642,6 +7709,12 @@ spec:
                   rollout:
                     description: Rollout is what the RolledOut condition rests on.
                     properties:
+                      nextWindow:
+                        description: |-
+                          NextWindow is set while the rollout waits only for a window, its own or a lower
+                          wave's. It is the earliest time at which the rollout can go on.
+                        format: date-time
+                        type: string
                       record:
                         description: |-
                           Record is a copy of the rollout's part of the applied record. It outlives

@@ -87,6 +87,46 @@ spec:
                     x-kubernetes-validations:
                     - message: defaultVersion must be a version number or $Latest
                       rule: self == '$Latest' || self.matches('^[1-9][0-9]*$')
+                  imageFrom:
+                    description: |-
+                      ImageFrom follows an image, in place of launchTemplateData.imageID. Each image
+                      that is taken makes an ordinary version. If it is removed, the image stays.
+                    properties:
+                      exclude:
+                        description: |-
+                          Exclude lists images that are never taken. Adding the one in use goes back to
+                          the newest other that qualifies.
+                        items:
+                          maxLength: 21
+                          pattern: ^ami-[0-9a-z]+$
+                          type: string
+                        maxItems: 100
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      minAge:
+                        default: 72h
+                        description: |-
+                          MinAge is how old an image must be, by its creation date, before it is taken.
+                          It lies between 0s and 8760h.
+                        maxLength: 20
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be a duration between 0s and 8760h, such as
+                            72h
+                          rule: (self == '0' || self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$'))
+                            && duration(self) <= duration('8760h')
+                      ssmParameter:
+                        description: SSMParameter is the name or the ARN of a parameter
+                          whose value is an AMI's ID.
+                        maxLength: 2048
+                        type: string
+                        x-kubernetes-validations:
+                        - message: 'must be a parameter''s name or ARN, with no resolve:ssm:
+                            before it'
+                          rule: self.matches('^(arn:aws[a-z-]*:ssm:[a-z0-9-]+:[0-9]*:parameter)?[a-zA-Z0-9_./-]+(:[a-zA-Z0-9_.-]+)?$')
+                    required:
+                    - ssmParameter
+                    type: object
                   launchTemplateData:
                     description: |-
                       LaunchTemplateData is what instances are launched with. Each change to it
@@ -630,7 +670,8 @@ spec:
                       imageID:
                         description: |-
                           ImageID is an AMI's ID, or resolve:ssm: and the name or ARN of a parameter that holds
-                          one. AWS reads the parameter at each launch, so its changes make no new version.
+                          one. AWS reads the parameter at each launch, so its changes make no new version:
+                          prefer imageFrom.
                         maxLength: 2100
                         minLength: 1
                         type: string
@@ -1988,6 +2029,11 @@ spec:
                 required:
                 - region
                 type: object
+                x-kubernetes-validations:
+                - fieldPath: .imageFrom
+                  message: 'imageFrom stands in place of launchTemplateData.imageID:
+                    set only one'
+                  rule: '!has(self.imageFrom) || !self.?launchTemplateData.?imageID.hasValue()'
               initProvider:
                 description: |-
                   InitProvider holds settings that go into the first version and are never
@@ -2537,7 +2583,8 @@ spec:
                       imageID:
                         description: |-
                           ImageID is an AMI's ID, or resolve:ssm: and the name or ARN of a parameter that holds
-                          one. AWS reads the parameter at each launch, so its changes make no new version.
+                          one. AWS reads the parameter at each launch, so its changes make no new version:
+                          prefer imageFrom.
                         maxLength: 2100
                         minLength: 1
                         type: string
@@ -3945,7 +3992,8 @@ spec:
             - fieldPath: .forProvider.launchTemplateData
               message: launchTemplateData is required, in forProvider or initProvider
               rule: '!self.managementPolicies.exists(p, p == ''*'' || p == ''Create'')
-                || has(self.forProvider.launchTemplateData) || self.?initProvider.?launchTemplateData.hasValue()'
+                || has(self.forProvider.launchTemplateData) || has(self.forProvider.imageFrom)
+                || self.?initProvider.?launchTemplateData.hasValue()'
           status:
             default:
               observedGeneration: -1
@@ -4072,6 +4120,106 @@ spec:
                   - path
                   type: object
                 type: array
+              image:
+                description: Image says which image is in use and which waits, if
+                  the spec has imageFrom.
+                properties:
+                  current:
+                    description: Current is the image of the version that groups follow.
+                    properties:
+                      creationDate:
+                        description: CreationDate is unset if EC2 does not show the
+                          image.
+                        format: date-time
+                        type: string
+                      id:
+                        description: ID is the image's in EC2.
+                        type: string
+                      name:
+                        description: Name is the image's in EC2.
+                        type: string
+                    required:
+                    - id
+                    type: object
+                  failed:
+                    description: Failed lists the last images whose rollout failed
+                      or was aborted. They are not taken again.
+                    items:
+                      type: string
+                    type: array
+                  fromParameter:
+                    description: FromParameter is true if the parameter has named
+                      the current image.
+                    type: boolean
+                  history:
+                    description: History lists the images that the parameter was seen
+                      to name, oldest first, without those that it recalled.
+                    items:
+                      description: An Image is an AMI.
+                      properties:
+                        creationDate:
+                          description: CreationDate is unset if EC2 does not show
+                            the image.
+                          format: date-time
+                          type: string
+                        id:
+                          description: ID is the image's in EC2.
+                          type: string
+                        name:
+                          description: Name is the image's in EC2.
+                          type: string
+                      required:
+                      - id
+                      type: object
+                    type: array
+                  parameter:
+                    description: Parameter is the one that History is about.
+                    type: string
+                  rolledOut:
+                    description: RolledOut is the last image that every following
+                      group came to run.
+                    properties:
+                      creationDate:
+                        description: CreationDate is unset if EC2 does not show the
+                          image.
+                        format: date-time
+                        type: string
+                      id:
+                        description: ID is the image's in EC2.
+                        type: string
+                      name:
+                        description: Name is the image's in EC2.
+                        type: string
+                    required:
+                    - id
+                    type: object
+                  waiting:
+                    description: Waiting is the image that is to be taken next.
+                    properties:
+                      creationDate:
+                        description: CreationDate is unset if EC2 does not show the
+                          image.
+                        format: date-time
+                        type: string
+                      dueTime:
+                        description: DueTime is when it is minAge old.
+                        format: date-time
+                        type: string
+                      id:
+                        description: ID is the image's in EC2.
+                        type: string
+                      name:
+                        description: Name is the image's in EC2.
+                        type: string
+                      waitingFor:
+                        description: WaitingFor names the groups that must first finish
+                          with the current image, if any.
+                        type: string
+                    required:
+                    - dueTime
+                    - id
+                    type: object
+                type: object
               lastHandledReconcileAt:
                 description: |-
                   LastHandledReconcileAt holds the value of the most recent

@@ -36,6 +36,8 @@ type Refresh struct {
 	// Mixed is true if an earlier rollout stopped halfway.
 	Mixed bool `json:"mixed,omitempty"`
 
+	// Undo is true if an instance refresh is to take the group back from there.
+	Undo bool `json:"undo,omitempty"`
 	// BeyondVersions is true if the rollout changes what instances do not show, such as the Spot share.
 	BeyondVersions bool `json:"opaque,omitempty"`
 

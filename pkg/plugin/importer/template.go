@@ -98,6 +98,10 @@ func templateData(live *template.Described, note noter) *v1beta1.LaunchTemplateD
 	described := plan.OrZero(live.Latest.LaunchTemplateData)
 	noteLacking(note, lacking[v1beta1.LaunchTemplateData](described, "State", "Operator"))
 	d := template.Observation(template.Input{Template: live.LaunchTemplate, Latest: *live.Latest}).LaunchTemplateData
+	if name, resolved := strings.CutPrefix(plan.OrZero(d.ImageID), "resolve:ssm:"); resolved {
+		note("AWS resolves its image at each launch, so a new one reaches nodes untried and replaces none; to follow it in waves, "+
+			"put spec.forProvider.imageFrom: {ssmParameter: %s} in place of imageID", name)
+	}
 	d.UserData = userData(plan.OrZero(described.UserData), note)
 	prune(reflect.ValueOf(d))
 

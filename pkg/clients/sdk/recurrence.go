@@ -1,4 +1,4 @@
-package group
+package sdk
 
 import (
 	"cmp"
@@ -10,8 +10,6 @@ import (
 	_ "time/tzdata" // The image has no zone files.
 
 	"github.com/robfig/cron/v3"
-
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 )
 
 // AWS takes Unix cron. The library differs from that in three ways, which this file makes
@@ -35,16 +33,19 @@ var (
 // bothDays is the library's mark on a day field that makes a day match both fields, not either.
 const bothDays = 1 << 63
 
-// runsOf returns nil unless the action has a recurrence and a time zone that AWS would take.
-func runsOf(s schedule) cron.Schedule {
-	fields, zone := strings.Fields(plan.OrZero(s.Recurrence)), cmp.Or(plan.OrZero(s.TimeZone), "UTC")
-	location, err := time.LoadLocation(zone)
-	if err != nil || zone == "Local" || len(fields) != len(cycles) {
+// ParseCron returns nil unless a text is five fields of Unix cron.
+func ParseCron(text string, location *time.Location) *cron.SpecSchedule {
+	fields := strings.Fields(text)
+	if len(fields) != len(cycles) {
 		return nil
 	}
 	respelled := make([]string, len(fields))
 	for i, field := range fields {
-		respelled[i] = strings.Join(mapped(strings.Split(field, ","), cycles[i].respell), ",")
+		entries := strings.Split(field, ",")
+		for n, entry := range entries {
+			entries[n] = cycles[i].respell(entry)
+		}
+		respelled[i] = strings.Join(entries, ",")
 	}
 	parsed, _ := cron.ParseStandard(strings.Join(respelled, " ")) // It is nil after an error.
 	runs, ok := parsed.(*cron.SpecSchedule)
@@ -56,6 +57,15 @@ func runsOf(s schedule) cron.Schedule {
 		runs.Dom |= bothDays
 	}
 	return runs
+}
+
+// ParseZone returns nil unless a name is that of an IANA time zone. No name means UTC.
+func ParseZone(name string) *time.Location {
+	location, err := time.LoadLocation(name)
+	if err != nil || name == "Local" {
+		return nil
+	}
+	return location
 }
 
 // respell writes out the values of an entry that runs past the end of its field.
