@@ -67,3 +67,8 @@ func (p *planning) resolveInitialKeys(ctx context.Context, in *Input) bool {
 	}
 	return err == nil
 }
+
+// References returns the fields of a copy of a group whose references the provider keeps resolving.
+func References(g *v1beta1.AutoScalingGroup) []reference.Field {
+	return enforcedReferences(&Input{Spec: *g.Spec.DeepCopy(), Group: sdk.Group{AutoScalingGroupObservation: g.Status.AtProvider}})
+}

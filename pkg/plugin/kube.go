@@ -11,9 +11,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	_ "k8s.io/client-go/plugin/pkg/client/auth" // A kubeconfig may use any of kubectl's ways to sign in.
 	"k8s.io/client-go/rest"
@@ -49,6 +51,14 @@ func (k *kubeFlags) config() clientcmd.ClientConfig {
 	return clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &k.overrides)
 }
 
+// inContext returns the flags for another context. Those that name a server or a user are about the first.
+func (k *kubeFlags) inContext(name string) *kubeFlags {
+	if name == "" {
+		return k
+	}
+	return &kubeFlags{path: k.path, overrides: clientcmd.ConfigOverrides{CurrentContext: name, Timeout: k.overrides.Timeout}}
+}
+
 // namespace returns the flag's or the context's namespace. It needs no cluster.
 func (k *kubeFlags) namespace() (name string, fromFlag bool) {
 	if flag := k.overrides.Context.Namespace; flag != "" {
@@ -73,7 +83,7 @@ func (k *kubeFlags) connect() (client.Client, error) {
 		cfg.Timeout = requestTimeout
 	}
 	scheme := runtime.NewScheme()
-	if err := errors.Join(corev1.AddToScheme(scheme), v1beta1.AddToScheme(scheme)); err != nil {
+	if err := errors.Join(corev1.AddToScheme(scheme), policyv1.AddToScheme(scheme), v1beta1.AddToScheme(scheme)); err != nil {
 		return nil, err
 	}
 	return client.New(cfg, client.Options{Scheme: scheme})
@@ -97,6 +107,14 @@ func (k *kubeFlags) explain(err error) error {
 			k.host, unsent.Err)
 	}
 	return err
+}
+
+func parseSelector(text string) (labels.Selector, error) {
+	selector, err := labels.Parse(text)
+	if err != nil {
+		return nil, fmt.Errorf("cannot parse --selector: %w", err)
+	}
+	return selector, nil
 }
 
 // groupName accepts a name as kubectl prints it, such as asg/workers.

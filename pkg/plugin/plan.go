@@ -7,8 +7,10 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/manifests"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/preview"
@@ -22,9 +24,9 @@ var formats = map[string]func(*report.Plan, io.Writer) error{
 type planFlags struct {
 	preview.Options
 
-	files                       []string
-	format                      string
-	recursive, failOnDisruption bool
+	files                                   []string
+	format, selector, nodesContext          string
+	recursive, failOnDisruption, prune, all bool
 }
 
 func (a *app) planCommand() *cobra.Command {
@@ -42,6 +44,9 @@ Exits 0 for no change, 1 for changes, 2 for an error, and 3 for a disruption und
   # Comment on a pull request, and fail if it would end running instances
   kustomize build prod | kubectl asg plan -f - -o markdown --fail-on-disruption
 
+    # Also preview the deletion of what has left the folder
+  kubectl asg plan -R -f manifests/ --prune --all
+
   # Preview a deletion
   kubectl asg plan --delete -f workers.yaml`,
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -56,7 +61,11 @@ Exits 0 for no change, 1 for changes, 2 for an error, and 3 for a disruption und
 	flags.StringSliceVarP(&f.files, "filename", "f", nil, "A file or folder of manifests, or - for standard input")
 	flags.BoolVarP(&f.recursive, "recursive", "R", false, "Read the subfolders too")
 	flags.StringVarP(&f.format, "output", "o", "text", "The format: text, markdown or json")
-	flags.BoolVar(&f.failOnDisruption, "fail-on-disruption", false, "Exit 3 if a running instance would be replaced or terminated")
+	flags.BoolVar(&f.failOnDisruption, "fail-on-disruption", false, "Exit 3 if a running instance would end, or the plan cannot tell")
+	flags.BoolVar(&f.prune, "prune", false, "Also delete what the input lacks, in the input's namespaces. Needs --selector or --all")
+	flags.StringVarP(&f.selector, "selector", "l", "", "Prune the resources with these Kubernetes labels")
+	flags.BoolVar(&f.all, "all", false, "Prune whatever its labels")
+	flags.StringVar(&f.nodesContext, "nodes-context", "", "The kubeconfig's context for the nodes' cluster, if that is another")
 	flags.BoolVar(&f.Delete, "delete", false, "Preview deleting the resources, not applying them")
 	flags.StringVar(&f.FieldManager, "field-manager", "",
 		"Merge as this server-side manager. By default, as each resource was applied before")
@@ -69,10 +78,29 @@ Exits 0 for no change, 1 for changes, 2 for an error, and 3 for a disruption und
 	return cmd
 }
 
+// pruneSelector returns nil without --prune.
+func (f planFlags) pruneSelector() (labels.Selector, error) {
+	switch selects := strings.TrimSpace(f.selector) != ""; {
+	case !f.prune && (selects || f.all):
+		return nil, errors.New("--selector and --all choose what is pruned, so they need --prune")
+	case !f.prune:
+		return nil, nil
+	case f.Delete:
+		return nil, errors.New("give either --prune or --delete")
+	case selects == f.all:
+		return nil, errors.New("--prune needs either -l SELECTOR or --all")
+	}
+	return parseSelector(f.selector)
+}
+
 func (a *app) plan(ctx context.Context, f planFlags) error {
 	write := formats[f.format]
 	if write == nil {
 		return fmt.Errorf("--output is %q, but must be text, markdown or json", f.format)
+	}
+	var err error
+	if f.Prune, err = f.pruneSelector(); err != nil {
+		return err
 	}
 	input, err := manifests.Read(f.files, f.recursive, a.In)
 	if err != nil {
@@ -84,6 +112,7 @@ func (a *app) plan(ctx context.Context, f planFlags) error {
 	progress := newProgress(a.Err)
 	f.Namespace, f.OnlyNamespace = a.kube.namespace()
 	f.Connect, f.Progress = a.connectAWS, progress.show
+	f.Nodes = a.kube.inContext(f.nodesContext).connect
 	plan, err := preview.Run(ctx, input, f.Options)
 	progress.clear()
 	if err != nil {
@@ -102,7 +131,10 @@ func (a *app) plan(ctx context.Context, f planFlags) error {
 		a.code = exitDisruption
 		return fmt.Errorf("--fail-on-disruption refuses this plan: it ends %s",
 			report.Count(plan.Summary.InstancesReplaced+plan.Summary.InstancesTerminated, "running instance"))
-	case plan.HasChanges():
+	case f.failOnDisruption && len(plan.Uncertain) > 0:
+		a.code = exitDisruption
+		return fmt.Errorf("--fail-on-disruption refuses this plan, because it cannot tell whether instances end: %s", plan.Uncertain[0])
+	case plan.HasChanges() || len(plan.Uncertain) > 0:
 		a.code = exitChanges
 	default:
 		a.code = exitOK

@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -19,11 +18,16 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
 )
 
-// A selection is the groups that a rollout command is about.
+// A selection is the groups that a command is about.
 type selection struct {
 	names         []string
 	selector      string
 	allNamespaces bool
+}
+
+func (s *selection) bind(cmd *cobra.Command) {
+	cmd.Flags().StringVarP(&s.selector, "selector", "l", "", "Choose groups by their Kubernetes labels, such as pool=general")
+	cmd.Flags().BoolVarP(&s.allNamespaces, "all-namespaces", "A", false, "Choose groups in every namespace")
 }
 
 func (a *app) rolloutCommand() *cobra.Command {
@@ -65,8 +69,7 @@ func (a *app) selectingCommand(verb, short string, run func(context.Context, cli
 			return run(cmd.Context(), kube, s)
 		},
 	}
-	cmd.Flags().StringVarP(&s.selector, "selector", "l", "", "Choose groups by their Kubernetes labels, such as pool=general")
-	cmd.Flags().BoolVarP(&s.allNamespaces, "all-namespaces", "A", false, "Apply the selector in every namespace")
+	s.bind(cmd)
 	return cmd
 }
 
@@ -84,6 +87,9 @@ func (a *app) groups(ctx context.Context, kube client.Client, s selection) (roll
 		if all, err = a.listGroups(ctx, kube, s); err != nil {
 			return nil, nil, err
 		}
+		if _, where := a.scope(s); len(all) == 0 {
+			return nil, nil, fmt.Errorf("no AutoScalingGroup in %s matches %s; check the labels and --namespace", where, s.selector)
+		}
 	}
 	for _, g := range all {
 		if rollout.RollsOut(g) {
@@ -100,22 +106,24 @@ func (a *app) groups(ctx context.Context, kube client.Client, s selection) (roll
 
 const needsRefresh = "they need spec.forProvider.instanceRefresh, a launch source and the Update policy"
 
-func (a *app) listGroups(ctx context.Context, kube client.Client, s selection) (all []*v1beta1.AutoScalingGroup, _ error) {
-	selector, err := labels.Parse(s.selector)
-	if err != nil {
-		return nil, fmt.Errorf("cannot parse --selector: %w", err)
-	}
-	namespace, _ := a.kube.namespace()
-	where := "namespace " + namespace
+// scope returns the namespace to list, which is empty for all, and words for it.
+func (a *app) scope(s selection) (namespace, words string) {
 	if s.allNamespaces {
-		namespace, where = "", "any namespace"
+		return "", "any namespace"
 	}
+	namespace, _ = a.kube.namespace()
+	return namespace, "namespace " + namespace
+}
+
+func (a *app) listGroups(ctx context.Context, kube client.Client, s selection) (all []*v1beta1.AutoScalingGroup, _ error) {
+	selector, err := parseSelector(s.selector)
+	if err != nil {
+		return nil, err
+	}
+	namespace, _ := a.scope(s)
 	var list v1beta1.AutoScalingGroupList
 	if err := kube.List(ctx, &list, client.InNamespace(namespace), client.MatchingLabelsSelector{Selector: selector}); err != nil {
 		return nil, err
-	}
-	if len(list.Items) == 0 {
-		return nil, fmt.Errorf("no AutoScalingGroup in %s matches %s; check the labels and --namespace", where, s.selector)
 	}
 	for i := range list.Items {
 		all = append(all, &list.Items[i])

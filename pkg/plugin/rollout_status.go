@@ -42,10 +42,12 @@ func (a *app) rolloutStatusCommand() *cobra.Command {
 		if timeout < 0 {
 			return errors.New("--timeout must not be negative")
 		}
-		return (&follower{app: a, kube: kube, selection: s, shown: map[string]string{}, begun: time.Now(), watch: watch}).
-			follow(ctx, timeout)
+		f := &follower{
+			app: a, kube: kube, selection: s, shown: map[string]string{}, trackers: map[string]*tracker{}, begun: time.Now(), watch: watch,
+		}
+		return f.follow(ctx, timeout)
 	})
-	cmd.Long = `Follow rollouts until they end, and print each group's progress as it changes.
+	cmd.Long = `Follow rollouts until they end, and print each group's progress and each node's step as they change.
 
 Exits 0 once every group is rolled out, and 2 as soon as one cannot get there by itself, or at the timeout.`
 	cmd.Flags().DurationVar(&timeout, "timeout", 0, "How long to wait, such as 30m. Zero waits for ever")
@@ -62,7 +64,8 @@ type follower struct {
 	watch     bool
 
 	// shown holds the last line that was printed of each group.
-	shown map[string]string
+	shown    map[string]string
+	trackers map[string]*tracker
 
 	// waiting names the groups that were not rolled out at the last check.
 	waiting []string
@@ -124,6 +127,14 @@ func (f *follower) check(ctx context.Context) error {
 			return err
 		} else if key != nil && reason != reasonStalled {
 			reason, message = v1beta1.ReasonWaitingForVersion, fmt.Sprintf("the provider may not have read the Secret %s yet", key)
+		}
+		t := cmp.Or(f.trackers[title(g)], &tracker{})
+		f.trackers[title(g)] = t
+		for _, line := range t.newSteps(g) {
+			f.print("%s:   %s", title(g), line)
+		}
+		if left := t.timeLeft(g, time.Now()); reason == v1beta1.ReasonInProgress {
+			message += left
 		}
 		switch {
 		case reason == v1beta1.ReasonUpToDate:

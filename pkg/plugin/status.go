@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"strings"
 	"text/tabwriter"
 
@@ -24,23 +23,32 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/report"
 )
 
-const nodesPerPage = 500
-
 func (a *app) statusCommand() *cobra.Command {
+	var s selection
+	var format string
 	cmd := &cobra.Command{
-		Use:   "status NAME",
-		Short: "Show a group's conditions, drift, instances and nodes",
-		Long: `Show a group's conditions and drift from the cluster, and its instances from AWS.
+		Use:   "status [NAME]",
+		Short: "Show the fleet at a glance, or one group's conditions, drift, instances and nodes",
+		Long: `With no name, show a row for each group. Those that need a person come first.
+
+With a name, show the group's conditions and drift from the cluster, and its instances from AWS.
 An instance's node is the one in this cluster whose provider ID names it.`,
-		Example:           "  kubectl asg status workers -n team-a",
+		Example:           "  kubectl asg status -A\n  kubectl asg status workers -n team-a",
 		ValidArgsFunction: a.completeGroups,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return errors.New("give the name of one AutoScalingGroup")
+			switch {
+			case format != "text" && format != "json":
+				return fmt.Errorf("--output is %q, but must be text or json", format)
+			case len(args) == 0:
+				return a.fleet(cmd.Context(), s, format == "json")
+			case len(args) > 1 || s.selector != "" || s.allNamespaces || format == "json":
+				return errors.New("give the name of one AutoScalingGroup, or none; -A, -l and -o json take no name")
 			}
 			return a.status(cmd.Context(), args[0])
 		},
 	}
+	s.bind(cmd)
+	cmd.Flags().StringVarP(&format, "output", "o", "text", "The format of the rows: text or json")
 	a.bindAWS(cmd)
 	return cmd
 }
@@ -85,7 +93,7 @@ func (a *app) status(ctx context.Context, arg string) error {
 	}
 	var nodes map[string]*corev1.Node
 	if len(instances) > 0 {
-		if nodes, err = readNodes(ctx, kube); err != nil {
+		if nodes, err = preview.ReadNodes(ctx, kube); err != nil {
 			a.say("warning: cannot list the nodes: %s", a.kube.explain(err))
 		}
 	}
@@ -116,11 +124,14 @@ func (a *app) printSummary(g *v1beta1.AutoScalingGroup) {
 }
 
 func (a *app) printTable(ifEmpty, header string, rows [][]string) {
-	fmt.Fprintln(a.Out)
-	if len(rows) == 0 {
+	if fmt.Fprintln(a.Out); len(rows) == 0 {
 		fmt.Fprintln(a.Out, ifEmpty)
-		return
+	} else {
+		a.printRows(header, rows)
 	}
+}
+
+func (a *app) printRows(header string, rows [][]string) {
 	table := tabwriter.NewWriter(a.Out, 0, 0, 3, ' ', 0)
 	fmt.Fprintln(table, strings.ReplaceAll(header, " ", "\t"))
 	for _, row := range rows {
@@ -153,23 +164,6 @@ func (a *app) readInstances(ctx context.Context, g *v1beta1.AutoScalingGroup) ([
 	}
 	groups, err := clients.ReadOnce(ctx, clients.Groups.In(account), []string{name}, nil)
 	return plan.OrZero(groups[name]).Members, err
-}
-
-// readNodes returns the cluster's nodes by the instance ID that ends their provider ID.
-func readNodes(ctx context.Context, kube client.Client) (map[string]*corev1.Node, error) {
-	nodes := map[string]*corev1.Node{}
-	for token := ""; ; {
-		var page corev1.NodeList
-		if err := kube.List(ctx, &page, client.Limit(nodesPerPage), client.Continue(token)); err != nil {
-			return nil, err
-		}
-		for i := range page.Items {
-			nodes[path.Base(page.Items[i].Spec.ProviderID)] = &page.Items[i]
-		}
-		if token = page.Continue; token == "" {
-			return nodes, nil
-		}
-	}
 }
 
 func instanceRow(i sdk.Instance, node *corev1.Node) []string {

@@ -77,6 +77,9 @@ func (m *member) units() int32 {
 // short keeps the record small. Two instances of a group are unlikely to share these 32 bits.
 func short(instanceID string) string { return plan.Digest(instanceID)[:8] }
 
+// IsOld says whether a run set out to replace an instance.
+func IsOld(run plan.Run, instanceID string) bool { return run.Old.Has(short(instanceID)) }
+
 // sort finds out what each instance is to the run. wanted says whether an instance runs the source that the run brings.
 func (l *loop) sort(wanted func(sdk.Instance) bool, asked map[string]nodes.Need) {
 	old, kept := l.run.Old.Items(), l.run.Kept.Items()

@@ -37,3 +37,8 @@ func dataReferences(at string, b *v1beta1.LaunchTemplateData) []reference.Field 
 	}
 	return all
 }
+
+// References returns the fields of a copy of a template whose references the provider keeps resolving.
+func References(t *v1beta1.LaunchTemplate) []reference.Field {
+	return dataReferences(declaredDataPath, t.Spec.ForProvider.LaunchTemplateData.DeepCopy())
+}

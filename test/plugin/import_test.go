@@ -159,3 +159,33 @@ func (w *world) describeAs(members string) {
 			"<DescribeAutoScalingGroupsResult><AutoScalingGroups>" + members +
 			"</AutoScalingGroups></DescribeAutoScalingGroupsResult></DescribeAutoScalingGroupsResponse>"}})
 }
+
+func TestImportOfAMixedInstancesPolicyIsYAML(t *testing.T) {
+	w := newWorld(t, harness.Options{})
+	policies := map[string]types.MixedInstancesPolicy{
+		"bare": {LaunchTemplate: &types.LaunchTemplate{}},
+		"spot": {
+			LaunchTemplate: &types.LaunchTemplate{Overrides: []types.LaunchTemplateOverrides{
+				{InstanceType: new("m5.large"), WeightedCapacity: new("1")}, {InstanceType: new("m5.xlarge"), WeightedCapacity: new("2")},
+			}},
+			InstancesDistribution: &types.InstancesDistribution{
+				OnDemandPercentageAboveBaseCapacity: new(int32(0)), SpotAllocationStrategy: new("capacity-optimized"),
+				SpotMaxPrice: new("0.10"),
+			},
+		},
+		"attributes": {LaunchTemplate: &types.LaunchTemplate{Overrides: []types.LaunchTemplateOverrides{{
+			InstanceRequirements: &types.InstanceRequirements{
+				VCpuCount: &types.VCpuCountRequest{Min: new(int32(2))}, MemoryMiB: &types.MemoryMiBRequest{Min: new(int32(4096))},
+				MemoryGiBPerVCpu: &types.MemoryGiBPerVCpuRequest{Min: new(1.5), Max: new(4.0)},
+			},
+		}}}},
+	}
+	for name, policy := range policies {
+		policy.LaunchTemplate.LaunchTemplateSpecification = &types.LaunchTemplateSpecification{
+			LaunchTemplateName: new(harness.Template), Version: new("3"),
+		}
+		w.MakeGroup(name, 0)
+		w.Change(name, autoscaling.UpdateAutoScalingGroupInput{MixedInstancesPolicy: &policy})
+		w.Expect(w.importGroups(name).Stdout).To(And(ContainSubstring("\n    mixedInstancesPolicy:\n"), Not(ContainSubstring("JSON"))))
+	}
+}

@@ -21,6 +21,7 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/report"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/awssim"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/harness"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/kubelet"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/stack"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/targets"
 )
@@ -182,3 +183,61 @@ func operations(r report.Resource) (all []string) {
 	}
 	return all
 }
+
+// labelled gives a manifest of w.group or of template one label.
+func labelled(manifest, key, value string) string {
+	label := fmt.Sprintf(`"labels":{%q:%q},`, key, value)
+	return strings.NewReplacer(`"metadata":{`, `"metadata":{`+label, "metadata: {", "metadata: {"+label).Replace(manifest)
+}
+
+func rolls(size int, refresh string) string {
+	return fmt.Sprintf("forProvider: {desiredCapacity: %d, instanceRefresh: {%s}}", size, refresh)
+}
+
+// ends returns how many instances a plan counts in each group.
+func ends(p report.Plan) map[string]int {
+	counts := map[string]int{}
+	for _, d := range p.Disruptions {
+		counts[d.Name] += d.Instances
+	}
+	return counts
+}
+
+// refused returns a plan that --fail-on-disruption must refuse.
+func (w *world) refused(manifests string, args ...string) report.Plan {
+	w.t.Helper()
+	return w.plan(3, manifests, append(args, "--fail-on-disruption")...)
+}
+
+func (w *world) awaitReason(name string, reason xpv2.ConditionReason) {
+	w.t.Helper()
+	w.Eventually(w.Watch(name)).Should(harness.HaveCondition(v1beta1.TypeRolledOut, reason == v1beta1.ReasonUpToDate, string(reason)))
+}
+
+const withNodes = "forProvider: {nodes: {source: Secret, kubeconfigSecretRef: {name: cluster, key: kubeconfig}}}"
+
+// runKubelets makes each instance a Ready node of the test's cluster, which withNodes then reaches.
+func (w *world) runKubelets() *kubelet.Kubelets {
+	kubeconfig, err := os.ReadFile(w.Kube.Kubeconfig)
+	w.Expect(err).NotTo(HaveOccurred())
+	w.Apply(fmt.Sprintf(`{apiVersion: v1, kind: Secret, metadata: {name: cluster}, stringData: {kubeconfig: %q}}`, kubeconfig))
+	kubelets := kubelet.Start(kubelet.Options{Client: w.Kube.Client, Cloud: w.Cloud, Pool: w.Namespace, Namespace: w.Namespace})
+	w.t.Cleanup(kubelets.Stop)
+	return kubelets
+}
+
+// publish has the parameter /image name an image of the given age.
+func (w *world) publish(id string, age time.Duration) {
+	w.Cloud.PutImage(awssim.Image{ID: "ami-0000000" + id, Name: "node-" + id, Created: time.Now().Add(-age)})
+	w.Cloud.PutParameter(awssim.Parameter{Name: "/image", Value: "ami-0000000" + id})
+}
+
+func followsImage(settings string) string {
+	return "launchTemplateData: {instanceType: m5.large}, imageFrom: {ssmParameter: /image, " + settings + "}"
+}
+
+const (
+	selectsPool = "forProvider: {launchTemplate: {launchTemplateName: null, version: null, " +
+		"launchTemplateIDSelector: {matchLabels: {pool: a}}}}"
+	frozen = `freezes: [{from: "2020-01-01T00:00:00Z", until: "2099-01-01T00:00:00Z"}]`
+)

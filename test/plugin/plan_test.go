@@ -19,11 +19,11 @@ import (
 
 func TestPlanOfAnEditedTemplateListsItsGroupsHarmFirst(t *testing.T) {
 	w := newWorld(t, harness.Options{})
-	rolls := func(size, wave int, more string) string {
+	inWave := func(size, wave int, more string) string {
 		return fmt.Sprintf("forProvider: {desiredCapacity: %d, instanceRefresh: {sequence: {name: prod, wave: %d}}, %s}", size, wave, more)
 	}
-	all := template("nodes", image("a")) + w.group("canary", follows("nodes"), rolls(1, 1, "")) +
-		w.group("main", follows("nodes"), rolls(3, 2, drainHook)) +
+	all := template("nodes", image("a")) + w.group("canary", follows("nodes"), inWave(1, 1, "")) +
+		w.group("main", follows("nodes"), inWave(3, 2, drainHook)) +
 		w.group("lazy", follows("nodes"), "forProvider: {desiredCapacity: 2}") +
 		w.group("pinned", follows("nodes"), `forProvider: {launchTemplate: {version: "1"}}`) +
 		w.group("held", follows("nodes"), "forProvider: {desiredCapacity: 1, instanceRefresh: {paused: true}}")
@@ -61,7 +61,7 @@ func TestPlanOfAnEditedTemplateListsItsGroupsHarmFirst(t *testing.T) {
 	w.Expect(w.text(1, edited, "-o", "markdown")).
 		To(ContainSubstring("/main` | replaces 3 instances | wave 2 of `prod` | left to a hook |"))
 
-	pausedCanary := w.group("canary", follows("nodes"), rolls(1, 1, ""), "forProvider: {instanceRefresh: {paused: true}}")
+	pausedCanary := w.group("canary", follows("nodes"), inWave(1, 1, ""), "forProvider: {instanceRefresh: {paused: true}}")
 	w.Expect(w.text(1, edited+pausedCanary)).
 		To(containAll("replaces 3 instances in 1 group", "only once group canary in wave 1 is rolled out, and that one is Paused"))
 }
@@ -72,13 +72,13 @@ func TestPlanOfAGroupWithNodes(t *testing.T) {
 		"forProvider: {nodes: {source: Secret, kubeconfigSecretRef: {name: prod, key: kubeconfig}}}"
 	w.apply(w.group("workers", size))
 
-	withNodes := w.group("workers", size, nodes)
-	p := w.plan(1, withNodes)
+	drained := w.group("workers", size, nodes)
+	p := w.plan(1, drained)
 	w.Expect(p.Disruptions).To(BeEmpty())
 	w.Expect(operations(p.Resources[0])).To(Equal([]string{"PutLifecycleHook"}))
-	w.apply(withNodes)
+	w.apply(drained)
 	w.Eventually(func() []awssim.Call { return w.Calls("PutLifecycleHook") }).Should(HaveLen(1))
-	w.plan(0, withNodes)
+	w.plan(0, drained)
 
 	rolled := w.group("workers", size, nodes, `forProvider: {launchTemplate: {version: "2"}}`)
 	w.Expect(w.plan(1, rolled).Disruptions).To(ConsistOf(And(HaveField("Instances", 2), HaveField("Drained", true))))
@@ -90,7 +90,11 @@ func TestPlanOfAGroupWithNodes(t *testing.T) {
 	w.Expect(w.exits(2, "", "replace", "workers", "no-node").Stderr).To(ContainSubstring("cannot be read as a node"))
 	w.exits(0, "", "replace", "workers", id)
 	w.Expect(w.Group("workers").Annotations).To(HaveKeyWithValue(v1beta1.AnnotationReplaceInstances, id))
-	w.Expect(w.plan(1, withNodes).Disruptions).To(ConsistOf(HaveField("Instances", 1)))
+	w.Expect(w.plan(1, drained).Disruptions).To(ConsistOf(HaveField("Instances", 1)))
+
+	// Its hook is gone before the refresh starts.
+	undrained := w.group("workers", size, `forProvider: {launchTemplate: {version: "2"}}`)
+	w.Expect(w.text(1, undrained)).To(And(ContainSubstring("NOT drained"), Not(ContainSubstring("are drained"))))
 
 	imported := w.importGroups("workers")
 	w.Expect(imported.Stdout).NotTo(ContainSubstring("lifecycleHooks"))

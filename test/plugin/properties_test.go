@@ -130,6 +130,7 @@ func TestAnImportIsAdoptedWithTheOwnerTagsAlone(t *testing.T) {
 	manifests := w.importGroups(names...).Stdout
 	w.Expect(manifests).To(containAll("lifecycleHooks:", "notificationConfigurations:", "targetGroupARNs:", "trafficSources:", "userData"))
 	w.Expect(manifests).
-		NotTo(Or(ContainSubstring("status"), ContainSubstring("defaultCooldown: 300"), ContainSubstring("serviceLinkedRoleARN")))
+		NotTo(Or(ContainSubstring("# JSON"), ContainSubstring("status"), ContainSubstring("defaultCooldown: 300"),
+			ContainSubstring("serviceLinkedRoleARN")))
 	w.adopt(manifests, 2*len(names))
 }

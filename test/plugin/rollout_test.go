@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -35,11 +36,9 @@ func TestStatusShowsInstancesAndTheirNodes(t *testing.T) {
 
 func TestRolloutCommands(t *testing.T) {
 	w := newWorld(t, harness.Options{Sim: awssim.Options{RefreshDuration: 12 * time.Hour}})
-	labelled := func(manifest string) string {
-		return strings.Replace(manifest, `"metadata":{`, `"metadata":{"labels":{"pool":"a"},`, 1)
-	}
-	w.apply(template("nodes", image("a")) + labelled(
-		w.group("workers", follows("nodes"), "forProvider: {desiredCapacity: 2, instanceRefresh: {}}")) + labelled(w.group("plain")))
+	inPool := func(manifest string) string { return labelled(manifest, "pool", "a") }
+	w.apply(template("nodes", image("a")) + inPool(
+		w.group("workers", follows("nodes"), "forProvider: {desiredCapacity: 2, instanceRefresh: {}}")) + inPool(w.group("plain")))
 	rollout := func(code int, args string) string {
 		t.Helper()
 		r := w.exits(code, "", strings.Fields("rollout "+args)...)
@@ -68,8 +67,8 @@ func TestRolloutCommands(t *testing.T) {
 
 	rollout(0, "resume workers")
 	reaches(v1beta1.ReasonInProgress, 0)
-	w.Expect(w.text(0, labelled(w.group("workers", follows("nodes"), "forProvider: {desiredCapacity: 2, instanceRefresh: {}}")))).
-		To(ContainSubstring("refresh is under way"))
+	w.Expect(w.text(0, inPool(w.group("workers", follows("nodes"), "forProvider: {desiredCapacity: 2, instanceRefresh: {}}")))).
+		To(containAll("replaces up to 2 instances", "refresh is under way"))
 	rollout(0, "abort workers")
 	reaches(v1beta1.ReasonAborted, 10*time.Minute)
 	w.Expect(rollout(2, "status workers")).To(ContainSubstring("aborted"))
@@ -108,4 +107,48 @@ func TestRolloutStatusWaitsForAChangedSecret(t *testing.T) {
 	w.Apply(fmt.Sprintf(secret, "b", "second"))
 	w.Expect(w.exits(2, "", "rollout", "status", "workers", "--timeout=10ms").Stdout).
 		To(ContainSubstring("Secret " + w.Namespace + "/boot"))
+}
+
+func TestStatusShowsTheFleet(t *testing.T) {
+	w := newWorld(t, harness.Options{})
+	w.runKubelets()
+	w.Expect(w.exits(0, "", "status").Stderr).To(ContainSubstring("No AutoScalingGroup"))
+	w.publish("a", 100*time.Hour)
+	w.apply(template("nodes", followsImage("")) + w.group("older") +
+		labelled(w.group("apps", follows("nodes"), withNodes, rolls(2, "sequence: {name: prod, wave: 1}")), "pool", "a"))
+	w.kubectl(w.group("stuck", follows("missing")), "apply")
+	w.Eventually(func() string { return w.exits(0, "", "status").Stdout }).Should(MatchRegexp(`^NAME +SIZE.*\n` +
+		`stuck .* needs a person: cannot resolve references.*\n` +
+		`apps +2 +0 +10 +2/2 +ami-0000000a +4d +prod/1 +UpToDate +-\n` +
+		`older +0 +0 +10 +- +ami-11111111 `))
+	w.Expect(w.exits(0, "", "status", "-A").Stdout).To(MatchRegexp(`^NAMESPACE +NAME (?s).*\n%s +apps`, w.Namespace))
+
+	var fleet struct {
+		Groups []struct {
+			Name  string
+			Image v1beta1.Image
+		}
+	}
+	w.env = []string{"AWS_ACCESS_KEY_ID=", "AWS_SECRET_ACCESS_KEY="}
+	r := w.exits(0, "", "status", "-l", "pool=a", "-o", "json")
+	w.Expect(json.Unmarshal([]byte(r.Stdout), &fleet)).To(Succeed())
+	w.Expect(fleet.Groups).To(ConsistOf(And(HaveField("Name", "apps"), HaveField("Image.Name", "node-a"))))
+	w.Expect(r.Stderr).To(ContainSubstring("no AWS credentials"))
+}
+
+func TestRolloutStatusShowsTheWindowAndEachNode(t *testing.T) {
+	w := newWorld(t, harness.Options{})
+	kubelets := w.runKubelets()
+	w.apply(w.group("workers", withNodes, rolls(1, "")))
+	old := *w.Live("workers").Instances[0].InstanceId
+	w.Eventually(w.Watch("workers")).Should(HaveField("Status.Nodes.Ready", BeEquivalentTo(1)))
+	w.runPod("bare", kubelets.NodeName(old), "")
+
+	const second = `forProvider: {launchTemplate: {version: "2"}}`
+	w.kubectl(w.group("workers", withNodes, rolls(1, frozen), second), "apply")
+	w.awaitReason("workers", v1beta1.ReasonWaitingForWindow)
+	now := func() string { return w.exits(0, "", "rollout", "status", "workers", "--watch=false").Stdout }
+	w.Expect(now()).To(ContainSubstring("opens at 2099-01-01"))
+	w.kubectl(w.group("workers", withNodes, rolls(1, ""), second), "apply")
+	w.Eventually(now).Should(containAll(kubelets.NodeName(old)+" ("+old+"): draining, 1 pod left, blocked: pod", "0% complete"))
 }

@@ -3,6 +3,7 @@ package importer
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"reflect"
@@ -46,8 +47,10 @@ func appendYAML[T any](documents [][]byte, resources []*T) ([][]byte, error) {
 		document, err := goyaml.Marshal(fields)
 
 		// The YAML library writes a few texts in a form that it cannot read. JSON is YAML too.
+		// It is read back as kubectl does, because yaml.Unmarshal misreads the fields of an embedded struct.
 		var want, got T
-		if err != nil || json.Unmarshal(encoded, &want) != nil || yaml.Unmarshal(document, &got) != nil || !reflect.DeepEqual(want, got) {
+		read, readErr := yaml.YAMLToJSON(document)
+		if errors.Join(err, readErr, json.Unmarshal(encoded, &want), json.Unmarshal(read, &got)) != nil || !reflect.DeepEqual(want, got) {
 			document = []byte("# JSON, because YAML would change one of its texts.\n" + escapeControls(string(encoded)) + "\n")
 		}
 		documents = append(documents, document)

@@ -36,6 +36,9 @@ type Input struct {
 
 	// Warnings name what was skipped.
 	Warnings []string
+
+	// size counts the bytes that were read, and aliased those that YAML aliases add.
+	size, aliased int
 }
 
 // Read reads files and folders, and stdin for the path "-". As in kubectl, a folder gives
@@ -106,13 +109,19 @@ func (in *Input) readFile(name string, stdin io.Reader) error {
 }
 
 func (in *Input) decode(name string, r io.Reader) error {
-	text, err := io.ReadAll(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), int64(maxSize-in.size+1)))
 	if err != nil {
 		return fmt.Errorf("cannot read %s: %w", name, err)
+	}
+	if in.size += len(text); in.size > maxSize {
+		return fmt.Errorf("%s: the input is over the limit of %d MiB; plan it in parts", name, maxSize>>20)
 	}
 	// Files that were joined keep their byte-order marks.
 	text = bytes.ReplaceAll(text, []byte("\n\ufeff"), []byte("\n"))
 
+	if err := in.countAliases(name, text); err != nil {
+		return err
+	}
 	decoder := yaml.NewYAMLOrJSONDecoder(bytes.NewReader(text), 4096)
 	for n := 1; ; n++ {
 		source := fmt.Sprintf("%s, document %d", name, n)

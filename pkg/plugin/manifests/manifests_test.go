@@ -1,6 +1,7 @@
 package manifests
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -73,4 +74,27 @@ func TestReadOfAFolder(t *testing.T) {
 	g.Expect(in.Warnings).To(ConsistOf(ContainSubstring("--recursive")))
 	in, err = Read([]string{dir}, true, nil)
 	g.Expect(namesIn(in), err).To(Equal([]string{"a", "b", "c"}))
+}
+
+func TestReadRefusesWhatWouldFillTheMemory(t *testing.T) {
+	aliases := func(value string, n int) string {
+		return document("a") + "a: &a " + value + "\nb: [" + strings.Repeat("*a,", n) + "]\n"
+	}
+	long, nested := strings.Repeat("eHh4", 12_000), document("a")+"l0: &l0 [x]\n"
+	for i := 1; i < 100; i++ {
+		nested += fmt.Sprintf("l%d: &l%[1]d [*l%d, *l%[2]d]\n", i, i-1)
+	}
+	for reason, text := range map[string]string{
+		"a long text":          aliases(long, 15_000),
+		"binary":               aliases("!!binary "+long, 15_000),
+		"aliases of aliases":   nested,
+		"many small documents": strings.Repeat(aliases(long, 100)+"---\n", 10),
+		"after JSON":           object("a") + "\n---\n" + aliases(long, 15_000),
+		"plain size":           strings.Repeat("#\n", maxSize/2+1),
+	} {
+		_, err := Read([]string{"-"}, false, strings.NewReader(text))
+		NewWithT(t).Expect(err).To(MatchError(MatchRegexp(`over the limit of \d+ MiB`)), reason)
+	}
+	in, err := Read([]string{"-"}, false, strings.NewReader(aliases(long, 100)))
+	NewWithT(t).Expect(namesIn(in), err).To(Equal([]string{"a"}))
 }

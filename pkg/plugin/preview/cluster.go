@@ -12,7 +12,6 @@ import (
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -20,7 +19,6 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/secrets"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/forecast"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/manifests"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/report"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
@@ -30,6 +28,10 @@ import (
 
 // sortInput makes an item of each group and template, and keeps the other objects for references.
 func (p *preview) sortInput(objects []manifests.Object) error {
+	p.namespaces = map[string]bool{}
+	if p.OnlyNamespace {
+		p.namespaces[p.Namespace] = true
+	}
 	for _, o := range objects {
 		gvk := o.GroupVersionKind()
 		ours := gvk.Kind == v1beta1.AutoScalingGroupKind || gvk.Kind == v1beta1.LaunchTemplateKind
@@ -38,7 +40,9 @@ func (p *preview) sortInput(objects []manifests.Object) error {
 			return fmt.Errorf("%s: the provider has no kind %s in %s; its kinds include %s and %s in %s",
 				o.Source, gvk.Kind, o.GetAPIVersion(), v1beta1.AutoScalingGroupKind, v1beta1.LaunchTemplateKind, v1beta1.SchemeGroupVersion)
 		case !ours || gvk.Group != v1beta1.Group:
-			p.others = append(p.others, o)
+			if p.others = append(p.others, o); p.Prune != nil && p.isNamespaced(o) {
+				p.namespaces[p.namespaceOf(o)] = true
+			}
 			continue
 		case o.GetName() == "":
 			return fmt.Errorf("%s: metadata.name is missing, or is not text", o.Source)
@@ -50,7 +54,7 @@ func (p *preview) sortInput(objects []manifests.Object) error {
 		if first := p.items[it.key()]; first != nil {
 			return fmt.Errorf("%s: %s %s is also in %s; keep one of them", o.Source, it.Kind, it.key().ObjectKey, first.manifest.Source)
 		}
-		p.items[it.key()] = it
+		p.items[it.key()], p.namespaces[it.Namespace] = it, true
 	}
 	return nil
 }
@@ -59,11 +63,19 @@ func (p *preview) namespaceOf(o manifests.Object) string {
 	return cmp.Or(o.GetNamespace(), p.Namespace)
 }
 
-// inputs returns the input's objects of another kind. An empty namespace matches any.
-func (p *preview) inputs(kind schema.GroupKind, namespace string) []manifests.Object {
+// manifestsOf returns the input's objects of another kind. An empty namespace matches any.
+func (p *preview) manifestsOf(kind schema.GroupKind, namespace string) []manifests.Object {
 	return slices.DeleteFunc(slices.Clone(p.others), func(o manifests.Object) bool {
-		return p.Delete || o.GroupVersionKind().GroupKind() != kind || namespace != "" && p.namespaceOf(o) != namespace
+		return o.GroupVersionKind().GroupKind() != kind || namespace != "" && p.namespaceOf(o) != namespace
 	})
+}
+
+// inputs returns those that are applied.
+func (p *preview) inputs(kind schema.GroupKind, namespace string) []manifests.Object {
+	if p.Delete {
+		return nil
+	}
+	return p.manifestsOf(kind, namespace)
 }
 
 func named(name string) func(manifests.Object) bool {
@@ -74,13 +86,10 @@ func named(name string) func(manifests.Object) bool {
 func (p *preview) readCluster(ctx context.Context) error {
 	p.stored = map[key]engine.Resource{}
 	err := p.readNamespace(ctx, "")
-	if kerrors.IsForbidden(err) {
+	if p.partial = kerrors.IsForbidden(err); p.partial {
 		p.warnings = append(p.warnings,
 			"you may not list groups and templates in all namespaces, so the plan misses any change to those in other namespaces")
-		namespaces := map[string]bool{}
-		for k := range p.items {
-			namespaces[k.Namespace] = true
-		}
+		namespaces := maps.Clone(p.namespaces)
 		if len(namespaces) == 0 {
 			namespaces[p.Namespace] = true
 		}
@@ -125,43 +134,6 @@ func expectedOf[R engine.Resource](p *preview) []R {
 	return all
 }
 
-// candidates lists a kind for references, as it would be once the input is applied.
-func (p *preview) candidates(ctx context.Context, kind schema.GroupKind, namespace string) ([]reference.Candidate, error) {
-	mapping, err := p.Kube.RESTMapper().RESTMapping(kind)
-	if err != nil {
-		return nil, err
-	}
-	var list unstructured.UnstructuredList
-	list.SetGroupVersionKind(mapping.GroupVersionKind.GroupVersion().WithKind(kind.Kind + "List"))
-	if err := p.Kube.List(ctx, &list, client.InNamespace(namespace)); err != nil {
-		return nil, err
-	}
-	byName := map[string]reference.Candidate{}
-	for i := range list.Items {
-		byName[list.Items[i].GetName()] = reference.Candidate{Unstructured: &list.Items[i]}
-	}
-
-	for _, o := range p.inputs(kind, namespace) {
-		u := byName[o.GetName()].Unstructured
-		if u == nil {
-			u = o.DeepCopy()
-			delete(u.Object, "status") // The API server would drop it.
-		}
-		u.SetLabels(labelsAfterApply(u, o.Unstructured))
-		byName[o.GetName()] = reference.Candidate{Unstructured: u, Placeholder: forecast.Unknown(kind.Kind + " " + o.GetName())}
-	}
-	for k := range p.items {
-		if mg := p.expected[k]; mg != nil && kind.Group == v1beta1.Group && k.kind == kind.Kind && k.Namespace == namespace {
-			fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(mg)
-			if err != nil {
-				return nil, err
-			}
-			byName[k.Name] = reference.Candidate{Unstructured: &unstructured.Unstructured{Object: fields}}
-		}
-	}
-	return slices.Collect(maps.Values(byName)), nil
-}
-
 // A resolver answers the engine's questions about Kubernetes for one resource.
 type resolver struct {
 	*preview
@@ -202,12 +174,21 @@ func (r resolver) Templates(_ context.Context, region string, names []string) (k
 	return known, nil
 }
 
-// LowerWaves lets every wave go ahead, so that the plan shows what the later ones will do.
-func (resolver) LowerWaves(context.Context, *v1beta1.AutoScalingGroup, bool) (rollout.Wave, error) {
-	return rollout.Wave{}, nil
+// LowerWaves names no wave to wait for, so that the plan shows what the later ones will do. A lower
+// group that has come to rest, and that the input leaves alone, still holds back what it gave up on.
+func (r resolver) LowerWaves(_ context.Context, g *v1beta1.AutoScalingGroup, _ bool) (rollout.Wave, error) {
+	lower := rollout.LowerWaves(g, expectedOf[*v1beta1.AutoScalingGroup](r.preview), nil).Lower
+	for i := range lower {
+		k := key{v1beta1.AutoScalingGroupKind, client.ObjectKey{Namespace: g.Namespace, Name: lower[i].Name}}
+		rests := lower[i].Stopped || r.expected[k].GetCondition(v1beta1.TypeRolledOut).Reason == v1beta1.ReasonUpToDate
+		if it := r.items[k]; !rests || it != nil && it.touched {
+			lower[i].Stopped, lower[i].Trials = false, plan.Trials{Proofs: lower[i].Proofs + 1}
+		}
+	}
+	return rollout.Wave{Lower: lower}, nil
 }
 
-// Followers only decides a template's RolledOut condition, which a plan does not show.
+// Followers names none, so that the plan shows an image that waits only until they have finished with the last.
 func (resolver) Followers(context.Context) ([]*v1beta1.AutoScalingGroup, error) { return nil, nil }
 
 func (r resolver) Users(_ context.Context, keys []string) (users []*v1beta1.AutoScalingGroup, _ error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
@@ -19,6 +20,9 @@ import (
 const (
 	operationStart  = "StartInstanceRefresh"
 	operationUpdate = "UpdateAutoScalingGroup"
+
+	causeUnderWay = "a rollout that is under way"
+	causeRollback = "a rollback"
 )
 
 // hasTerminationHook says whether another tool gets the chance to drain a group's instances.
@@ -34,9 +38,7 @@ func addDisruptions[W any](it *item, g *v1beta1.AutoScalingGroup, s plan.Step[W]
 		it.warn("%s", s.Warning)
 	}
 	for _, part := range harmfulParts(s) {
-		d := report.Disruption{
-			Namespace: g.Namespace, Name: g.Name, Effect: report.Terminate, Drained: s.Drained, TerminationHook: hasTerminationHook(g),
-		}
+		d := report.Disruption{Effect: report.Terminate, Drained: s.Drained, TerminationHook: hasTerminationHook(g)}
 		for _, c := range part.Changes {
 			d.Causes = append(d.Causes, strings.TrimPrefix(c.Path, plan.Path("")))
 		}
@@ -44,11 +46,9 @@ func addDisruptions[W any](it *item, g *v1beta1.AutoScalingGroup, s plan.Step[W]
 		case part.Deletes:
 			d.Instances, d.Causes = len(forecast.Live(before))+int(before.WarmPoolSize), []string{"deletion"}
 		case part.Operation == operationStart:
-			it.rolls, d.Effect = true, report.Replace
+			it.rolls = true
 			d.Instances, d.UpTo = refreshed(g, after, region.Refreshes(it.ExternalName)[0])
-			if place := rollout.Sequence(g); place.Name != "" {
-				d.Sequence, d.Wave = place.Name, &place.Wave
-			}
+			d = it.asRollout(g, d)
 		case part.Harm == plan.ReplacesInstances:
 			d.Effect = report.Replace
 			d.Instances, d.UpTo = displaced(d.Causes, after)
@@ -60,7 +60,7 @@ func addDisruptions[W any](it *item, g *v1beta1.AutoScalingGroup, s plan.Step[W]
 		} else if len(d.Causes) == 0 {
 			d.Causes = []string{part.Action}
 		}
-		it.addDisruption(d, len(forecast.Live(before))+int(before.WarmPoolSize))
+		it.addDisruption(d, before, forecast.Live(before))
 	}
 }
 
@@ -77,11 +77,25 @@ func harmfulParts[W any](s plan.Step[W]) (parts []plan.Step[W]) {
 	return parts
 }
 
-// addDisruption keeps one entry for each effect. size is how many instances there are to end.
-func (it *item) addDisruption(d report.Disruption, size int) {
+// asRollout adds when a group's rollout comes.
+func (it *item) asRollout(g *v1beta1.AutoScalingGroup, d report.Disruption) report.Disruption {
+	if place := rollout.Sequence(g); place.Name != "" {
+		d.Sequence, d.Wave = place.Name, &place.Wave
+	}
+	d.Effect, d.NotBefore = report.Replace, it.notBefore
+	return d
+}
+
+// addDisruption keeps one entry for each effect. The instances that end are among the candidates.
+func (it *item) addDisruption(d report.Disruption, g *forecast.Group, candidates []sdk.Instance) {
 	if d.Instances == 0 {
 		return
 	}
+	for _, i := range candidates {
+		it.going = append(it.going, i.ID)
+	}
+	d.Namespace, d.Name = it.Namespace, it.Name
+	size := len(forecast.Live(g)) + int(g.WarmPoolSize)
 	i := slices.IndexFunc(it.disruptions, func(other report.Disruption) bool { return other.Effect == d.Effect })
 	if i < 0 {
 		it.disruptions = append(it.disruptions, d)
@@ -90,6 +104,7 @@ func (it *item) addDisruption(d report.Disruption, size int) {
 	all := &it.disruptions[i]
 	all.Instances, all.UpTo = max(all.Instances, min(all.Instances+d.Instances, size)), all.UpTo || d.UpTo
 	all.Sequence, all.Wave = cmp.Or(all.Sequence, d.Sequence), cmp.Or(all.Wave, d.Wave)
+	all.NotBefore, all.Drained = min(all.NotBefore, d.NotBefore), all.Drained && d.Drained
 	for _, cause := range d.Causes {
 		all.Causes = once(all.Causes, cause)
 	}
@@ -158,23 +173,41 @@ func (p *preview) noteStuckWaves() {
 		reason, it := g.GetCondition(v1beta1.TypeRolledOut).Reason, p.items[keyOf(g)]
 		if reason == v1beta1.ReasonOutdatedInstances {
 			// The forecast ends a refresh without replacing its instances.
-			return it != nil && p.regions[it.Region] != nil && len(p.regions[it.Region].Refreshes(it.ExternalName)) > 0
+			return it != nil && (it.rolls || it.underWay)
 		}
 		return !slices.Contains([]xpv2.ConditionReason{
-			v1beta1.ReasonPaused, v1beta1.ReasonFailed, v1beta1.ReasonAborted, v1beta1.ReasonRecordUnreadable,
+			v1beta1.ReasonPaused, v1beta1.ReasonFailed, v1beta1.ReasonAborted, v1beta1.ReasonRecordUnreadable, v1beta1.ReasonInvalidWindow,
 		}, reason)
 	})
 	slices.SortFunc(stuck, func(a, b *v1beta1.AutoScalingGroup) int { return cmp.Compare(a.Name, b.Name) })
-	for _, it := range p.items {
+	for k, it := range p.items {
 		g, ok := it.resource.(*v1beta1.AutoScalingGroup)
 		if !ok || !it.rolls {
 			continue
 		}
-		if i := slices.IndexFunc(stuck, func(lower *v1beta1.AutoScalingGroup) bool { return rollout.Precedes(lower, g) }); i >= 0 {
+		if i := slices.IndexFunc(stuck, func(lower *v1beta1.AutoScalingGroup) bool { return rollout.Precedes(lower, g) }); i >= 0 &&
+			it.onlyWaited {
+			delete(p.items, k)
+		} else if i >= 0 {
 			it.warn("its rollout starts only once group %s in wave %d is rolled out, and that one is %s",
 				stuck[i].Name, rollout.Sequence(stuck[i]).Wave, stuck[i].GetCondition(v1beta1.TypeRolledOut).Reason)
 		}
 	}
+}
+
+// addRunningRefresh counts what an instance refresh that the provider started earlier has yet to replace.
+func addRunningRefresh(it *item, g *v1beta1.AutoScalingGroup, live *forecast.Group, refresh types.InstanceRefresh) {
+	d := it.asRollout(g, report.Disruption{
+		UpTo: true, Drained: g.Spec.ForProvider.Nodes != nil, TerminationHook: hasTerminationHook(g), Causes: []string{causeUnderWay},
+	})
+	switch refresh.Status {
+	case types.InstanceRefreshStatusPending, types.InstanceRefreshStatusInProgress:
+		d.Instances, _ = refreshed(g, live, refresh)
+	case types.InstanceRefreshStatusRollbackInProgress:
+		d.Instances, d.Causes = len(forecast.Live(live))+int(live.WarmPoolSize), []string{causeRollback}
+	}
+	it.underWay = true
+	it.addDisruption(d, live, forecast.Live(live))
 }
 
 // addReplacements counts the nodes that the provider would replace itself. A preview has no cluster
@@ -183,27 +216,34 @@ func addReplacements(it *item, before v1beta1.AutoScalingGroupStatus, g *v1beta1
 	if g.Spec.ForProvider.Nodes == nil || !v1beta1.MayUpdate(g) || g.DeletionTimestamp != nil || live == nil {
 		return
 	}
-	d, size := report.Disruption{Namespace: g.Namespace, Name: g.Name, Effect: report.Replace, Drained: true}, len(forecast.Live(live))
 	was, is := plan.OrZero(before.AtProvider.InstanceRefresh), plan.OrZero(g.Status.AtProvider.InstanceRefresh)
-	rollsBack := string(types.InstanceRefreshStatusRollbackInProgress)
-	switch {
-	case g.GetCondition(v1beta1.TypeRolledOut).Reason != v1beta1.ReasonInProgress || is.InstanceRefreshID == "" || is.Result != "":
-	case is.InstanceRefreshID != was.InstanceRefreshID || is.Status == rollsBack && was.Status != rollsBack ||
-		before.GetCondition(v1beta1.TypeRolledOut).Reason == v1beta1.ReasonPaused:
-		rolled, warm := d, int(forecast.WarmPoolSize(live))
-		it.rolls, rolled.Instances, rolled.Causes = true, min(int(is.InstancesToUpdate), len(staying(live)))+warm,
-			it.sourceChanges(is.Cause)
-		if place := rollout.Sequence(g); place.Name != "" {
-			rolled.Sequence, rolled.Wave = place.Name, &place.Wave
+	if g.GetCondition(v1beta1.TypeRolledOut).Reason == v1beta1.ReasonInProgress && is.InstanceRefreshID != "" && is.Result == "" {
+		back := is.Status == string(types.InstanceRefreshStatusRollbackInProgress)
+		it.rolls = it.rolls || is.InstanceRefreshID != was.InstanceRefreshID || back && was.Status != is.Status ||
+			before.GetCondition(v1beta1.TypeRolledOut).Reason == v1beta1.ReasonPaused
+
+		record, _ := plan.ParseRecord(g.Annotations[plan.RecordAnnotation]) // A rollout runs only with a record that can be read.
+		run := record.Refresh.Replacement.Run
+		going := slices.DeleteFunc(forecast.Live(live), func(i sdk.Instance) bool { return !back && !rollout.IsOld(run, i.ID) })
+		d := report.Disruption{
+			Instances: min(int(is.InstancesToUpdate), len(staying(live))) + int(forecast.WarmPoolSize(live)),
+			Drained:   true, Causes: it.sourceChanges(is.Cause),
 		}
-		it.addDisruption(rolled, size+warm)
-	default:
-		it.note("a rollout is under way, and has %s left to replace", report.Count(int(is.InstancesToUpdate), "instance"))
+		if calendar, _ := rollout.NewCalendar(g.Spec.ForProvider.InstanceRefresh, time.Now()); !it.rolls && !run.Undo {
+			d.Causes = []string{causeUnderWay}
+			if now := time.Now(); calendar.Opening(now).After(now) {
+				it.notBefore = stamp(calendar.Opening(now))
+			}
+		}
+		it.addDisruption(it.asRollout(g, d), live, going)
 	}
-	asked := rollout.Requested(g.Annotations[v1beta1.AnnotationReplaceInstances])
-	d.Instances = len(slices.DeleteFunc(forecast.Live(live), func(i sdk.Instance) bool { return !slices.Contains(asked, i.ID) }))
-	d.Causes = []string{v1beta1.AnnotationReplaceInstances}
-	if it.addDisruption(d, size); (it.rolls || d.Instances > 0) && len(it.Writes) == 0 {
+
+	ids := rollout.Requested(g.Annotations[v1beta1.AnnotationReplaceInstances])
+	asked := slices.DeleteFunc(forecast.Live(live), func(i sdk.Instance) bool { return !slices.Contains(ids, i.ID) })
+	it.addDisruption(report.Disruption{
+		Effect: report.Replace, Instances: len(asked), Drained: true, Causes: []string{v1beta1.AnnotationReplaceInstances},
+	}, live, asked)
+	if (it.rolls || len(asked) > 0) && len(it.Writes) == 0 {
 		it.Action = report.Update
 	}
 }

@@ -43,7 +43,7 @@ func (p *preview) admit(ctx context.Context) {
 			switch live := p.stored[k]; {
 			case p.Delete && live == nil:
 				it.note("it is not in the cluster, so there is nothing to delete")
-			case p.Delete:
+			case p.Delete || it.pruned:
 				it.resource, _ = live.DeepCopyObject().(engine.Resource)
 				it.resource.SetDeletionTimestamp(new(metav1.Now()))
 			default:
@@ -57,12 +57,23 @@ func (p *preview) admit(ctx context.Context) {
 	_ = runs.Wait() // Each item has its own error.
 	for k, it := range p.items {
 		if it.resource != nil {
-			p.expected[k] = it.resource
+			p.expected[k], it.touched = it.resource, edited(p.stored[k], it.resource)
 		}
 	}
 	if !p.Delete {
 		p.checkProviderConfigs(ctx)
 	}
+}
+
+// edited says whether the provider could tell two states of a resource apart. Labels count only through selectors.
+func edited(before, after engine.Resource) bool {
+	annotations := func(mg engine.Resource) map[string]string {
+		all := maps.Clone(mg.GetAnnotations())
+		delete(all, corev1.LastAppliedConfigAnnotation)
+		return all
+	}
+	return before == nil || meta.WasDeleted(after) || before.GetGeneration() != after.GetGeneration() ||
+		!maps.Equal(annotations(before), annotations(after))
 }
 
 func (p *preview) dryRun(ctx context.Context, u *unstructured.Unstructured, live engine.Resource) (engine.Resource, error) {
@@ -145,12 +156,18 @@ func (p *preview) dryApply(ctx context.Context, u *unstructured.Unstructured, li
 	return p.Kube.Patch(ctx, u, client.RawPatch(types.MergePatchType, patch), client.DryRunAll, strict)
 }
 
-// authorOf returns the field manager that applies a resource's manifest. Every manifest has
-// the region, and nobody patches that. Of several, a server-side one and then the latest counts.
+// authorOf returns the field manager that applies a resource's manifest. Every manifest of a managed resource has the
+// region, and nobody patches that. Of several, a server-side one and then the latest counts.
 func authorOf(o metav1.Object) metav1.ManagedFieldsEntry {
 	var author metav1.ManagedFieldsEntry
 	for _, entry := range o.GetManagedFields() {
-		if _, owns, _ := unstructured.NestedFieldNoCopy(ownedBy(entry), "spec", "forProvider", "region"); !owns {
+		spec, _ := ownedBy(entry)["spec"].(map[string]any)
+		_, hasRegion, _ := unstructured.NestedFieldNoCopy(spec, "forProvider", "region")
+		_, isManaged := o.(engine.Resource)
+		// Crossplane itself applies spec.crossplane of a composite.
+		delete(spec, "crossplane")
+		if !hasRegion &&
+			(isManaged || len(spec) == 0 || spec["forProvider"] != nil || entry.Operation != metav1.ManagedFieldsOperationApply) {
 			continue
 		}
 		if author.Manager == "" || entry.Operation == metav1.ManagedFieldsOperationApply && author.Operation != entry.Operation ||
@@ -230,7 +247,7 @@ func explainRefusal(err error) error {
 func (p *preview) checkProviderConfigs(ctx context.Context) {
 	missing := map[key]bool{}
 	for k, it := range p.items {
-		if it.resource == nil {
+		if it.resource == nil || it.pruned {
 			continue
 		}
 		config := configOf(it.resource)

@@ -5,58 +5,19 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/group"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/awsread"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/forecast"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/report"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
 )
 
-// add plans a resource that is not in the input.
-func (p *preview) add(mg engine.Resource) {
-	if k := keyOf(mg); p.items[k] == nil {
-		p.items[k] = &item{resource: mg, Resource: report.Resource{Kind: k.kind, Namespace: k.Namespace, Name: k.Name}}
-	}
-}
-
-// addDependants adds the resources that take values from the input's other kinds, such as
-// a template whose user data is in one of its Secrets.
-func (p *preview) addDependants() {
-	if len(p.others) == 0 {
-		return
-	}
-	for _, mg := range p.stored {
-		depends := slices.ContainsFunc(mg.GetResourceStatus().References, func(ref v1beta1.ResolvedReference) bool {
-			return len(p.inputs(schema.GroupKind{Group: ref.APIGroup, Kind: ref.Kind}, ref.Namespace)) > 0
-		})
-		if t, ok := mg.(*v1beta1.LaunchTemplate); ok {
-			secret := plan.OrZero(t.Spec.ForProvider.LaunchTemplateData).UserDataSecretRef
-			depends = depends || secret != nil && slices.ContainsFunc(p.inputs(secretKind, t.Namespace), named(secret.Name))
-		}
-		if depends {
-			p.add(mg)
-		}
-	}
-}
-
 func (it *item) getsVersion() bool {
 	return it.wrote("CreateLaunchTemplateVersion") || it.wrote("CreateLaunchTemplate")
-}
-
-// addFollowers adds the groups that take a new version through a reference.
-func (p *preview) addFollowers() {
-	for _, g := range expectedOf[*v1beta1.AutoScalingGroup](p) {
-		for _, followed := range rollout.FollowedTemplates(g) {
-			if t := p.items[key{v1beta1.LaunchTemplateKind, followed}]; t != nil && (t.getsVersion() || t.Action == report.Adopt) {
-				p.add(g)
-			}
-		}
-	}
 }
 
 // listFollowers says, for each template that changes, what becomes of each group that uses it.
@@ -75,7 +36,6 @@ func (p *preview) listFollowers(ctx context.Context) {
 		}
 	}
 
-	live := map[string][]forecast.Group{}
 	for _, t := range p.itemsOf(v1beta1.LaunchTemplateKind) {
 		if !t.getsVersion() && !t.wrote("ModifyLaunchTemplate") {
 			continue
@@ -91,17 +51,18 @@ func (p *preview) listFollowers(ctx context.Context) {
 		if t.Action == report.Create {
 			continue
 		}
-		if _, read := live[t.Region]; !read {
-			live[t.Region] = p.liveGroups(ctx, t.Region)
-		}
-		for i := range live[t.Region] {
-			p.addUser(t, &live[t.Region][i], byARN)
+		live := p.liveGroups(ctx, t.Region)
+		for i := range live {
+			p.addUser(t, &live[i], byARN)
 		}
 	}
 }
 
-// liveGroups returns the name, the ARN and the launch source of each of a region's groups.
+// liveGroups returns the name, the ARN, the tags and the launch source of each of a region's groups.
 func (p *preview) liveGroups(ctx context.Context, region string) []forecast.Group {
+	if groups, read := p.live[region]; read {
+		return groups
+	}
 	described, err := awsread.ListGroups(ctx, p.regions[region].Account, nil, nil)
 	if err != nil {
 		p.warnings = append(p.warnings,
@@ -113,8 +74,10 @@ func (p *preview) liveGroups(ctx context.Context, region string) []forecast.Grou
 			AutoScalingGroupName: plan.OrZero(g.AutoScalingGroupName), ARN: plan.OrZero(g.AutoScalingGroupARN),
 			LaunchTemplate:       sdk.To[*v1beta1.LaunchTemplateSpecification](g.LaunchTemplate),
 			MixedInstancesPolicy: sdk.To[*v1beta1.MixedInstancesPolicy](g.MixedInstancesPolicy),
+			Tags:                 sdk.To[[]v1beta1.ObservedTag](g.Tags),
 		}
 	}
+	p.live[region] = groups
 	return groups
 }
 
@@ -136,6 +99,10 @@ func (p *preview) addUser(t *item, live *forecast.Group, byARN map[string]*v1bet
 			f.Effect = planned.following()
 		case version == "$Latest" && t.getsVersion(), (version == "" || version == "$Default") && t.wrote("ModifyLaunchTemplate"):
 			f.Effect = report.NewInstances
+		case p.partial && f.Name == "" && t.getsVersion() && group.OwnerOf(live.Tags) != nil:
+			f.Effect = report.Unknown
+			p.doubt("the group %s uses LaunchTemplate %s, and its resource is in a namespace that you may not list", f.ExternalName,
+				t.key().ObjectKey)
 		case f.Effect == "":
 			f.Effect = report.Stays
 		}
@@ -150,7 +117,7 @@ func (p *preview) addUser(t *item, live *forecast.Group, byARN map[string]*v1bet
 func (it *item) following() report.Following {
 	inSource := func(c report.Change) bool { return strings.Contains(c.Path, "launchTemplate") }
 	switch {
-	case it.wrote(operationStart):
+	case it.rolls:
 		return report.Rolls
 	case slices.ContainsFunc(it.Writes, func(w report.Write) bool { return slices.ContainsFunc(w.Changes, inSource) }):
 		return report.NewInstances

@@ -12,6 +12,7 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
@@ -37,6 +38,10 @@ type Options struct {
 
 	// Delete previews deleting the resources, not applying them.
 	Delete bool
+	// Prune, if set, also deletes the resources that it matches and that the input lacks.
+	Prune labels.Selector
+	// Nodes returns a client for the cluster of the groups' nodes.
+	Nodes func() (client.Client, error)
 
 	// FieldManager and ClusterID override what the live resources show.
 	FieldManager, ClusterID string
@@ -78,8 +83,16 @@ type item struct {
 	resource engine.Resource
 	gone     bool
 
-	// rolls is true if the plan starts a rollout.
-	rolls       bool
+	// rolls is true if the plan starts a rollout, and underWay if it finishes one that AWS is running.
+	rolls, underWay bool
+	// touched is true if the input changes the resource or what it depends on, and pruned if the input lacks it.
+	touched, pruned bool
+	// onlyWaited is true for a group that is planned only because it waits for a lower wave.
+	onlyWaited bool
+	// notBefore is when the window opens that its rollout waits for.
+	notBefore string
+	// going lists the instances that its disruptions may end.
+	going       []string
 	disruptions []report.Disruption
 }
 
@@ -88,6 +101,8 @@ func (it *item) key() key {
 }
 
 func (it *item) fail(err error) { it.Error = err.Error() }
+
+func (it *item) deleted() bool { return it.resource != nil && meta.WasDeleted(it.resource) }
 
 func (it *item) note(format string, args ...any) {
 	it.Notes = once(it.Notes, fmt.Sprintf(format, args...))
@@ -115,6 +130,8 @@ type preview struct {
 
 	// others are the input's objects of other kinds.
 	others []manifests.Object
+	// namespaces are those that the input is about.
+	namespaces map[string]bool
 
 	// stored holds the resources as they are, and expected as they would be. The
 	// latter changes only between stages, so that a stage's goroutines can share it.
@@ -124,13 +141,21 @@ type preview struct {
 	regions    map[string]*forecast.Region
 	unreached  map[string]error
 	references *reference.Snapshot
-	warnings   []string
+	// lists holds what the API server answered for each kind and namespace.
+	lists map[listKey]listing
+	// live holds the groups of each region, if they were listed.
+	live map[string][]forecast.Group
+	// partial is true if only the input's namespaces could be listed.
+	partial bool
+
+	warnings, uncertain []string
 }
 
 // Run returns the plan. What is wrong with a single resource is in the plan, and is no error.
 func Run(ctx context.Context, in manifests.Input, o Options) (*report.Plan, error) {
 	p := &preview{
-		Options: o, items: map[key]*item{}, regions: map[string]*forecast.Region{}, unreached: map[string]error{}, warnings: in.Warnings,
+		Options: o, items: map[key]*item{}, regions: map[string]*forecast.Region{}, unreached: map[string]error{},
+		lists: map[listKey]listing{}, live: map[string][]forecast.Group{}, warnings: in.Warnings,
 	}
 	if err := p.sortInput(in.Objects); err != nil {
 		return nil, err
@@ -141,28 +166,43 @@ func Run(ctx context.Context, in manifests.Input, o Options) (*report.Plan, erro
 	if err := p.readClusterID(ctx); err != nil {
 		return nil, err
 	}
+	p.addPruned()
 	p.admit(ctx)
-	p.addDependants()
 
-	// Groups take their templates' versions, and a template goes only after its groups.
-	stages := []string{v1beta1.LaunchTemplateKind, v1beta1.AutoScalingGroupKind}
-	if p.Delete {
-		slices.Reverse(stages)
-	}
-	for _, kind := range stages {
-		if err := p.planKind(ctx, kind); err != nil {
-			return nil, err
-		}
-		if kind == v1beta1.LaunchTemplateKind {
-			p.addFollowers()
+	// Groups take their templates' versions, and a template is deleted only after its groups.
+	p.addAffectedTemplates(ctx)
+	var first, last []*item
+	for _, t := range p.itemsOf(v1beta1.LaunchTemplateKind) {
+		if p.awaitsItsGroups(t) {
+			last = append(last, t)
+		} else {
+			first = append(first, t)
 		}
 	}
+	if err := p.planStage(ctx, v1beta1.LaunchTemplateKind, first); err != nil {
+		return nil, err
+	}
+	p.addAffectedGroups(ctx)
+	if err := p.planStage(ctx, v1beta1.AutoScalingGroupKind, p.itemsOf(v1beta1.AutoScalingGroupKind)); err != nil {
+		return nil, err
+	}
+	if err := p.planStage(ctx, v1beta1.LaunchTemplateKind, last); err != nil {
+		return nil, err
+	}
+
 	p.listFollowers(ctx)
 	p.noteStuckWaves()
+	p.noteUncertain(ctx)
+	p.addObstacles(ctx)
 	if len(p.items) == 0 {
 		p.warnings = append(p.warnings, "the input has no AutoScalingGroup or LaunchTemplate of "+v1beta1.Group)
 	}
 	return p.report(), ctx.Err()
+}
+
+// awaitsItsGroups is false for a template that is orphaned or renamed. That goes at once, and its selectors move on.
+func (p *preview) awaitsItsGroups(t *item) bool {
+	return t.deleted() && v1beta1.MayDelete(t.resource) && p.successorOf(t) == nil
 }
 
 // itemsOf returns the items of a kind, or of both for "", in a stable order.
@@ -172,14 +212,14 @@ func (p *preview) itemsOf(kind string) []*item {
 	return slices.DeleteFunc(all, func(it *item) bool { return kind != "" && it.Kind != kind })
 }
 
-// planKind plans all resources of a kind at once, so that they share their reads.
-func (p *preview) planKind(ctx context.Context, kind string) error {
-	items := slices.DeleteFunc(p.itemsOf(kind), func(it *item) bool { return !it.reconciled() })
+// planStage plans resources of one kind at once, so that they share their reads.
+func (p *preview) planStage(ctx context.Context, kind string, all []*item) error {
+	items := slices.DeleteFunc(slices.Clone(all), func(it *item) bool { return !it.reconciled() })
 	if err := p.connect(ctx, items); err != nil {
 		return err
 	}
 
-	// Resources that share an AWS resource are planned one after another.
+	// Resources that share an AWS resource are planned one after another. In a rename, the new one takes over first.
 	byRegion := map[string]map[string][]*item{}
 	total := 0
 	for _, it := range items {
@@ -190,7 +230,11 @@ func (p *preview) planKind(ctx context.Context, kind string) error {
 		if byRegion[it.Region] == nil {
 			byRegion[it.Region] = map[string][]*item{}
 		}
-		byRegion[it.Region][it.ExternalName] = append(byRegion[it.Region][it.ExternalName], it)
+		if sameName := byRegion[it.Region][it.ExternalName]; it.deleted() {
+			byRegion[it.Region][it.ExternalName] = append(sameName, it)
+		} else {
+			byRegion[it.Region][it.ExternalName] = slices.Insert(sameName, 0, it)
+		}
 		total++
 	}
 
@@ -213,8 +257,10 @@ func (p *preview) planKind(ctx context.Context, kind string) error {
 		}
 	}
 	running.Wait()
-
-	for _, it := range p.itemsOf(kind) {
+	for _, it := range all {
+		if next := p.successorOf(it); it.gone && next != nil && next.Action == report.Adopt {
+			it.Notes = []string{fmt.Sprintf("it hands %s over to %s, so only the resource goes", it.ExternalName, next.Name)}
+		}
 		if it.gone {
 			delete(p.expected, it.key())
 		} else if it.resource != nil {
@@ -291,9 +337,9 @@ func (p *preview) report() *report.Plan {
 	var resources []report.Resource
 	var disruptions []report.Disruption
 	for _, it := range p.itemsOf("") {
-		if it.InInput || it.Error != "" || it.Action != "" {
+		if it.InInput || it.pruned || it.Error != "" || it.Action != "" || len(it.disruptions) > 0 {
 			resources, disruptions = append(resources, it.Resource), append(disruptions, it.disruptions...)
 		}
 	}
-	return report.New(resources, disruptions, p.warnings)
+	return report.New(resources, disruptions, p.uncertain, p.warnings)
 }

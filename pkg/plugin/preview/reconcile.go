@@ -55,7 +55,21 @@ func (p *preview) planItem(ctx context.Context, it *item) {
 		newRun(p, it, group.NewKind(resolver{p, mg}, nil), mg).finish(ctx)
 		addReplacements(it, before, mg, p.regions[it.Region].Group(it.ExternalName))
 	case *v1beta1.LaunchTemplate:
+		before := plan.OrZero(mg.Status.Image)
 		newRun(p, it, template.NewKind(resolver{p, mg}), mg).finish(ctx)
+		it.noteImages(before, plan.OrZero(mg.Status.Image))
+	}
+}
+
+func (it *item) noteImages(before, after v1beta1.ImageStatus) {
+	if taken := plan.OrZero(after.Current); taken.ID != "" && taken.ID != plan.OrZero(before.Current).ID && it.getsVersion() {
+		it.note("imageFrom leads to the image %s", template.DescribeImage(taken))
+		if held := plan.OrZero(before.Waiting); held.ID == taken.ID && held.WaitingFor != "" {
+			it.note("it is taken once these have finished with the last one: %s", held.WaitingFor)
+		}
+	}
+	if next := after.Waiting; next != nil {
+		it.note("the image %s is not old enough until %s", template.DescribeImage(next.Image), stamp(next.DueTime.Time))
 	}
 }
 
@@ -156,16 +170,27 @@ func (r *run[R, O, W]) apply(ctx context.Context, e *engine.Engine[R, O, W], out
 	r.refusal = out.Err
 }
 
-// advance lets AWS finish a refresh or a scale-in that the provider may be waiting for.
+// advance lets a window open, or AWS finish a refresh or a scale-in, that the provider may be waiting for.
 func (r *run[R, O, W]) advance(out engine.Outcome[O, W]) bool {
-	if r.Kind != v1beta1.AutoScalingGroupKind || out.Verdict == engine.Gone || !v1beta1.MayUpdate(r.mg) && !meta.WasDeleted(r.mg) {
+	g, ok := r.resource.(*v1beta1.AutoScalingGroup)
+	if !ok || out.Verdict == engine.Gone || !v1beta1.MayUpdate(g) && !meta.WasDeleted(g) {
 		return false
 	}
+	reason := g.GetCondition(v1beta1.TypeRolledOut).Reason
+	if opening := rollout.NextWindow(g); reason == v1beta1.ReasonWaitingForWindow && opening != nil && !meta.WasDeleted(g) {
+		r.notBefore = stamp(opening.Time)
+		g.Spec.ForProvider.InstanceRefresh.Windows, g.Spec.ForProvider.InstanceRefresh.Freezes = nil, nil
+		r.note("its rollout waits for the window that opens at %s", r.notBefore)
+		return true
+	}
+
+	live, refreshes := r.region.Group(r.ExternalName), r.region.Refreshes(r.ExternalName)
 	advanced := r.region.Advance(r.ExternalName)
-	c := r.mg.GetCondition(v1beta1.TypeRolledOut)
-	if advanced && !r.rolls && (c.Reason == v1beta1.ReasonInProgress || c.Reason == v1beta1.ReasonWaitingForOtherRefresh) &&
-		!meta.WasDeleted(r.mg) {
+	if advanced && !r.rolls && !meta.WasDeleted(g) && len(refreshes) > 0 && rollout.Active(refreshes[0].Status) {
 		r.note("an instance refresh is under way, and the plan shows what is left once it has ended")
+		if reason != v1beta1.ReasonWaitingForOtherRefresh && reason != v1beta1.ReasonPaused {
+			addRunningRefresh(r.item, g, live, refreshes[0])
+		}
 	}
 	return advanced
 }

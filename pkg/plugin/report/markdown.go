@@ -31,6 +31,9 @@ func (p *Plan) Markdown(w io.Writer) error {
 		add(fmt.Sprintf("| %s | %s | %s | %s | %s |\n", code(d.title()), d.extent(), d.when(code), d.draining(),
 			code(strings.Join(d.Causes, ", "))))
 	}
+	for _, c := range p.cautions() {
+		add("\n**" + c.label + ":** " + code(c.text) + "\n")
+	}
 	for _, text := range p.Warnings {
 		add("\n**Warning:** " + code(text) + "\n")
 	}

@@ -18,8 +18,10 @@ type Plan struct {
 	FormatVersion int          `json:"formatVersion"`
 	Summary       Summary      `json:"summary"`
 	Disruptions   []Disruption `json:"disruptions"`
-	Resources     []Resource   `json:"resources"`
-	Warnings      []string     `json:"warnings,omitempty"`
+	// Uncertain says why instances may end that Disruptions does not count.
+	Uncertain []string   `json:"uncertain,omitempty"`
+	Resources []Resource `json:"resources"`
+	Warnings  []string   `json:"warnings,omitempty"`
 }
 
 // A Summary counts resources by their action, and the instances that are ended.
@@ -58,6 +60,8 @@ type Disruption struct {
 	// Sequence and Wave are set for a rollout that is part of a sequence.
 	Sequence string `json:"sequence,omitempty"`
 	Wave     *int32 `json:"wave,omitempty"`
+	// NotBefore is when the window opens that a rollout waits for.
+	NotBefore string `json:"notBefore,omitempty"`
 
 	// Drained is true if the provider drains the group's nodes. TerminationHook is true if the
 	// spec declares such a hook, which another tool may answer with a drain.
@@ -65,6 +69,9 @@ type Disruption struct {
 	TerminationHook bool `json:"terminationHook"`
 
 	Causes []string `json:"causes"`
+	// Blockers word what would block a drain, and SingleReplicas name the workloads that it takes down for a moment.
+	Blockers       []string `json:"blockers,omitempty"`
+	SingleReplicas []string `json:"singleReplicas,omitempty"`
 }
 
 // An Action sums up what happens to an AWS resource.
@@ -143,9 +150,9 @@ type Follower struct {
 }
 
 // New sorts and counts what a preview found.
-func New(resources []Resource, disruptions []Disruption, warnings []string) *Plan {
+func New(resources []Resource, disruptions []Disruption, uncertain, warnings []string) *Plan {
 	p := &Plan{FormatVersion: 1, Resources: append([]Resource{}, resources...), Disruptions: append([]Disruption{}, disruptions...),
-		Warnings: warnings}
+		Uncertain: uncertain, Warnings: warnings}
 	slices.SortStableFunc(p.Resources, func(a, b Resource) int {
 		// Templates come first, because they explain their groups' changes.
 		return cmp.Or(cmp.Compare(b.Kind, a.Kind), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))

@@ -17,7 +17,8 @@ func planWith(text string, resources int) *Plan {
 		Followers: []Follower{{ExternalName: text, Effect: Stays}},
 	}
 	d := Disruption{Namespace: "a", Name: "b", Effect: Replace, Instances: 2, Sequence: text, Wave: new(int32(1)), Causes: []string{text}}
-	return New(slices.Repeat([]Resource{r}, resources), []Disruption{d}, []string{text})
+	d.Blockers, d.SingleReplicas = []string{text}, []string{text}
+	return New(slices.Repeat([]Resource{r}, resources), []Disruption{d}, []string{text}, []string{text})
 }
 
 func TestUsersTextStaysText(t *testing.T) {

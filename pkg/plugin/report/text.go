@@ -12,7 +12,7 @@ func (p *Plan) Text(w io.Writer) error {
 	var b strings.Builder
 	line := func(format string, args ...any) { b.WriteString(Printable(fmt.Sprintf(format, args...)) + "\n") }
 
-	if p.HasChanges() || p.Summary.Errors > 0 {
+	if p.HasChanges() || p.Summary.Errors+len(p.Disruptions)+len(p.Uncertain) > 0 {
 		line("%s", p.headline())
 		table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
 		for _, d := range p.Disruptions {
@@ -20,6 +20,9 @@ func (p *Plan) Text(w io.Writer) error {
 				Printable(strings.Join(d.Causes, ", ")))
 		}
 		_ = table.Flush() // A Builder never fails.
+		for _, c := range p.cautions() {
+			line("  %s: %s", c.label, c.text)
+		}
 		line("")
 	}
 	for _, r := range p.Resources {

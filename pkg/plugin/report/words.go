@@ -12,6 +12,9 @@ import (
 func (p *Plan) headline() string {
 	s := p.Summary
 	if len(p.Disruptions) == 0 {
+		if len(p.Uncertain) > 0 {
+			return "The plan cannot tell whether running instances end."
+		}
 		if s.Errors > 0 {
 			return "The plan is incomplete. What could be planned ends no running instance."
 		}
@@ -70,12 +73,34 @@ func (d Disruption) wave() int32 {
 	return *d.Wave
 }
 
-// when words the wave, with quote applied to the user's name for the sequence.
+// when words the wave and the window, with quote applied to the user's name for the sequence.
 func (d Disruption) when(quote func(string) string) string {
-	if d.Wave == nil {
-		return "at once"
+	var parts []string
+	if d.Wave != nil {
+		parts = append(parts, fmt.Sprintf("wave %d of %s", *d.Wave, quote(d.Sequence)))
 	}
-	return fmt.Sprintf("wave %d of %s", *d.Wave, quote(d.Sequence))
+	if d.NotBefore != "" {
+		parts = append(parts, "not before "+d.NotBefore)
+	}
+	return cmp.Or(strings.Join(parts, ", "), "at once")
+}
+
+// A caution is what a reviewer should read right after the disruptions.
+type caution struct{ label, text string }
+
+func (p *Plan) cautions() (all []caution) {
+	for _, text := range p.Uncertain {
+		all = append(all, caution{"Uncertain", text})
+	}
+	for _, d := range p.Disruptions {
+		for _, text := range d.Blockers {
+			all = append(all, caution{"Blocks a drain", d.title() + ": " + text})
+		}
+		if len(d.SingleReplicas) > 0 {
+			all = append(all, caution{"One replica, so down for a moment", d.title() + ": " + strings.Join(d.SingleReplicas, ", ")})
+		}
+	}
+	return all
 }
 
 func (d Disruption) draining() string {

@@ -16,6 +16,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/awssim"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/stack"
 )
@@ -86,6 +87,9 @@ func (b *rig) measurePlugin(ctx context.Context, facets bool, runs *pluginRuns) 
 		return err
 	}
 	if err := errors.Join(b.awaitReady(ctx, b.PluginGroups), b.lull(ctx)); err != nil {
+		return err
+	}
+	if _, err := measure("status", 0, "", "status", "--namespace", namespace); err != nil {
 		return err
 	}
 	if _, err := measure("plan, no change", 0, manifests, "plan", "-f", "-"); err != nil {
