@@ -62,12 +62,6 @@ func (p *page) run(fragment string) string {
 func TestTheGitOpsPage(t *testing.T) {
 	w := newWorld(t)
 	p := w.open(t, "docs/gitops.md")
-	w.SettleGroup("fine")
-	w.applyTemplateWith("missing", "imageID: ami-00000001")
-	w.template().becomes(stalled)
-	w.Expect(strings.Split(strings.TrimSpace(p.run("Stalled")), "\n")).
-		To(ConsistOf(And(HavePrefix("LaunchTemplate/nodes\t"), ContainSubstring("missing"))))
-
 	w.Apply(`{apiVersion: v1, kind: Namespace, metadata: {name: argocd}}`)
 	w.Apply(`{apiVersion: v1, kind: ConfigMap, metadata: {namespace: argocd, name: argocd-cm}, data: {other: kept}}`)
 	p.run("argocd-cm")
@@ -75,6 +69,12 @@ func TestTheGitOpsPage(t *testing.T) {
 	w.Expect(w.Kube.Client.Get(w.Ctx, client.ObjectKey{Namespace: "argocd", Name: "argocd-cm"}, &config)).To(Succeed())
 	key, script := "resource.customizations.health.autoscaling.aws.m.crossplane.io_", w.read("cluster/argocd/health.lua")
 	w.Expect(config.Data).To(Equal(map[string]string{"other": "kept", key + "AutoScalingGroup": script, key + "LaunchTemplate": script}))
+
+	w.SettleGroup("fine")
+	w.applyTemplateWith("missing", "imageID: ami-00000001")
+	w.template().becomes(stalled)
+	w.Expect(strings.Split(strings.TrimSpace(p.run("Stalled")), "\n")).
+		To(ConsistOf(And(HavePrefix("LaunchTemplate/nodes\t"), ContainSubstring("missing"))))
 }
 
 func TestTheIncidentsPage(t *testing.T) {
