@@ -1,4 +1,4 @@
 // Package compat checks that what was written against the release still works:
-// its Go API, CRDs, flags and examples, and the digests that it stored.
+// its CRDs, flags and examples, and the digests that it stored.
 // test/upgrade covers what only a running provider shows.
 package compat

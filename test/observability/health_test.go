@@ -16,7 +16,7 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/harness"
 )
 
-// These are the rows of the table in docs/gitops.md.
+// These are the rows of the table in docs/gitops.md, with what Argo CD's built-in check says last.
 var (
 	justApplied    = health{"", status.InProgressStatus, "Progressing", "Progressing"}
 	editUnread     = health{"", status.InProgressStatus, "Progressing", "Healthy"}

@@ -50,14 +50,16 @@ func TestPlanFindsTheGroupsThatAnApplySetsMoving(t *testing.T) {
 		},
 		"a rollout waits for its window": func(w *world) {
 			w.runKubelets()
-			w.apply(template("nodes", image("a")) + canary(w, frozen) + w.group("main", follows("nodes"), withNodes, rolls(2, frozen)))
+			w.apply(template("nodes", image("a")) + canary(w, first+", "+frozen) + w.group("main", follows("nodes"), withNodes,
+				rolls(2, frozen)) +
+				w.group("later", follows("nodes"), rolls(1, "sequence: {name: prod, wave: 1}")))
 			p := w.refused(template("nodes", image("b")))
-			w.Expect(ends(p)).To(Equal(map[string]int{"canary": 1, "main": 2}))
+			w.Expect(ends(p)).To(Equal(map[string]int{"canary": 1, "later": 1, "main": 2}))
 			w.Expect(p.Disruptions).To(HaveEach(HaveField("NotBefore", "2099-01-01T00:00:00Z")))
 			w.Expect(p.Resources[0].Followers).To(HaveEach(HaveField("Effect", report.Rolls)))
 			w.kubectl(template("nodes", image("b")), "apply")
 			w.awaitReason("canary", v1beta1.ReasonWaitingForWindow)
-			w.Expect(w.text(3, canary(w, frozen), "--fail-on-disruption")).To(ContainSubstring("not before 2099-01-01"))
+			w.Expect(w.text(3, canary(w, first+", "+frozen), "--fail-on-disruption")).To(ContainSubstring("not before 2099-01-01"))
 		},
 		"a template follows an image": func(w *world) {
 			w.apply(template("nodes", image("a")) + canary(w, ""))

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/clients/sdk"
@@ -48,9 +47,9 @@ func addDisruptions[W any](it *item, g *v1beta1.AutoScalingGroup, s plan.Step[W]
 		case part.Operation == operationStart:
 			it.rolls = true
 			d.Instances, d.UpTo = refreshed(g, after, region.Refreshes(it.ExternalName)[0])
-			d = it.asRollout(g, d)
+			d = asRollout(g, d)
 		case part.Harm == plan.ReplacesInstances:
-			d.Effect = report.Replace
+			d.Effect, it.replacesAtOnce = report.Replace, true
 			d.Instances, d.UpTo = displaced(d.Causes, after)
 		default:
 			d.Instances, d.UpTo = terminated(part.Operation, d.Causes, before, after)
@@ -77,12 +76,12 @@ func harmfulParts[W any](s plan.Step[W]) (parts []plan.Step[W]) {
 	return parts
 }
 
-// asRollout adds when a group's rollout comes.
-func (it *item) asRollout(g *v1beta1.AutoScalingGroup, d report.Disruption) report.Disruption {
+// asRollout adds the wave in which a group's rollout comes.
+func asRollout(g *v1beta1.AutoScalingGroup, d report.Disruption) report.Disruption {
 	if place := rollout.Sequence(g); place.Name != "" {
 		d.Sequence, d.Wave = place.Name, &place.Wave
 	}
-	d.Effect, d.NotBefore = report.Replace, it.notBefore
+	d.Effect = report.Replace
 	return d
 }
 
@@ -104,7 +103,7 @@ func (it *item) addDisruption(d report.Disruption, g *forecast.Group, candidates
 	all := &it.disruptions[i]
 	all.Instances, all.UpTo = max(all.Instances, min(all.Instances+d.Instances, size)), all.UpTo || d.UpTo
 	all.Sequence, all.Wave = cmp.Or(all.Sequence, d.Sequence), cmp.Or(all.Wave, d.Wave)
-	all.NotBefore, all.Drained = min(all.NotBefore, d.NotBefore), all.Drained && d.Drained
+	all.Drained = all.Drained && d.Drained
 	for _, cause := range d.Causes {
 		all.Causes = once(all.Causes, cause)
 	}
@@ -167,37 +166,9 @@ func terminated(operation string, causes []string, before, after *forecast.Group
 	return n + int(max(forecast.WarmPoolSize(before)-forecast.WarmPoolSize(after), 0)), upTo
 }
 
-// noteStuckWaves tells a rollout that a lower wave will keep it waiting until a person acts.
-func (p *preview) noteStuckWaves() {
-	stuck := slices.DeleteFunc(expectedOf[*v1beta1.AutoScalingGroup](p), func(g *v1beta1.AutoScalingGroup) bool {
-		reason, it := g.GetCondition(v1beta1.TypeRolledOut).Reason, p.items[keyOf(g)]
-		if reason == v1beta1.ReasonOutdatedInstances {
-			// The forecast ends a refresh without replacing its instances.
-			return it != nil && (it.rolls || it.underWay)
-		}
-		return !slices.Contains([]xpv2.ConditionReason{
-			v1beta1.ReasonPaused, v1beta1.ReasonFailed, v1beta1.ReasonAborted, v1beta1.ReasonRecordUnreadable, v1beta1.ReasonInvalidWindow,
-		}, reason)
-	})
-	slices.SortFunc(stuck, func(a, b *v1beta1.AutoScalingGroup) int { return cmp.Compare(a.Name, b.Name) })
-	for k, it := range p.items {
-		g, ok := it.resource.(*v1beta1.AutoScalingGroup)
-		if !ok || !it.rolls {
-			continue
-		}
-		if i := slices.IndexFunc(stuck, func(lower *v1beta1.AutoScalingGroup) bool { return rollout.Precedes(lower, g) }); i >= 0 &&
-			it.onlyWaited {
-			delete(p.items, k)
-		} else if i >= 0 {
-			it.warn("its rollout starts only once group %s in wave %d is rolled out, and that one is %s",
-				stuck[i].Name, rollout.Sequence(stuck[i]).Wave, stuck[i].GetCondition(v1beta1.TypeRolledOut).Reason)
-		}
-	}
-}
-
 // addRunningRefresh counts what an instance refresh that the provider started earlier has yet to replace.
 func addRunningRefresh(it *item, g *v1beta1.AutoScalingGroup, live *forecast.Group, refresh types.InstanceRefresh) {
-	d := it.asRollout(g, report.Disruption{
+	d := asRollout(g, report.Disruption{
 		UpTo: true, Drained: g.Spec.ForProvider.Nodes != nil, TerminationHook: hasTerminationHook(g), Causes: []string{causeUnderWay},
 	})
 	switch refresh.Status {
@@ -229,13 +200,13 @@ func addReplacements(it *item, before v1beta1.AutoScalingGroupStatus, g *v1beta1
 			Instances: min(int(is.InstancesToUpdate), len(staying(live))) + int(forecast.WarmPoolSize(live)),
 			Drained:   true, Causes: it.sourceChanges(is.Cause),
 		}
-		if calendar, _ := rollout.NewCalendar(g.Spec.ForProvider.InstanceRefresh, time.Now()); !it.rolls && !run.Undo {
+		if !it.rolls {
 			d.Causes = []string{causeUnderWay}
-			if now := time.Now(); calendar.Opening(now).After(now) {
-				it.notBefore = stamp(calendar.Opening(now))
-			}
 		}
-		it.addDisruption(it.asRollout(g, d), live, going)
+		if now := time.Now(); !run.Undo && it.calendar.Opening(now).After(now) {
+			it.notBefore = it.calendar.Opening(now)
+		}
+		it.addDisruption(asRollout(g, d), live, going)
 	}
 
 	ids := rollout.Requested(g.Annotations[v1beta1.AnnotationReplaceInstances])
@@ -243,7 +214,7 @@ func addReplacements(it *item, before v1beta1.AutoScalingGroupStatus, g *v1beta1
 	it.addDisruption(report.Disruption{
 		Effect: report.Replace, Instances: len(asked), Drained: true, Causes: []string{v1beta1.AnnotationReplaceInstances},
 	}, live, asked)
-	if (it.rolls || len(asked) > 0) && len(it.Writes) == 0 {
+	if it.replacesAtOnce = it.replacesAtOnce || len(asked) > 0; (it.rolls || len(asked) > 0) && len(it.Writes) == 0 {
 		it.Action = report.Update
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
@@ -23,6 +24,7 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/manifests"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/report"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/reference"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
 )
 
 // Options say where and how the manifests would be applied.
@@ -89,8 +91,11 @@ type item struct {
 	touched, pruned bool
 	// onlyWaited is true for a group that is planned only because it waits for a lower wave.
 	onlyWaited bool
-	// notBefore is when the window opens that its rollout waits for.
-	notBefore string
+	// calendar has a group's windows, and notBefore is when the one opens that its rollout waits for.
+	calendar  rollout.Calendar
+	notBefore time.Time
+	// replacesAtOnce is true if something other than a rollout replaces instances, and so waits for no window.
+	replacesAtOnce bool
 	// going lists the instances that its disruptions may end.
 	going       []string
 	disruptions []report.Disruption
@@ -192,6 +197,7 @@ func Run(ctx context.Context, in manifests.Input, o Options) (*report.Plan, erro
 
 	p.listFollowers(ctx)
 	p.noteStuckWaves()
+	p.delayLaterWaves()
 	p.noteUncertain(ctx)
 	p.addObstacles(ctx)
 	if len(p.items) == 0 {
@@ -337,6 +343,11 @@ func (p *preview) report() *report.Plan {
 	var resources []report.Resource
 	var disruptions []report.Disruption
 	for _, it := range p.itemsOf("") {
+		for i, d := range it.disruptions {
+			if d.Effect == report.Replace && !it.replacesAtOnce && !it.notBefore.IsZero() {
+				it.disruptions[i].NotBefore = stamp(it.notBefore)
+			}
+		}
 		if it.InInput || it.pruned || it.Error != "" || it.Action != "" || len(it.disruptions) > 0 {
 			resources, disruptions = append(resources, it.Resource), append(disruptions, it.disruptions...)
 		}

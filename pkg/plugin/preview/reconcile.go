@@ -52,6 +52,7 @@ func (p *preview) planItem(ctx context.Context, it *item) {
 	switch mg := it.resource.DeepCopyObject().(type) {
 	case *v1beta1.AutoScalingGroup:
 		before := *mg.Status.DeepCopy()
+		it.calendar, _ = rollout.NewCalendar(mg.Spec.ForProvider.InstanceRefresh, time.Now()) // The engine reports an error in it.
 		newRun(p, it, group.NewKind(resolver{p, mg}, nil), mg).finish(ctx)
 		addReplacements(it, before, mg, p.regions[it.Region].Group(it.ExternalName))
 	case *v1beta1.LaunchTemplate:
@@ -178,9 +179,9 @@ func (r *run[R, O, W]) advance(out engine.Outcome[O, W]) bool {
 	}
 	reason := g.GetCondition(v1beta1.TypeRolledOut).Reason
 	if opening := rollout.NextWindow(g); reason == v1beta1.ReasonWaitingForWindow && opening != nil && !meta.WasDeleted(g) {
-		r.notBefore = stamp(opening.Time)
+		r.notBefore = opening.Time
 		g.Spec.ForProvider.InstanceRefresh.Windows, g.Spec.ForProvider.InstanceRefresh.Freezes = nil, nil
-		r.note("its rollout waits for the window that opens at %s", r.notBefore)
+		r.note("its rollout waits for the window that opens at %s", stamp(r.notBefore))
 		return true
 	}
 

@@ -35,6 +35,7 @@ func (p *preview) noteUncertain(ctx context.Context) {
 			p.doubtOwner(ctx, g)
 			p.doubtTemplates(ctx, g)
 			p.doubtRepair(g)
+			p.doubtWait(g)
 		}
 	}
 	for _, t := range expectedOf[*v1beta1.LaunchTemplate](p) {
@@ -99,6 +100,15 @@ func (p *preview) doubtTemplates(ctx context.Context, g *v1beta1.AutoScalingGrou
 			p.doubt("LaunchTemplate %s takes the image %s at %s unless that is recalled, and its groups then roll", followed, is.ID,
 				stamp(is.DueTime.Time))
 		}
+	}
+}
+
+// doubtWait covers a rollout that the plan leaves waiting for something that may come by itself.
+func (p *preview) doubtWait(g *v1beta1.AutoScalingGroup) {
+	it, c := p.items[keyOf(g)], g.GetCondition(v1beta1.TypeRolledOut)
+	if it != nil && it.Action != "" && len(it.disruptions) == 0 && len(it.Unapplied) > 0 &&
+		(c.Reason == v1beta1.ReasonStarting || c.Reason == v1beta1.ReasonWaitingForOtherRefresh) {
+		p.doubt("%s/%s rolls once this is over: %s", g.Namespace, g.Name, c.Message)
 	}
 }
 

@@ -16,7 +16,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/awssim"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/stack"
 )
