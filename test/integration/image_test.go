@@ -50,7 +50,7 @@ func hasImage(id string, version int64) OmegaMatcher {
 }
 
 func TestATemplateFollowsAnImage(t *testing.T) {
-	w := newWorld(t, harness.Options{})
+	w := world(t)
 	nodes := readTemplate(w, "nodes")
 	publish(w, "ami-0000000a", 2*time.Hour)
 	w.Apply(followerManifest("nodes", imageFrom("minAge: 1h")))
@@ -74,7 +74,7 @@ func TestATemplateFollowsAnImage(t *testing.T) {
 }
 
 func TestAnImageThatCannotBeFollowedIsKept(t *testing.T) {
-	w := newWorld(t,
+	w := world(t,
 		harness.Options{Timing: clients.Timing{Poll: time.Minute, FirstRetry: time.Second, MaxRetry: time.Minute, Lag: time.Second}})
 	nodes, requests := readTemplate(w, "nodes"), 0
 	says := func(fragments ...string) {
@@ -106,7 +106,7 @@ func TestAnImageThatCannotBeFollowedIsKept(t *testing.T) {
 }
 
 func TestImagesAndWindowsAreCheckedAtApply(t *testing.T) {
-	w := newWorld(t, harness.Options{Stopped: true})
+	w := world(t, harness.Options{Stopped: true})
 	for fields, path := range map[string]string{
 		`imageFrom: {ssmParameter: /a}, launchTemplateData: {imageID: ami-0000000a}`: "spec.forProvider.imageFrom",
 		`imageFrom: {ssmParameter: "resolve:ssm:/a"}`:                                "imageFrom.ssmParameter",
