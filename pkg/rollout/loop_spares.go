@@ -100,7 +100,9 @@ func (l *loop) noteLosses() {
 	}
 	// The autoscaler also takes back a size that AWS cannot fill, and that is tried for as long as it takes.
 	replaced := run.Lost != before && l.size() >= l.loan.Size && l.capacity() <= l.base()
-	if l.spareRemoved && !run.Unfilled || replaced && !l.spareRemoved {
+	// While the loop waits for no new instance, as between two windows, one that ends is an ordinary scale-in.
+	awaited := l.closed == nil && (l.spareRemoved || l.loan.Spare > 0 || l.shortWay())
+	if awaited && (l.spareRemoved && !run.Unfilled || replaced && !l.spareRemoved) {
 		run.Losses, run.LostAt = run.Losses+1, left
 	}
 	if !l.unsure {

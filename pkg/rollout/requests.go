@@ -22,13 +22,14 @@ func Requested(annotation string) []string {
 // asked says of the instances that are to go whether or not they are outdated why they are.
 func (r *rollout) asked() map[string]nodes.Need {
 	all, run := map[string]nodes.Need{}, r.replacement.Run
-	if r.replacement.Refused != r.request() {
-		for _, id := range r.named() {
+	if !r.setBack() && (!run.Request || !run.Back) {
+		all = r.needs()
+	}
+	for _, id := range r.named() {
+		// A request does not wait for the window that a retirement would.
+		if need, due := all[id]; r.replacement.Refused != r.request() && (!due || r.awaitsWindow(need)) {
 			all[id] = nodes.Need{Reason: nodes.Requested, Cause: "the annotation " + v1beta1.AnnotationReplaceInstances + " asks for that"}
 		}
-	}
-	if !r.setBack() && (!run.Request || !run.Back) {
-		maps.Copy(all, r.needs())
 	}
 	return all
 }
@@ -95,7 +96,7 @@ func (r *rollout) serveRequests() {
 		s = held("the rollout that stopped must be retried or undone first")
 	case Runs(*r.record):
 		s = held("the instance refresh must end first")
-	case run.Request:
+	case run.Request && (!aboutToStart || len(r.asked()) > 0):
 		s = r.serve()
 	case aboutToStart:
 	case len(r.asked()) > 0 || loan.Spare > 0 && r.replacement.Refused == "":

@@ -74,6 +74,10 @@ func (r *rollout) awaitsWindow(need nodes.Need) bool {
 // closeWindow tells the loop which of its old nodes must wait for the next window.
 func (r *rollout) closeWindow(l *loop) {
 	closed := r.watchWindow()
+	// The spare of a rollout that an edit has superseded is kept for the one that is due.
+	if l.run.Request && !l.run.Back && l.loan.Spare > 0 && r.record.State == stateDue {
+		l.closed = closed
+	}
 	for _, m := range l.members {
 		m.outOfHours = closed != nil && (m.outdated && !m.asked && !l.run.Undo || r.awaitsWindow(m.need))
 		if m.outOfHours || l.run.Request && r.awaitsWindow(r.Nodes.Needs[m.ID]) {

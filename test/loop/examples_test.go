@@ -58,12 +58,16 @@ func (w *world) bindToZone(id string) { w.podsOn(id)[0].zone = *w.nodes[id].Avai
 func (w *world) endNewInstances() {
 	for _, id := range w.ids() {
 		if *w.nodes[id].LaunchTemplate.Version != "1" {
-			w.note("others   end %s", id)
-			w.Expect(w.aws.TerminateInstanceInAutoScalingGroup(w.ctx, &autoscaling.TerminateInstanceInAutoScalingGroupInput{
-				InstanceId: &id, ShouldDecrementDesiredCapacity: new(true),
-			})).Error().NotTo(HaveOccurred())
+			w.scaleIn(id)
 		}
 	}
+}
+
+func (w *world) scaleIn(id string) {
+	w.note("others   end %s", id)
+	w.Expect(w.aws.TerminateInstanceInAutoScalingGroup(w.ctx, &autoscaling.TerminateInstanceInAutoScalingGroupInput{
+		InstanceId: &id, ShouldDecrementDesiredCapacity: new(true),
+	})).Error().NotTo(HaveOccurred())
 }
 
 func (w *world) resize(size int32) {
@@ -313,6 +317,50 @@ var examples = map[string]struct {
 		w.blockAll(false)
 		w.sleepUntilTheWindow()
 		w.settle()
+	}},
+	"edit-between-windows": {size: 1, spec: window(`36 3`, `10m`), versions: "2", run: func(w *world) {
+		w.blockAll(true)
+		w.declare(2)
+		w.untilSaid("a budget refuses")
+		w.pods = append(w.pods, &pod{})
+		w.pass(time.Hour)
+		w.blockAll(false)
+		before := w.ids()
+		w.declare(5)
+		w.pass(time.Hour)
+		w.Expect(w.ids()).To(Equal(before), "the spare holds a pod:\n%s", w.text())
+		w.declare(2)
+		w.sleepUntilTheWindow()
+		w.settle()
+	}},
+	"scaling-between-windows": {size: 2, spec: window(`36 3`, `100s`), versions: "22", run: func(w *world) {
+		w.declare(2)
+		w.pass(time.Hour)
+		for range 5 {
+			before := w.ids()
+			w.resize(3)
+			w.pass(5 * time.Minute)
+			added := slices.DeleteFunc(w.ids(), func(id string) bool { return slices.Contains(before, id) })
+			w.scaleIn(added[0])
+			w.Reconcile() // It sees the instance in our hook.
+			w.pass(5 * time.Minute)
+		}
+		w.Expect(w.standing().Reason).To(Equal(v1beta1.ReasonWaitingForWindow), w.text())
+		w.sleepUntilTheWindow()
+		w.settle()
+	}},
+	"request-for-a-node-that-retires": {size: 2, spec: window(`0 2`, `4m`), versions: "11", run: func(w *world) {
+		id := w.ids()[0]
+		w.blockAll(true)
+		w.retire(id)
+		w.annotate(v1beta1.AnnotationReplaceInstances, id)
+		cordons := 0
+		w.onDrain = func() { cordons++ }
+		w.pass(5 * time.Minute)
+		w.blockAll(false)
+		w.pass(10 * time.Minute)
+		w.Expect(w.ids()).NotTo(ContainElement(id), w.text())
+		w.Expect(cordons).To(Equal(1), w.text())
 	}},
 	"goes-back-outside-the-window": {size: 2, spec: window(`36 3`, `3m`), versions: "11", reason: v1beta1.ReasonFailed,
 		run: func(w *world) {
