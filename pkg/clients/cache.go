@@ -19,6 +19,9 @@ const hurryFor = 10 * time.Minute
 // maxInterval keeps sums of intervals far from overflowing.
 const maxInterval = 365 * 24 * time.Hour
 
+// slowestSeldom keeps a long poll interval from hiding the recall of an image for hours.
+const slowestSeldom = 5 * time.Minute
+
 // A Fetch describes a batch of names. One that AWS does not list is left out of the map.
 type Fetch[T any] func(ctx context.Context, names []string) (map[string]*T, error)
 
@@ -112,7 +115,10 @@ func newCache[T any](a *Account, o sweepOptions, fetch Fetch[T]) *Cache[T] {
 func (c *Cache[T]) Get(t wake.Target, name string, every time.Duration) (*T, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	e := c.watch(t, name, min(every, maxInterval)*time.Duration(c.polls))
+	if every = min(every, maxInterval) * time.Duration(c.polls); c.seldom {
+		every = min(every, slowestSeldom)
+	}
+	e := c.watch(t, name, every)
 	if e.valid {
 		return e.value, e.err
 	}

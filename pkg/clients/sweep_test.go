@@ -30,6 +30,16 @@ func TestFiveHundredGroupsCostFiveCallsAndWakeOnlyWhatChanged(t *testing.T) {
 	})
 }
 
+func TestASeldomReadIsMadeEveryFewMinutesWhateverThePoll(t *testing.T) {
+	run(t, awssim.Options{}, func(f *fixture) {
+		seldom := clients.Groups
+		seldom.Resource, seldom.Polls, seldom.Seldom = "seldom", 10, true
+		f.Expect(seldom.In(f.account("g")).Get(f.wakes.Target("g"), "g", time.Hour)).Error().To(MatchError(clients.ErrPending))
+		advance(time.Second)
+		f.Expect(f.callsIn(20 * time.Minute)).To(HaveLen(4))
+	})
+}
+
 func TestFirstReadsAreMergedHoweverTheyArrive(t *testing.T) {
 	for name, tc := range map[string]struct {
 		reason string
