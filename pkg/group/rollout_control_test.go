@@ -77,6 +77,18 @@ func TestOurSuspensionIsKnownAfterALoss(t *testing.T) {
 	}
 }
 
+func TestAWindowsSuspensionIsKnownAfterARestore(t *testing.T) {
+	r := halfwayRig(t, goodImage, badImage)
+	r.edit(`instanceRefresh: {freezes: [{from: "2033-05-01T00:00:00Z", until: "2033-05-20T00:00:00Z"}]}`)
+	r.is(v1beta1.ReasonWaitingForWindow, "suspended")
+	delete(r.Resource.Annotations, plan.RecordAnnotation)
+	r.Resource.Status = v1beta1.AutoScalingGroupStatus{}
+	r.Restart()
+	r.run()
+	r.pass(3 * 24 * time.Hour)
+	r.Expect(r.suspended()).To(BeFalse())
+}
+
 func TestAPauseEndsWithItsRefresh(t *testing.T) {
 	for name, end := range map[string]func(*rolloutRig){
 		"after 14 days":           func(r *rolloutRig) { r.pass(15 * 24 * time.Hour); r.is(v1beta1.ReasonFailed, "14 days") },

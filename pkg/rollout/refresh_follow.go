@@ -134,8 +134,9 @@ func (r *rollout) claimUnrecorded() *Standing {
 	r.schedule(plan.Refresh{Mixed: record.Mixed ||
 		unfinished(record.State), BeyondVersions: record.BeyondVersions, Cause: "a refresh to the declared source was found in AWS"})
 	record.State, record.ID, record.Direct = stateStarted, plan.OrZero(found.InstanceRefreshId), !r.groupDiffers()
-	// A suspension beside a pause is taken for that pause's, which the lost record listed.
-	r.record.Suspended = r.record.Suspended || !r.hasStatus && r.paused() && slices.Contains(r.Group.SuspendedProcesses, Process)
+	// A suspension beside a pause or a closed window is taken for ours, which the lost record listed.
+	r.record.Suspended = r.record.Suspended ||
+		!r.hasStatus && (r.paused() || r.closedWindow() != nil) && slices.Contains(r.Group.SuspendedProcesses, Process)
 	// The annotations' values may be the ones that led to this very refresh.
 	if !r.hasStatus || r.out.Launch != r.target {
 		r.takeRetry()
