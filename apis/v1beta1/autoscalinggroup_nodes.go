@@ -151,6 +151,10 @@ type NodesStatus struct {
 	// +optional
 	Repairs *Repairs `json:"repairs,omitempty"`
 
+	// HadSpotShare is true while instances may run that were launched when the group had a share of Spot.
+	// +optional
+	HadSpotShare bool `json:"hadSpotShare,omitempty"`
+
 	// Cluster repeats the spec, so that the nodes can be cleaned up once nodes is removed there.
 	Cluster NodeCluster `json:"cluster"`
 

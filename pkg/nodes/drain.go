@@ -143,7 +143,7 @@ func (r *reconciliation) noteNode(d *drain) {
 		return
 	}
 	d.stopWatch()
-	d.node, d.settled, d.finished = n.name, r.now, false
+	d.node, d.settled, d.finished, d.evicting = n.name, r.now, false, d.evicting || n.marks.Drain.Evicting
 	recorded := n.marks.Drain.Ordered
 	if d.forces() {
 		recorded = n.marks.Drain.Started

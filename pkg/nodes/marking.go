@@ -102,7 +102,7 @@ func (r *reconciliation) drainMarks(d *drain, i instance, n *node) drainMarks {
 	if d.forces() {
 		m.Started = d.started.Unix()
 	} else {
-		m.Ordered = d.started.Unix()
+		m.Ordered, m.Evicting = d.started.Unix(), d.evicting
 	}
 	if d.reason == Interruption {
 		m.Reclaimed = d.deadline.Unix()

@@ -47,6 +47,8 @@ type drainMarks struct {
 	// Ordered is the Unix time at which a replacement began the drain, and Started that at which our hook did.
 	Ordered int64 `json:"ordered,omitempty"`
 	Started int64 `json:"started,omitempty"`
+	// Evicting is true once a replacement's drain has moved a pod, so that the end of a window does not stop it.
+	Evicting bool `json:"evicting,omitempty"`
 	// Excluded is when the node got the label for load balancers, in Unix milliseconds.
 	Excluded int64 `json:"excluded,omitempty"`
 	// Ending is true once the instance is being terminated, so that its Node is to be deleted.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
@@ -59,7 +60,9 @@ func (r *reconciliation) recallNotices() {
 
 // drainForNotice gives a drain the notice's deadline, in place of any other.
 func (r *reconciliation) drainForNotice(id string) {
-	if i, listed := find(r.instances, id); listed && (!i.State.Stopping() || r.holds[id] != nil) {
+	// An instance is Terminating until its load balancers have let go of it, which can outlast the notice. Hooks come after that.
+	i, listed := find(r.instances, id)
+	if listed && (!i.State.Stopping() || i.State.Name == types.LifecycleStateTerminating || r.holds[id] != nil) {
 		d, n := r.drainOf(id), r.notices[id]
 		if !d.noticed {
 			d.finished, d.listAt = false, time.Time{}

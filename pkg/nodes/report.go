@@ -42,7 +42,7 @@ func (r *reconciliation) status() v1beta1.NodesStatus {
 	drains, joins := r.draining(), r.joining()
 	s := v1beta1.NodesStatus{
 		Ready: r.last.Ready, Marked: r.last.Marked, Draining: int32(len(drains)), Joining: int32(len(joins)), ConfirmedCluster: r.confirmed,
-		Baseline: r.baseline(), Repairs: r.series, Summary: r.last.Summary,
+		Baseline: r.baseline(), Repairs: r.series, Summary: r.last.Summary, HadSpotShare: len(r.spotEra) > 0,
 	}
 	if r.view.answers() {
 		s.Ready, s.Marked = 0, int32(len(r.cluster.view(r.arn, nil).marked))

@@ -88,7 +88,7 @@ func spotNotice(ends, now time.Time) *notice {
 // mayHaveSpot is true in doubt. Auto Scaling does not show which instances are Spot ones.
 func (r *reconciliation) mayHaveSpot() bool {
 	split := plan.OrZero(plan.OrZero(r.group.MixedInstancesPolicy).InstancesDistribution)
-	if share := split.OnDemandPercentageAboveBaseCapacity; share != nil && *share < 100 {
+	if share := split.OnDemandPercentageAboveBaseCapacity; share != nil && *share < 100 || !r.reported && r.last.HadSpotShare {
 		r.spotEra = r.group.Members
 		return true
 	}

@@ -29,6 +29,8 @@ type instance struct {
 
 	unhealthy bool
 	protected bool
+	// deregistering is set while it is Terminating, and has yet to meet its hooks.
+	deregistering bool
 	// queued is set while the active refresh has yet to replace it.
 	queued bool
 	// outgoing is set while it serves only until its replacement is ready.

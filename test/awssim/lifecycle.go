@@ -58,7 +58,15 @@ func (r *Region) enter(i *instance, g *group, p *path) {
 	case p.transition == transitionLaunching:
 		i.due = r.now.Add(r.sim.opts.LaunchDelay)
 		g.updateActivity(i.activity, types.ScalingActivityStatusCodePreInService)
-	case !r.awaitHooks(i, g):
+	case p == terminating && r.sim.opts.DeregistrationDelay > 0:
+		i.due, i.deregistering = r.now.Add(r.sim.opts.DeregistrationDelay), true
+	default:
+		r.meetTerminationHooks(i, g)
+	}
+}
+
+func (r *Region) meetTerminationHooks(i *instance, g *group) {
+	if i.deregistering = false; !r.awaitHooks(i, g) {
 		i.due = r.now.Add(r.sim.opts.TerminateDelay)
 	}
 }
@@ -164,6 +172,8 @@ func (r *Region) stepInstances(g *group) bool {
 			r.terminate(i, g, causeUnhealthy)
 		case i.due.IsZero() || i.due.After(r.now):
 			continue
+		case i.deregistering:
+			r.meetTerminationHooks(i, g)
 		case len(i.actions) > 0:
 			r.timeOutAction(i, g)
 		case i.path.transition != transitionLaunching || !r.awaitHooks(i, g):

@@ -26,6 +26,8 @@ type Options struct {
 	LaunchDelay time.Duration
 	// TerminateDelay is how long an instance is Terminating, apart from its hooks.
 	TerminateDelay time.Duration
+	// DeregistrationDelay is how long an instance is Terminating before its hooks, while load balancers let go of it.
+	DeregistrationDelay time.Duration
 	// DeleteDelay is how long a deleted group or warm pool stays visible.
 	DeleteDelay time.Duration
 	// DetachDelay is how long a detached traffic source stays, as Removing.

@@ -1,6 +1,7 @@
 package nodes
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -60,6 +61,28 @@ func TestASpotNoticeDrainsAndReplacesAtOnce(t *testing.T) {
 	s.Expect(s.terminations()).To(Equal([]string{"false"}))
 	s.Eventually(s.events).
 		Should(And(hasEvent("SpotInterruption"), hasEvent("NodeReplaced", "interruption"), hasEvent("DrainTimedOut", "/db")))
+}
+
+func TestANoticesDrainDoesNotWaitForTheHook(t *testing.T) {
+	s := newSite(t, harness.Options{Sim: awssim.Options{DeregistrationDelay: 5 * time.Minute}})
+	ids := s.grow(1, spot)
+	lift := s.guarded(ids[0])
+	s.interrupt(ids[0])
+	s.Eventually(s.in("Terminating")).Should(Equal(ids))
+	s.Waits()
+	lift()
+	s.Eventually(s.running).WithTimeout(15 * time.Second).Should(BeEmpty())
+}
+
+func TestSpotInstancesOutliveTheirShareAndARestart(t *testing.T) {
+	s := newSite(t, harness.Options{})
+	ids := s.grow(1, spot)
+	s.ApplyGroup(name, withNodes, sized(1), strings.Replace(spot, "Capacity: 0", "Capacity: 100", 1))
+	s.Settle(name)
+	s.Restart()
+	s.interrupt(ids[0])
+	s.Eventually(s.terminations).WithTimeout(20 * time.Second).Should(Equal([]string{"false"}))
+	s.Eventually(s.status).Should(HaveField("HadSpotShare", false))
 }
 
 func TestFiftyNoticesAreAllActedOn(t *testing.T) {

@@ -334,3 +334,18 @@ func TestPodsThatComeBackInSpiteOfTheCordonBlockTheirDrain(t *testing.T) {
 	s.Waits()
 	s.Expect(s.in("InService")()).To(ContainElements(old))
 }
+
+func TestADrainThatHasEvictedOutlastsTheWindowAndARestart(t *testing.T) {
+	s := newSite(t, harness.Options{})
+	old := s.grow(1)
+	stopping := s.pod("web", old[0], slow, annotated(safeToEvict, "true"))
+	s.roll(1)
+	s.Eventually(s.status).Should(HaveField("Drains", ContainElement(HaveField("WaitingFor", ContainSubstring("pods to shut down")))))
+	s.Waits()
+	s.Stop()
+	s.roll(1, `forProvider: {instanceRefresh: {freezes: [{from: "2020-01-01T00:00:00Z", until: "2200-01-01T00:00:00Z"}]}}`)
+	s.Start()
+	s.Waits()
+	s.finish(stopping)
+	s.Eventually(s.in("InService")).WithTimeout(20 * time.Second).Should(And(HaveLen(1), Not(ContainElement(old[0]))))
+}
