@@ -63,6 +63,10 @@ type ObservedRollout struct {
 	// +optional
 	NextWindow *metav1.Time `json:"nextWindow,omitempty"`
 
+	// StoppedBelow is true while the rollout waits because a lower wave's failed or was aborted.
+	// +optional
+	StoppedBelow bool `json:"stoppedBelow,omitempty"`
+
 	// Record is a copy of the rollout's part of the applied record. It outlives
 	// kubectl replace, which removes that annotation. Its format is private.
 	// +optional

@@ -36,6 +36,10 @@ type ImageStatus struct {
 	// +optional
 	Current *Image `json:"current,omitempty"`
 
+	// Architecture is that of the current image, as EC2 last showed it.
+	// +optional
+	Architecture string `json:"architecture,omitempty"`
+
 	// Waiting is the image that is to be taken next.
 	// +optional
 	Waiting *WaitingImage `json:"waiting,omitempty"`

@@ -122,6 +122,10 @@ func NextWindow(g *v1beta1.AutoScalingGroup) *metav1.Time {
 	return plan.OrZero(g.Status.AtProvider.Rollout).NextWindow
 }
 
+func stoppedBelow(g *v1beta1.AutoScalingGroup) bool {
+	return plan.OrZero(g.Status.AtProvider.Rollout).StoppedBelow
+}
+
 // firstOpening returns nil unless all of the groups wait for nothing but windows.
 func firstOpening(all []laggard) (first *metav1.Time) {
 	for _, g := range all {
@@ -144,7 +148,7 @@ func gravestFirst(a, b laggard) int {
 // SameProgress says whether two statuses of a group tell its peers the same.
 func SameProgress(before, after *v1beta1.AutoScalingGroup) bool {
 	return newLaggard(before, reason(before)).reason == newLaggard(after, reason(after)).reason &&
-		before.Status.AccountID == after.Status.AccountID &&
+		before.Status.AccountID == after.Status.AccountID && stoppedBelow(before) == stoppedBelow(after) &&
 		trialsOf(before) == trialsOf(after) && NextWindow(before).Equal(NextWindow(after)) &&
 		slices.Equal(plan.OrZero(before.Status.AtProvider.Rollout).Templates, plan.OrZero(after.Status.AtProvider.Rollout).Templates)
 }

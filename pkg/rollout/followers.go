@@ -65,8 +65,12 @@ func PassageOf(version string, followers []*v1beta1.AutoScalingGroup) Passage {
 	}
 	p := Passage{Stopped: has(v1beta1.ReasonFailed, v1beta1.ReasonAborted), Done: len(all) == 0 &&
 		len(followers) > 0, Behind: nameAll("", all)}
+	// A canary with a template of its own can have stopped too, and the version then gets no further.
+	stranded := slices.ContainsFunc(all, func(g laggard) bool {
+		return g.reason == v1beta1.ReasonWaitingForWave && stoppedBelow(g.AutoScalingGroup)
+	})
 	// Outdated instances wait for the next rollout, and so do the waves behind them.
 	moving := has(v1beta1.ReasonInProgress, v1beta1.ReasonPaused, v1beta1.ReasonWaitingForWindow, v1beta1.ReasonInvalidWindow)
-	p.Passing = !p.Stopped && (moving || has(v1beta1.ReasonWaitingForWave) && !has(v1beta1.ReasonOutdatedInstances))
+	p.Passing = !p.Stopped && !stranded && (moving || has(v1beta1.ReasonWaitingForWave) && !has(v1beta1.ReasonOutdatedInstances))
 	return p
 }

@@ -41,6 +41,7 @@ func (r *rollout) waveGate() *Standing {
 	case !r.inLaterWave() || r.undoes():
 	case r.Wave.Blocker != "":
 		s := stands(v1beta1.ReasonWaitingForWave, "the rollout of %s waits for %s", r.describeDeclared(), r.Wave.Blocker)
+		s.StoppedBelow = slices.ContainsFunc(r.Wave.Lower, func(g LowerGroup) bool { return g.Stopped })
 		if !r.Wave.NextWindow.IsZero() {
 			s.NextWindow = r.calendar.Opening(r.Wave.NextWindow)
 			s.Message += "; the windows let it start no sooner than " + stamp(s.NextWindow)
@@ -61,9 +62,11 @@ func (r *rollout) proofGate() *Standing {
 	if name == "" || r.undoes() {
 		return nil
 	}
-	return stands(v1beta1.ReasonWaitingForWave, "the rollout of %s waits, because group %s in a lower wave stopped short of this change; "+
+	s := stands(v1beta1.ReasonWaitingForWave, "the rollout of %s waits, because group %s in a lower wave stopped short of this change; "+
 		"put the change back, or roll it out there first, or give this group's annotation %s a new value to go ahead",
-		r.describeDeclared(), name, v1beta1.AnnotationRetryInstanceRefresh).forPerson()
+		r.describeDeclared(), name, v1beta1.AnnotationRetryInstanceRefresh)
+	s.StoppedBelow = true
+	return s.forPerson()
 }
 
 // UntilDrained completes "... must wait".

@@ -51,7 +51,10 @@ func TestGates(t *testing.T) {
 		},
 		"Unproven": {
 			func(in *Input) { in.Wave.Lower = []LowerGroup{{Name: "canary", Stopped: true}} },
-			Standing{Reason: v1beta1.ReasonWaitingForWave, Message: "canary in a lower wave stopped short", NeedsPerson: true},
+			Standing{
+				Reason: v1beta1.ReasonWaitingForWave, Message: "canary in a lower wave stopped short",
+				NeedsPerson: true, StoppedBelow: true,
+			},
 		},
 		"Undrained": {
 			func(in *Input) { in.Undrained = func() bool { return true } },

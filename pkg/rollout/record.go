@@ -114,7 +114,7 @@ func (r *rollout) remember() *v1beta1.ObservedRollout {
 		return r.Group.Rollout
 	}
 	copied, _ := json.Marshal(r.recorded()) // Strings, numbers and booleans always encode.
-	status := &v1beta1.ObservedRollout{Record: string(copied)}
+	status := &v1beta1.ObservedRollout{Record: string(copied), StoppedBelow: r.out.Standing.StoppedBelow}
 	if opening := r.out.Standing.NextWindow; !opening.IsZero() {
 		status.NextWindow = new(metav1.Unix(opening.Unix(), 0))
 	}

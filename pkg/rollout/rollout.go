@@ -121,6 +121,8 @@ type Standing struct {
 	Held xpv2.ConditionReason
 	// NextWindow is set if it waits for nothing but a window.
 	NextWindow time.Time
+	// StoppedBelow is true if it waits because a lower wave has stopped.
+	StoppedBelow bool
 }
 
 func (s Standing) Error() string { return s.Message }

@@ -41,12 +41,14 @@ type imageChoice struct {
 // choose returns the image for the next version. With an error, that is the current one.
 func (c *imageChoice) choose() (id string, err error) {
 	c.noteCurrent()
-	if err := c.noteNamed(); err != nil {
+	excluded := slices.Contains(c.from.Exclude, c.current)
+	// A bad image is often deregistered as well as excluded, while the parameter still names it.
+	if err := c.noteNamed(); err != nil && (c.named == "" || !excluded) {
 		return c.current, err
 	}
 	s := c.status
 	recalled := s.FromParameter && c.place(c.current) < 0
-	withdrawn := recalled || slices.Contains(c.from.Exclude, c.current) || slices.Contains(s.Failed, c.current) && c.edited
+	withdrawn := recalled || excluded || slices.Contains(s.Failed, c.current) && c.edited
 	allowed := slices.DeleteFunc(slices.Clone(s.History), func(i v1beta1.Image) bool {
 		return i.ID == c.current && withdrawn || i.ID != c.current && c.refusal(i.ID) != nil
 	})
@@ -60,7 +62,7 @@ func (c *imageChoice) choose() (id string, err error) {
 		s.Waiting = c.waiting(allowed[newest+1], "")
 	}
 	switch {
-	case newest < 0 && (hasNone || recalled || slices.Contains(c.from.Exclude, c.current)):
+	case newest < 0 && (hasNone || recalled || excluded):
 		return c.current, fmt.Errorf("no image qualifies: %w", cmp.Or(c.refusal(c.named), errors.New("the one that waits is too young")))
 	case newest < 0:
 		return c.current, nil
@@ -105,7 +107,7 @@ func (c *imageChoice) noteCurrent() {
 		s.Current, s.FromParameter = &v1beta1.Image{ID: c.current}, false
 	}
 	if shown, ok := c.images[c.current]; ok {
-		s.Current = &shown.Image
+		s.Current, s.Architecture = &shown.Image, string(shown.Architecture)
 	}
 	s.FromParameter = s.FromParameter || c.place(c.current) >= 0
 	switch {
@@ -154,14 +156,13 @@ func (c *imageChoice) unfit(id string) error {
 	case c.changesArchitecture(id) && (c.status.FromParameter || !c.retyped):
 		return fmt.Errorf("the image %s has the architecture %s, and the one in use %s; "+
 			"to change that, set launchTemplateData.imageID once",
-			id, i.Architecture, c.images[c.current].Architecture)
+			id, i.Architecture, c.status.Architecture)
 	}
 	return nil
 }
 
 func (c *imageChoice) changesArchitecture(id string) bool {
-	current, known := c.images[c.current]
-	return known && c.images[id].Architecture != current.Architecture
+	return c.status.Architecture != "" && string(c.images[id].Architecture) != c.status.Architecture
 }
 
 // refusal says why an image may not be taken at any age, if so.

@@ -29,6 +29,7 @@ func TestImageChoice(t *testing.T) {
 		"a recall with nothing else to take":      "2:c>c 2:b>b",
 		"an exclusion goes back":                  "0:a>a 4:b>b passing exclude=b 5:b>a done 6:d>d",
 		"an exclusion with nothing else to take":  "0:a>a exclude=a 1:a>a! 1:b>a! 4:b>b",
+		"an exclusion of an image that is gone":   "0:a>a 4:b>b 4:b>b gone=b 5:b>b! exclude=b 5:b>a 6:b>a!",
 		"the next image follows a failure":        "0:a>a done 0:a>a 4:b>b stopped 4:b>b 5:c>c",
 		"a recall skips an image that failed":     "0:a>a done 0:a>a 4:b>b stopped 5:c>c passing 6:b>a",
 		"an edit does not try a failed image":     "0:a>a done 0:a>a 4:b>b stopped 4:b>b edited 4:b>a",
@@ -38,6 +39,7 @@ func TestImageChoice(t *testing.T) {
 		"an image that is not available":          "0:a>a state=b 9:b>a!",
 		"an image that is gone when it is due":    "0:a>a 1:b>a 2:c>a state=b 4:c>a 5:c>c",
 		"another architecture":                    "0:a>a arm=b 9:b>a! retyped 9:b>a!",
+		"another architecture, and ours is gone":  "0:a>a 1:a>a gone=a arm=b 9:b>a!",
 		"another architecture on a switch":        "has=a arm=b 9:b>a!",
 		"another architecture on purpose":         "has=a arm=b retyped 1:b>b",
 		"a new template has nothing to take":      "exclude=a 9:a>?!",
@@ -56,6 +58,8 @@ func TestImageChoice(t *testing.T) {
 					c.from.Exclude = append(c.from.Exclude, id)
 				case "state":
 					c.images[id] = image{c.images[id].Image, "x86_64", types.ImageStateDisabled}
+				case "gone":
+					delete(c.images, id)
 				case "arm":
 					c.images[id] = image{c.images[id].Image, "arm64", types.ImageStateAvailable}
 				case "passing", "stopped", "done":

@@ -73,6 +73,25 @@ func TestATemplateFollowsAnImage(t *testing.T) {
 	w.Eventually(nodes).Should(And(hasImage("ami-0000000a", 4), HaveField("Status.Image", BeNil())))
 }
 
+func TestALaterWavesOwnTemplateLeavesAnImageThatFailedBelow(t *testing.T) {
+	w := slowWorld(t)
+	publish(w, "ami-0000000a", 3*time.Hour)
+	for wave, name := range []string{"canary", "main"} {
+		w.Apply(followerManifest(name, imageFrom("minAge: 1h")))
+		w.ApplyGroup(name, followsTemplate(name), rollsOut, inWave(wave))
+		w.Eventually(w.Watch(name)).Should(isRolledOut())
+	}
+	w.Cloud.FailLaunchesOfVersion("canary", 2, "The image does not boot.")
+	publish(w, "ami-0000000b", 2*time.Hour)
+	fastForward(w, "canary", isNotRolledOut("Failed"))
+	w.Eventually(readTemplate(w, "main")).Should(hasImage("ami-0000000b", 2))
+
+	publish(w, "ami-0000000c", time.Hour)
+	fastForward(w, "main", isRolledOut())
+	w.Expect(followedVersion(w, "main")()).To(Equal("3"))
+	w.Expect(refreshedGroups(w)).To(Equal([]string{"canary", "canary", "main"}))
+}
+
 func TestAnImageThatCannotBeFollowedIsKept(t *testing.T) {
 	w := world(t,
 		harness.Options{Timing: clients.Timing{Poll: time.Minute, FirstRetry: time.Second, MaxRetry: time.Minute, Lag: time.Second}})

@@ -7720,6 +7720,10 @@ spec:
                           Record is a copy of the rollout's part of the applied record. It outlives
                           kubectl replace, which removes that annotation. Its format is private.
                         type: string
+                      stoppedBelow:
+                        description: StoppedBelow is true while the rollout waits
+                          because a lower wave's failed or was aborted.
+                        type: boolean
                       templates:
                         description: Templates lists the declared template versions
                           that the condition is about, as ID:version.
@@ -8042,6 +8046,10 @@ spec:
                       - startTime
                       type: object
                     type: array
+                  hadSpotShare:
+                    description: HadSpotShare is true while instances may run that
+                      were launched when the group had a share of Spot.
+                    type: boolean
                   joining:
                     description: Joining counts the new instances that are not usable
                       nodes yet.

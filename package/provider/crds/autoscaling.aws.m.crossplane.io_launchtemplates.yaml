@@ -4124,6 +4124,10 @@ spec:
                 description: Image says which image is in use and which waits, if
                   the spec has imageFrom.
                 properties:
+                  architecture:
+                    description: Architecture is that of the current image, as EC2
+                      last showed it.
+                    type: string
                   current:
                     description: Current is the image of the version that groups follow.
                     properties:
