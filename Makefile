@@ -72,6 +72,7 @@ bench: tools ## Measure the real binary on fleets of groups (ARGS=)
 soak: tools ## Run the property tests at length (SOAK_CHECKS=5000)
 	go test -count=1 -timeout 0 ./test/invariants -rapid.checks=$(SOAK_CHECKS) $(ARGS)
 	go test -count=1 -timeout 0 -v ./test/loop -run Drawn -rapid.checks=$(SOAK_CHECKS) -rapid.nofailfile
+	go test -count=1 -timeout 0 -v ./test/plugin -run CountsEveryInstance -parallel 4 -fleets=40
 
 .PHONY: fuzz
 fuzz: tools ## Run every fuzz target briefly (FUZZ_TIME=15s)
