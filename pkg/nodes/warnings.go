@@ -56,8 +56,8 @@ func (w *Warnings) Add(s Scope, instanceID string, given time.Time) {
 		w.byScope = map[Scope][]warning{}
 	}
 	maps.DeleteFunc(w.byScope, func(_ Scope, all []warning) bool { return time.Since(all[len(all)-1].received) > warningLife })
-	all := append(w.byScope[s], warning{instanceID, given, time.Now()})
-	w.byScope[s] = all[max(len(all)-maxWarnings, 0):]
+	kept := w.byScope[s]
+	w.byScope[s] = append(kept[max(len(kept)+1-maxWarnings, 0):], warning{instanceID, given, time.Now()})
 }
 
 // about returns when each instance in a group's scope was warned.
