@@ -1,6 +1,7 @@
 # A self-managed EKS node group that cluster-autoscaler scales from zero. The
 # labels and taints stand twice: the kubelet gives them to real nodes, and
 # clusterAutoscaler tells the autoscaler of them while there is no node.
+# Nothing drains or patches this group: examples/eks has groups with both.
 apiVersion: autoscaling.aws.m.crossplane.io/v1beta1
 kind: LaunchTemplate
 metadata:

@@ -1,4 +1,5 @@
 # A Spot pool. Its types have one shape, because the autoscaler assumes the first.
+# For instances that join EKS, take the template and the nodes block from examples/eks.
 apiVersion: autoscaling.aws.m.crossplane.io/v1beta1
 kind: LaunchTemplate
 metadata:

@@ -1,4 +1,5 @@
 # Kubernetes nodes whose user data is in a Secret. Editing the Secret makes a new version.
+# The user data suits EKS's Amazon Linux 2023 image. docs/eks.md says where its values come from.
 apiVersion: v1
 kind: Secret
 metadata:
@@ -6,8 +7,14 @@ metadata:
   namespace: default
 stringData:
   user-data: |
-    #!/bin/bash
-    echo "Replace this with what joins the node to your cluster."
+    apiVersion: node.eks.aws/v1alpha1
+    kind: NodeConfig
+    spec:
+      cluster:
+        name: prod
+        apiServerEndpoint: https://replace-me.example
+        certificateAuthority: cmVwbGFjZS1tZQ==
+        cidr: 172.20.0.0/16
 ---
 apiVersion: autoscaling.aws.m.crossplane.io/v1beta1
 kind: LaunchTemplate

@@ -12,8 +12,18 @@ spec:
       instanceType: m7i.large
       iamInstanceProfile: {name: prod-nodes}
       securityGroupIDs: [sg-0123456789abcdef0]
-      # examples/eks has whole user data.
-      userDataSecretRef: {name: prod-nodes, key: userData}
+      tagSpecifications:
+        - {resourceType: instance, tags: [{key: kubernetes.io/cluster/prod, value: owned}]}
+      # docs/eks.md says where these values come from.
+      userData: |
+        apiVersion: node.eks.aws/v1alpha1
+        kind: NodeConfig
+        spec:
+          cluster:
+            name: prod
+            apiServerEndpoint: https://replace-me.example
+            certificateAuthority: cmVwbGFjZS1tZQ==
+            cidr: 172.20.0.0/16
 ---
 apiVersion: autoscaling.aws.m.crossplane.io/v1beta1
 kind: AutoScalingGroup
