@@ -27,8 +27,8 @@ func TestEveryFolderIsAppliedSomewhere(t *testing.T) {
 	for _, f := range folders {
 		names = append(names, f.Name())
 	}
-	// test/integration applies launchtemplate, and test/e2e nodepool.
-	NewWithT(t).Expect(names).To(ConsistOf("providerconfig", "quickstart", "groups", "launchtemplate", "nodepool"))
+	// test/integration applies launchtemplate, and test/e2e runs nodepool on Crossplane.
+	NewWithT(t).Expect(names).To(ConsistOf("providerconfig", "quickstart", "groups", "launchtemplate", "nodepool", "eks", "patching"))
 }
 
 func TestExamples(t *testing.T) {
