@@ -40,6 +40,15 @@ spec:
                 - rule: has(self.family) || !has(oldSelf.family)
                   message: family cannot be removed, because new instances would not join and nothing would drain the old ones
                   fieldPath: .family
+                # A template keeps its image until the next is old enough, and that would not suit the new user data or types.
+                - rule: has(self.imageID) || !has(self.family) || has(oldSelf.family) && self.family == oldSelf.family
+                  message: to change family, pin one of its images with imageID in the same edit; you can remove that afterwards
+                  fieldPath: .family
+                - rule: >-
+                    has(self.imageID) || (has(self.architecture) && self.architecture == 'arm64') ==
+                    (has(oldSelf.architecture) && oldSelf.architecture == 'arm64')
+                  message: to change architecture, pin one of its images with imageID in the same edit; you can remove that afterwards
+                  fieldPath: .architecture
                 - rule: "!has(self.family) || has(self.cluster)"
                   message: nodes need the cluster's version, endpoint, certificate authority and service range
                   fieldPath: .cluster

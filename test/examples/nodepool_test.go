@@ -203,13 +203,17 @@ func TestTheDefinitionRefuses(t *testing.T) {
 	}
 
 	apply := func(spec string) error {
-		_, err := k.KubectlWithInput(t.Context(), strings.Replace(pool(g, stack.Root(), spec), `"name":"workers"`, `"name":"edited"`, 1),
-			"apply", "-f", "-")
+		_, err := k.KubectlWithInput(t.Context(), pool(g, stack.Root(), spec), "apply", "-f", "-")
 		return err
 	}
 	g.Expect(apply("")).To(Succeed())
 	g.Expect(apply("labels: {node-role.kubernetes.io/a: a}")).To(MatchError(ContainSubstring("spec.labels: ")))
 	g.Expect(apply(noFamily + "labels: null, imageID: ami-0a")).To(MatchError(ContainSubstring("family cannot be removed")))
+	g.Expect(apply("family: Bottlerocket")).To(MatchError(ContainSubstring("to change family")))
+	g.Expect(apply("architecture: arm64")).To(MatchError(ContainSubstring("to change architecture")))
+	g.Expect(apply("family: Bottlerocket, architecture: arm64, imageID: ami-0a")).To(Succeed())
+	g.Expect(apply("family: Bottlerocket, architecture: arm64")).To(Succeed())
+	g.Expect(k.Kubectl(t.Context(), "delete", "nodepool", "workers")).Error().NotTo(HaveOccurred())
 }
 
 func TestTheReleasesPoolRendersAsBefore(t *testing.T) {
