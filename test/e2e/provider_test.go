@@ -39,7 +39,7 @@ const (
 func testProvider(t *testing.T, c *cluster, r registry) {
 	g := expect(t)
 	sim := awssim.New(awssim.Options{LaunchDelay: time.Second, TerminateDelay: time.Second, DeleteDelay: time.Second})
-	server := httptest.NewServer(sim)
+	server := httptest.NewServer(c.asEKS(t).Beside(sim))
 	t.Cleanup(server.Close)
 
 	provider := &pkgv1.Provider{ObjectMeta: metav1.ObjectMeta{Name: providerPackage}}
@@ -65,6 +65,7 @@ func testProvider(t *testing.T, c *cluster, r registry) {
 	g.Eventually(leader).ShouldNot(BeElementOf("", old))
 
 	t.Run("Reference", func(t *testing.T) { testReference(t, c, sim) })
+	t.Run("ReleasedNodePool", func(t *testing.T) { testReleasedNodePool(t, c, sim) })
 	t.Run("NodePool", func(t *testing.T) { testNodePool(t, c, sim, server.URL) })
 	t.Run("Drain", func(t *testing.T) { testDrain(t, c, sim) })
 	t.Run("RBAC", func(t *testing.T) { testNothingWasForbidden(t, c) })
