@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -17,8 +16,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/stack"
 )
 
 const nextVersion = "v0.0.1-e2e"
@@ -35,14 +32,12 @@ func testInstall(t *testing.T, r registry) {
 	t.Run("Upgrade", func(t *testing.T) { testUpgrade(t, c, r) })
 }
 
-// takeOverAccount installs with the release's runtime config, under which Crossplane owns the
-// ServiceAccount, and then follows the upgrade steps of docs/install.md.
+// takeOverAccount installs with an old release's runtime config, under which Crossplane owns the
+// ServiceAccount, and then follows the upgrade steps of CHANGELOG.md.
 func takeOverAccount(t *testing.T, c *cluster, r registry) {
 	g := expect(t)
 	const config = "cluster/install/deployment-runtime-config.yaml"
-	release, err := stack.ReleaseRoot(t.Context())
-	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(c.Kubectl(t.Context(), "apply", "-f", filepath.Join(release, config))).Error().NotTo(HaveOccurred())
+	c.apply(t, read(t, "test/e2e/testdata/owned-account.yaml"))
 	c.apply(t, r.localize(t, "cluster/install/provider.yaml"))
 	g.Eventually(func() (string, error) {
 		return c.Kubectl(t.Context(), "-n", systemNamespace, "get", "serviceaccount", providerPackage, "-o",
