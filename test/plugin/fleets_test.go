@@ -37,18 +37,18 @@ type drawnFleet struct {
 const (
 	fleetGroups = 4
 	// namesVersion3 may have to wait for a version, so no group starts with it.
-	namesVersion3 = `forProvider: {launchTemplate: {launchTemplateName: t0, version: "3"}}`
+	namesVersion3 = `forProvider: {launchTemplate: {launchTemplateName: blue, version: "3"}}`
 )
 
 var choices = map[string][]string{
 	"image": {image("a"), image("b"), followsImage("minAge: 0s"), followsImage("minAge: 0s, exclude: [ami-0000000c]")},
 	"pool":  {"a", "b"},
 	"source": {
-		follows("t0"), follows("t0"), follows("t1"), selectsPool, selectsPool,
-		`forProvider: {launchTemplate: {launchTemplateName: t0, version: "2"}}`, namesVersion3,
+		follows("blue"), follows("blue"), follows("red"), selectsPool, selectsPool,
+		`forProvider: {launchTemplate: {launchTemplateName: blue, version: "2"}}`, namesVersion3,
 	},
 	"wave":   {"", "sequence: {name: prod, wave: 0}", "sequence: {name: prod, wave: 1}", "sequence: {name: prod, wave: 2}"},
-	"paused": {"", "", "paused: true"},
+	"paused": {"", "", "", "paused: true"},
 	"window": {"", "", frozen},
 	"nodes":  {"", "", withNodes},
 	"size":   {"1", "2"},
@@ -92,9 +92,13 @@ func (f *drawnFleet) rest() {
 
 // edit draws new values for a few settings, and returns the resources that it changed.
 func (f *drawnFleet) edit() (changed []string) {
-	for range 1 + f.d.IntN(3) {
-		name := f.d.of(f.d.of("t0", "t1"), f.d.of(f.names()...))
+	for i := range 1 + f.d.IntN(4) {
+		name := f.d.of(f.names()...)
 		setting := f.d.of(slices.Sorted(maps.Keys(f.settings[name]))...)
+		// New images keep rollouts coming, for the other settings to hold back and let go.
+		if i == 0 && f.d.IntN(3) > 0 {
+			name, setting = f.d.of("blue", "blue", "red"), "image"
+		}
 		f.settings[name][setting] = f.d.of(slices.DeleteFunc(slices.Clone(choices[setting]),
 			func(c string) bool { return c == f.settings[name][setting] })...)
 		changed = append(changed, name)
@@ -152,17 +156,18 @@ func TestPlanCountsEveryInstanceThatTheProviderEnds(t *testing.T) {
 	t.Parallel()
 	var ended atomic.Int64
 	t.Cleanup(func() {
-		t.Logf("%d instances ended after %d edits", ended.Load(), *fleets**edits)
-		NewWithT(t).Expect(ended.Load()).To(BeNumerically(">", 0))
+		if t.Logf("%d instances ended after %d edits", ended.Load(), *fleets**edits); ended.Load() == 0 {
+			t.Error("the edits showed nothing")
+		}
 	})
 	for n := range *fleets {
 		t.Run(strconv.Itoa(n), func(t *testing.T) {
 			f := &drawnFleet{world: newWorld(t, harness.Options{}), d: newDrawer(uint64(100 + n))}
 			f.runKubelets()
 			f.publish("b", 2*time.Hour)
-			f.settings = map[string]map[string]string{"t0": {"image": image("c"), "pool": "a"}, "t1": {"image": image("b"), "pool": "b"}}
+			f.settings = map[string]map[string]string{"blue": {"image": image("c"), "pool": "a"}, "red": {"image": image("b"), "pool": "b"}}
 			f.apply(f.manifests(f.names()))
-			f.settings["t0"]["image"] = f.d.of(choices["image"]...)
+			f.settings["blue"]["image"] = f.d.of(choices["image"]...)
 			f.apply(f.manifests(f.names()))
 			for i := range fleetGroups {
 				s := map[string]string{}
