@@ -69,6 +69,15 @@ func TestPlanFindsTheGroupsThatAnApplySetsMoving(t *testing.T) {
 			w.Expect(w.refused(template("nodes", followsImage("minAge: 3h")))).
 				To(And(HaveField("Disruptions", BeEmpty()), HaveField("Uncertain", ConsistOf(ContainSubstring("ami-0000000b")))))
 		},
+		"the next image is the one that the instances run": func(w *world) {
+			w.publish("b", 2*time.Hour)
+			main := func(refresh string) string { return w.group("main", follows("nodes"), rolls(1, refresh)) }
+			w.apply(template("nodes", image("b")) + canary(w, "paused: true") + main("paused: true"))
+			w.kubectl(template("nodes", image("a")), "apply")
+			w.awaitReason("main", v1beta1.ReasonPaused)
+			w.Expect(w.refused(template("nodes", followsImage("minAge: 0s")) + main("")).Uncertain).
+				To(ConsistOf(ContainSubstring("main may roll to the present image")))
+		},
 		"a selector loses a subnet": func(w *world) {
 			for _, name := range []string{"a", "b"} {
 				w.Expect(targets.Resource{Kind: targets.Subnet, Namespace: w.Namespace, Name: name, Value: "subnet-0" + name}.

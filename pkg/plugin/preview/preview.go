@@ -96,6 +96,8 @@ type item struct {
 	notBefore time.Time
 	// replacesAtOnce is true if something other than a rollout replaces instances, and so waits for no window.
 	replacesAtOnce bool
+	// takesHeldImage is true for a template whose new image waits until its groups have finished with the last.
+	takesHeldImage bool
 	// going lists the instances that its disruptions may end.
 	going       []string
 	disruptions []report.Disruption

@@ -58,13 +58,17 @@ func (p *preview) planItem(ctx context.Context, it *item) {
 	case *v1beta1.LaunchTemplate:
 		before := plan.OrZero(mg.Status.Image)
 		newRun(p, it, template.NewKind(resolver{p, mg}), mg).finish(ctx)
-		it.noteImages(before, plan.OrZero(mg.Status.Image))
+		it.noteImages(plan.OrZero(mg.Spec.ForProvider.ImageFrom), before, plan.OrZero(mg.Status.Image))
 	}
 }
 
-func (it *item) noteImages(before, after v1beta1.ImageStatus) {
+func (it *item) noteImages(from v1beta1.ImageFrom, before, after v1beta1.ImageStatus) {
 	if taken := plan.OrZero(after.Current); taken.ID != "" && taken.ID != plan.OrZero(before.Current).ID && it.getsVersion() {
 		it.note("imageFrom leads to the image %s", template.DescribeImage(taken))
+		// An image that was recalled or excluded is left at once. Any other first passes through the waves.
+		last := plan.OrZero(before.Current).ID
+		recalled := before.FromParameter && !slices.ContainsFunc(after.History, func(i v1beta1.Image) bool { return i.ID == last })
+		it.takesHeldImage = !recalled && !slices.Contains(from.Exclude, last)
 		if held := plan.OrZero(before.Waiting); held.ID == taken.ID && held.WaitingFor != "" {
 			it.note("it is taken once these have finished with the last one: %s", held.WaitingFor)
 		}

@@ -34,6 +34,7 @@ func (p *preview) noteUncertain(ctx context.Context) {
 		if plan.OrZero(g.Status.AtProvider.Instances).Total > 0 {
 			p.doubtOwner(ctx, g)
 			p.doubtTemplates(ctx, g)
+			p.doubtSkippedImage(g)
 			p.doubtRepair(g)
 			p.doubtWait(g)
 		}
@@ -99,6 +100,22 @@ func (p *preview) doubtTemplates(ctx context.Context, g *v1beta1.AutoScalingGrou
 		if it := p.items[k]; it != nil && it.touched && is.ID != "" && (is.ID != was.ID || is.DueTime.Before(&was.DueTime)) {
 			p.doubt("LaunchTemplate %s takes the image %s at %s unless that is recalled, and its groups then roll", followed, is.ID,
 				stamp(is.DueTime.Time))
+		}
+	}
+}
+
+// doubtSkippedImage covers a group that already runs its template's next image. The plan goes straight
+// there, but the provider first finishes the rollout of the present one.
+func (p *preview) doubtSkippedImage(g *v1beta1.AutoScalingGroup) {
+	stored, _ := p.stored[keyOf(g)].(*v1beta1.AutoScalingGroup)
+	it := p.items[keyOf(g)]
+	if it == nil || stored == nil || !waits(stored) || len(it.disruptions) > 0 || !rollout.RollsOut(g) ||
+		g.Spec.ForProvider.InstanceRefresh.Paused {
+		return
+	}
+	for _, followed := range rollout.FollowedTemplates(g) {
+		if t := p.items[key{v1beta1.LaunchTemplateKind, followed}]; t != nil && t.takesHeldImage {
+			p.doubt("%s/%s may roll to the present image of LaunchTemplate %s before that takes the next", g.Namespace, g.Name, followed)
 		}
 	}
 }
