@@ -67,6 +67,9 @@ func (s *Survey) Obstacles(names []string, now time.Time) (blockers, singles []s
 
 // refusals follows the API server's rules for an eviction.
 func (s *Survey) refusals(p *corev1.Pod) (all []string) {
+	if p.Status.Phase == corev1.PodPending {
+		return nil
+	}
 	var covering []string
 	for i := range s.Budgets {
 		b := &s.Budgets[i]
