@@ -44,7 +44,7 @@ Exits 0 for no change, 1 for changes, 2 for an error, and 3 for a disruption und
   # Comment on a pull request, and fail if it would end running instances
   kustomize build prod | kubectl asg plan -f - -o markdown --fail-on-disruption
 
-    # Also preview the deletion of what has left the folder
+  # Also preview the deletion of what has left the folder
   kubectl asg plan -R -f manifests/ --prune --all
 
   # Preview a deletion

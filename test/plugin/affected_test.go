@@ -174,3 +174,50 @@ func TestPlanNamesWhatWouldBlockADrain(t *testing.T) {
 		HaveField("SingleReplicas", ConsistOf("Deployment "+w.Namespace+"/db")))))
 	w.Expect(w.text(1, rolled, "--nodes-context", "nowhere")).To(containAll("replaces 1 instance", "would block a drain", "nowhere"))
 }
+
+func TestPlanDoubtsWhatLetsAWSEndInstances(t *testing.T) {
+	w := newWorld(t, harness.Options{})
+	const oneZone = "forProvider: {vpcZoneIdentifier: [subnet-0a]}"
+	w.apply(w.group("workers", rolls(4, ""), oneZone) + w.group("empty", oneZone))
+
+	w.Expect(w.refused(w.group("workers", rolls(4, ""))).Uncertain).To(ConsistOf(containAll("/workers", "vpcZoneIdentifier")))
+	const checked = "forProvider: {healthCheckType: ELB}"
+	w.Expect(w.refused(w.group("workers", rolls(4, ""), oneZone, checked)).Uncertain).To(ConsistOf(ContainSubstring("healthCheckType")))
+	const shrinks = `forProvider: {scheduledActions: [{scheduledActionName: night, recurrence: "0 22 * * *", desiredCapacity: 1}]}`
+	w.Expect(w.refused(w.group("workers", oneZone, shrinks)).Uncertain).To(ConsistOf(ContainSubstring("night")))
+	w.plan(1, w.group("empty", checked, shrinks), "--fail-on-disruption")
+}
+
+func TestPlanDeletesWhatIsInADeletedNamespace(t *testing.T) {
+	w := newWorld(t, harness.Options{})
+	w.apply(template("nodes", image("a")) + w.group("workers", follows("nodes"), rolls(2, "")))
+	const namespace = "{apiVersion: v1, kind: Namespace, metadata: {name: %s}}"
+
+	w.Expect(ends(w.refused(fmt.Sprintf(namespace, w.Namespace), "--delete"))).To(Equal(map[string]int{"workers": 2}))
+	w.plan(0, fmt.Sprintf(namespace, w.Namespace), "--fail-on-disruption")
+	w.plan(0, fmt.Sprintf(namespace, "another"), "--delete", "--fail-on-disruption")
+}
+
+func TestPlanPrunesTheOnlyGroupIfItsManifestLosesTheLabel(t *testing.T) {
+	w := newWorld(t, harness.Options{})
+	const settings = "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}\n"
+	workers := w.group("workers", rolls(2, ""))
+	w.apply(labelled(workers, "team", "a"))
+
+	w.plan(0, settings+workers, "--prune", "-l", "team=a", "--fail-on-disruption")
+	w.Expect(ends(w.refused(labelled(settings, "team", "a")+workers, "--prune", "-l", "team=a"))).To(Equal(map[string]int{"workers": 2}))
+}
+
+func TestPlanCountsARequestedReplacementOnlyOnceItIsResumed(t *testing.T) {
+	w := newWorld(t, harness.Options{})
+	w.runKubelets()
+	w.apply(w.group("workers", withNodes, rolls(1, "")))
+	asks := func(refresh string) string {
+		return strings.Replace(w.group("workers", withNodes, rolls(1, refresh)), `"metadata":{`,
+			fmt.Sprintf(`"metadata":{"annotations":{%q:%q},`, v1beta1.AnnotationReplaceInstances, w.instances()["workers"][0]), 1)
+	}
+
+	w.Expect(w.text(1, asks("paused: true"), "--fail-on-disruption")).To(ContainSubstring("once resumed"))
+	w.apply(asks("paused: true"))
+	w.Expect(ends(w.refused(asks("")))).To(Equal(map[string]int{"workers": 1}))
+}

@@ -39,6 +39,9 @@ func (p *preview) sortInput(objects []manifests.Object) error {
 		case gvk.Group == v1beta1.Group && !p.Kube.Scheme().Recognizes(gvk) || ours && o.GetAPIVersion() == v1beta1.Group:
 			return fmt.Errorf("%s: the provider has no kind %s in %s; its kinds include %s and %s in %s",
 				o.Source, gvk.Kind, o.GetAPIVersion(), v1beta1.AutoScalingGroupKind, v1beta1.LaunchTemplateKind, v1beta1.SchemeGroupVersion)
+		case p.Delete && gvk.GroupKind() == namespaceKind:
+			p.others, p.namespaces[o.GetName()] = append(p.others, o), true
+			continue
 		case !ours || gvk.Group != v1beta1.Group:
 			if p.others = append(p.others, o); p.Prune != nil && p.isNamespaced(o) {
 				p.namespaces[p.namespaceOf(o)] = true

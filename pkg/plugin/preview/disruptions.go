@@ -42,6 +42,10 @@ func addDisruptions[W any](it *item, g *v1beta1.AutoScalingGroup, s plan.Step[W]
 			d.Causes = append(d.Causes, strings.TrimPrefix(c.Path, plan.Path("")))
 		}
 		switch after := region.Group(it.ExternalName); {
+		case part.Harm == plan.MayEndInstances:
+			if len(forecast.Live(before)) > 0 {
+				it.risks = append(it.risks, d.Causes...)
+			}
 		case part.Deletes:
 			d.Instances, d.Causes = len(forecast.Live(before))+int(before.WarmPoolSize), []string{"deletion"}
 		case part.Operation == operationStart:
@@ -70,7 +74,7 @@ func harmfulParts[W any](s plan.Step[W]) (parts []plan.Step[W]) {
 			parts = append(parts, harmfulParts(part)...)
 		}
 	}
-	if len(parts) == 0 && s.Harm > plan.MayEndInstances {
+	if len(parts) == 0 && s.Harm > plan.Harmless {
 		return []plan.Step[W]{s}
 	}
 	return parts
@@ -211,6 +215,10 @@ func addReplacements(it *item, before v1beta1.AutoScalingGroupStatus, g *v1beta1
 
 	ids := rollout.Requested(g.Annotations[v1beta1.AnnotationReplaceInstances])
 	asked := slices.DeleteFunc(forecast.Live(live), func(i sdk.Instance) bool { return !slices.Contains(ids, i.ID) })
+	if len(asked) > 0 && plan.OrZero(g.Spec.ForProvider.InstanceRefresh).Paused {
+		it.warn("the rollout is paused; once resumed, it replaces the instances in %s", v1beta1.AnnotationReplaceInstances)
+		it.Action, asked = cmp.Or(it.Action, report.Wait), nil
+	}
 	it.addDisruption(report.Disruption{
 		Effect: report.Replace, Instances: len(asked), Drained: true, Causes: []string{v1beta1.AnnotationReplaceInstances},
 	}, live, asked)

@@ -17,7 +17,6 @@ import (
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/jsonmergepatch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -115,7 +114,7 @@ func (p *preview) dryRun(ctx context.Context, u *unstructured.Unstructured, live
 func (p *preview) dryCreate(ctx context.Context, u *unstructured.Unstructured) error {
 	namespace, name := u.GetNamespace(), u.GetName()
 	err := p.Kube.Create(ctx, u, client.DryRunAll, strict)
-	if !kerrors.IsNotFound(err) || !slices.ContainsFunc(p.inputs(schema.GroupKind{Kind: "Namespace"}, ""), named(namespace)) {
+	if !kerrors.IsNotFound(err) || !slices.ContainsFunc(p.inputs(namespaceKind, ""), named(namespace)) {
 		return err
 	}
 	// The input creates the namespace, so another has to stand in for it.

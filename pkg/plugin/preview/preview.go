@@ -87,7 +87,7 @@ type item struct {
 
 	// rolls is true if the plan starts a rollout, and underWay if it finishes one that AWS is running.
 	rolls, underWay bool
-	// touched is true if the input changes the resource or what it depends on, and pruned if the input lacks it.
+	// touched is true if the input changes the resource or what it depends on, and pruned if it goes without a manifest.
 	touched, pruned bool
 	// onlyWaited is true for a group that is planned only because it waits for a lower wave.
 	onlyWaited bool
@@ -101,6 +101,8 @@ type item struct {
 	// going lists the instances that its disruptions may end.
 	going       []string
 	disruptions []report.Disruption
+	// risks names the changes after which AWS may end instances, as it sees fit.
+	risks []string
 }
 
 func (it *item) key() key {
@@ -174,6 +176,7 @@ func Run(ctx context.Context, in manifests.Input, o Options) (*report.Plan, erro
 		return nil, err
 	}
 	p.addPruned()
+	p.addContents()
 	p.admit(ctx)
 
 	// Groups take their templates' versions, and a template is deleted only after its groups.

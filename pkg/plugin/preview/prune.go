@@ -6,6 +6,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/manifests"
@@ -26,15 +27,27 @@ func (p *preview) prunable(live metav1.Object) bool {
 // addPruned deletes the groups and templates that the input lacks. kubectl also skips a manifest that its selector does
 // not match, and so prunes its resource. If it matches none, the labels come from a tool such as Flux, which skips nothing.
 func (p *preview) addPruned() {
-	matches := func(it *item) bool { return p.Prune.Matches(labels.Set(it.manifest.GetLabels())) }
-	filters := p.Prune != nil && slices.ContainsFunc(p.itemsOf(""), matches)
+	matches := func(o manifests.Object) bool { return p.Prune.Matches(labels.Set(o.GetLabels())) }
+	filters := p.Prune != nil && (slices.ContainsFunc(p.others, matches) ||
+		slices.ContainsFunc(p.itemsOf(""), func(it *item) bool { return matches(it.manifest) }))
 	for k, live := range p.stored {
-		if it := p.items[k]; !p.prunable(live) || it != nil && (!filters || matches(it)) {
+		if it := p.items[k]; !p.prunable(live) || it != nil && (!filters || matches(it.manifest)) {
 			continue
 		} else if it != nil {
 			it.warn("its manifest lacks the labels of --selector, so kubectl apply --prune deletes it")
 		}
 		p.add(live).pruned = true
+	}
+}
+
+var namespaceKind = schema.GroupKind{Kind: "Namespace"}
+
+// addContents deletes the groups and templates of the namespaces that are deleted.
+func (p *preview) addContents() {
+	for k, live := range p.stored {
+		if p.Delete && slices.ContainsFunc(p.manifestsOf(namespaceKind, ""), named(k.Namespace)) {
+			p.add(live).pruned = true
+		}
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -41,6 +42,11 @@ func (p *preview) noteUncertain(ctx context.Context) {
 	}
 	for _, t := range expectedOf[*v1beta1.LaunchTemplate](p) {
 		p.doubtOwner(ctx, t)
+	}
+	for _, it := range p.items {
+		if len(it.risks) > 0 {
+			p.doubt("AWS may end instances of %s once this is applied: %s", it.key().ObjectKey, strings.Join(it.risks, ", "))
+		}
 	}
 	slices.Sort(p.uncertain)
 }
