@@ -78,13 +78,34 @@ func run(keep bool) (err error) {
 		return s.cleanUp(ctx)
 	}
 
-	kubectl, err := stack.Program("kubectl")
-	if err != nil {
+	kubectl, kubectlErr := stack.Program("kubectl")
+	plugin, pluginErr := stack.Build(ctx, "./cmd/kubectl-asg")
+	if err := errors.Join(kubectlErr, pluginErr); err != nil {
 		return err
 	}
-	fmt.Printf("\nThe stack is running. Press Ctrl-C to stop it. In another shell:\n\n  export KUBECONFIG=%s\n  %s get asg\n\nThe "+
-		"simulated AWS is at %s, and the provider's log is in %s.\n",
-		kube.Kubeconfig, kubectl, aws.URL, log)
+	publishImages(sim.Region(region))
+	fmt.Printf(`
+The stack is running. Press Ctrl-C to stop it. In another shell:
+
+  export KUBECONFIG=%s PATH="%s:%s:$PATH"
+  export AWS_ENDPOINT_URL=%s AWS_REGION=%s AWS_EC2_METADATA_DISABLED=true
+  export AWS_ACCESS_KEY_ID=AKIASIMULATED0000000 AWS_SECRET_ACCESS_KEY=simulated
+  unset AWS_PROFILE AWS_SESSION_TOKEN
+  kubectl asg status
+
+docs/local.md says what to try. The provider's log is in %s.
+`, kube.Kubeconfig, filepath.Dir(plugin), filepath.Dir(kubectl), aws.URL, region, log)
 	<-ctx.Done()
 	return nil
+}
+
+// publishImages fills the parameters that the examples follow.
+func publishImages(cloud *awssim.Region) {
+	for id, parameter := range map[string]string{
+		"ami-0a12023a12023a120": "/aws/service/eks/optimized-ami/1.34/amazon-linux-2023/x86_64/standard/recommended/image_id",
+		"ami-0b0771eb0771eb077": "/aws/service/bottlerocket/aws-k8s-1.34/x86_64/latest/image_id",
+	} {
+		cloud.PutImage(awssim.Image{ID: id, Name: "simulated-" + id, Created: time.Now().AddDate(0, 0, -7)})
+		cloud.PutParameter(awssim.Parameter{Name: parameter, Value: id})
+	}
 }

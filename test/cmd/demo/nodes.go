@@ -38,7 +38,9 @@ func (s *story) rollNodes(ctx context.Context) {
 	s.do(func() error {
 		s.kubelets = kubelet.Start(kubelet.Options{
 			Client: s.kube.Client, Cloud: s.sim.Region(region), Pool: "node",
-			Works: func(i types.Instance, _ *corev1.Pod) bool { return *i.LaunchTemplate.Version != brokenVersion },
+			Works: func(i types.Instance, _ *corev1.Pod) bool {
+				return *i.LaunchTemplate.LaunchTemplateName != name || *i.LaunchTemplate.Version != brokenVersion
+			},
 		})
 		return s.kube.StartScheduling()
 	})
