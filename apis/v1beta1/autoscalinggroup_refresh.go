@@ -64,11 +64,13 @@ type RolloutFreeze struct {
 	// From is when it starts, such as 2027-11-25T00:00:00Z.
 	// +kubebuilder:validation:Format=date-time
 	// +kubebuilder:validation:MaxLength=40
+	// +kubebuilder:validation:Pattern=`^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$`
 	From string `json:"from"`
 
 	// Until is when it ends.
 	// +kubebuilder:validation:Format=date-time
 	// +kubebuilder:validation:MaxLength=40
+	// +kubebuilder:validation:Pattern=`^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$`
 	Until string `json:"until"`
 }
 

@@ -118,7 +118,7 @@ func (r *reconciliation) accountFor(d *drain) {
 	if i, listed := find(r.instances, d.instanceID); d.reason != "" && !d.accounted && (!listed || i.State.Leaving()) {
 		d.accounted = true
 		r.metrics.replacements.WithLabelValues(string(d.reason)).Inc()
-		r.tell("NodeReplaced", fmt.Sprintf("Replaced %s (%s), because %s", d, d.reason, d.cause))
+		r.tell("NodeReplaced", fmt.Sprintf("Replaced %s, because %s; reason: %s", d, d.cause, d.reason))
 	}
 }
 

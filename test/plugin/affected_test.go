@@ -17,9 +17,12 @@ import (
 func TestPlanFindsTheGroupsThatAnApplySetsMoving(t *testing.T) {
 	canary := func(w *world, refresh string) string { return w.group("canary", follows("nodes"), rolls(1, refresh)) }
 	const first = "sequence: {name: prod, wave: 0}"
+	second := func(w *world) string {
+		return w.group("main", follows("nodes"), rolls(2, "sequence: {name: prod, wave: 1}"))
+	}
 	heldByACanary := func(w *world) {
 		w.apply(template("nodes", image("a")) + canary(w, first+", paused: true") +
-			w.group("main", follows("nodes"), rolls(2, "sequence: {name: prod, wave: 1}")))
+			second(w))
 		w.kubectl(template("nodes", image("b")), "apply")
 		w.awaitReason("canary", v1beta1.ReasonPaused)
 		w.awaitReason("main", v1beta1.ReasonWaitingForWave)
@@ -44,6 +47,7 @@ func TestPlanFindsTheGroupsThatAnApplySetsMoving(t *testing.T) {
 		"a canary leaves, resumes or is deleted": func(w *world) {
 			heldByACanary(w)
 			w.plan(1, canary(w, first+", paused: true"), "--fail-on-disruption")
+			w.Expect(w.plan(1, canary(w, first+", paused: true")+second(w), "--fail-on-disruption").Summary.Wait).To(Equal(2))
 			w.Expect(ends(w.refused(canary(w, "paused: true")))).To(Equal(map[string]int{"main": 2}))
 			w.Expect(ends(w.refused(canary(w, first)))).To(Equal(map[string]int{"canary": 1, "main": 2}))
 			w.Expect(ends(w.refused(canary(w, first), "--delete"))).To(Equal(map[string]int{"canary": 1, "main": 2}))

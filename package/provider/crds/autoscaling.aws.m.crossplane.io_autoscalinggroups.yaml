@@ -473,11 +473,13 @@ spec:
                               description: From is when it starts, such as 2027-11-25T00:00:00Z.
                               format: date-time
                               maxLength: 40
+                              pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                               type: string
                             until:
                               description: Until is when it ends.
                               format: date-time
                               maxLength: 40
+                              pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                               type: string
                           required:
                           - from

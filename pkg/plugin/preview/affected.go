@@ -134,7 +134,7 @@ func (p *preview) addAffectedGroups(ctx context.Context) {
 	for _, g := range expectedOf[*v1beta1.AutoScalingGroup](p) {
 		precedes := func(other *v1beta1.AutoScalingGroup) bool { return rollout.Precedes(other, g) }
 		if p.items[keyOf(g)] == nil && waits(g) && slices.ContainsFunc(lower, precedes) {
-			p.add(g).onlyWaited = true
+			p.add(g)
 		}
 	}
 }

@@ -89,8 +89,6 @@ type item struct {
 	rolls, underWay bool
 	// touched is true if the input changes the resource or what it depends on, and pruned if it goes without a manifest.
 	touched, pruned bool
-	// onlyWaited is true for a group that is planned only because it waits for a lower wave.
-	onlyWaited bool
 	// calendar has a group's windows, and notBefore is when the one opens that its rollout waits for.
 	calendar  rollout.Calendar
 	notBefore time.Time

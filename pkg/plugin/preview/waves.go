@@ -7,6 +7,7 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/report"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
 )
 
@@ -28,12 +29,20 @@ func (p *preview) noteStuckWaves() {
 		if !ok || !it.rolls {
 			continue
 		}
-		if i := slices.IndexFunc(stuck, func(lower *v1beta1.AutoScalingGroup) bool { return rollout.Precedes(lower, g) }); i >= 0 &&
-			it.onlyWaited {
+		i := slices.IndexFunc(stuck, func(lower *v1beta1.AutoScalingGroup) bool { return rollout.Precedes(lower, g) })
+		if i < 0 {
+			continue
+		}
+		it.warn("its rollout starts only once group %s in wave %d is rolled out, and that one is %s",
+			stuck[i].Name, rollout.Sequence(stuck[i]).Wave, stuck[i].GetCondition(v1beta1.TypeRolledOut).Reason)
+
+		// A rollout that was waiting already, and that goes on waiting, is not this input's doing.
+		if it.touched || it.replacesAtOnce || p.stored[k].GetCondition(v1beta1.TypeRolledOut).Reason != v1beta1.ReasonWaitingForWave {
+			continue
+		}
+		it.disruptions = slices.DeleteFunc(it.disruptions, func(d report.Disruption) bool { return d.Effect == report.Replace })
+		if it.Action = report.Wait; !it.InInput {
 			delete(p.items, k)
-		} else if i >= 0 {
-			it.warn("its rollout starts only once group %s in wave %d is rolled out, and that one is %s",
-				stuck[i].Name, rollout.Sequence(stuck[i]).Wave, stuck[i].GetCondition(v1beta1.TypeRolledOut).Reason)
 		}
 	}
 }
