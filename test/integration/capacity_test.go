@@ -196,7 +196,7 @@ func TestKubectlScaleAndGet(t *testing.T) {
 	w.Expect(w.Kube.Kubectl(w.Ctx, "-n", w.Namespace, "scale", "asg/g", "--replicas=3")).Error().NotTo(HaveOccurred())
 	w.Eventually(w.Watch("g")).Should(HaveField("Status.AtProvider.HealthyCapacity", HaveValue(BeEquivalentTo(3))))
 	w.Expect(w.Kube.Kubectl(w.Ctx, "-n", w.Namespace, "get", "asg")).To(MatchRegexp(
-		`NAME +SYNCED +READY +MODE +MIN +DESIRED +MAX +HEALTHY +VERSION +OUTDATED +ROLLOUT +AGE\ng +True +True +Managed +0 +3 +10 ` +
+		`NAME +SYNCED +READY +MODE +MIN +DESIRED +MAX +HEALTHY +VERSION +OUTDATED +ROLLOUT +NODES +AGE\ng +True +True +Managed +0 +3 +10 ` +
 			`+3 +1 +0 `))
 }
 

@@ -27,8 +27,10 @@ func TestEverythingIsDrawn(t *testing.T) {
 		return strings.HasPrefix(path, "template.") && (strings.Contains(path, "SecretRef") || strings.HasSuffix(path, "Ref") ||
 			strings.HasSuffix(path, "Refs") || strings.HasSuffix(path, "Selector"))
 	})
-	// TestDrains draws what happens to nodes.
-	maps.DeleteFunc(missing, func(path string, _ bool) bool { return strings.HasPrefix(path, "forProvider.nodes") })
+	// values names the tests that draw these.
+	for _, prefix := range []string{"nodes", "instanceRefresh.windows", "instanceRefresh.freezes"} {
+		maps.DeleteFunc(missing, func(path string, _ bool) bool { return strings.HasPrefix(path, "forProvider."+prefix) })
+	}
 	policies := map[string]bool{}
 
 	specs := rapid.Custom(func(t *rapid.T) groupSpec {

@@ -29,6 +29,8 @@ func targetGroups(n int) string {
 // on the same keys. Any minimum, size and maximum fit together.
 var values = map[string]string{
 	"nodes": "-", // It needs a cluster, so TestDrains covers it.
+	// A group does not converge while these hold it. test/loop and test/plugin draw them.
+	"windows": "-", "freezes": "-",
 
 	"region": "eu-west-1", "scalingMode": "Managed External", "maxSizeReduction": "Immediate Gradual",
 	"minSize": "0 1 2", "desiredCapacity": "2 3 4", "maxSize": "4 5 8", "desiredCapacityType": "units vcpu",
