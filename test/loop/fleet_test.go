@@ -70,19 +70,19 @@ func (f *fleet) Resolve(ctx context.Context, fields []reference.Field, previous 
 
 // imageIn returns the image of a version of the template.
 func (f *fleet) imageIn(version string) string {
-	out, err := ec2.NewFromConfig(awssim.ClientConfig(f.server.URL, region, operatorKey)).DescribeLaunchTemplateVersions(f.ctx,
+	out, err := ec2.NewFromConfig(f.config(operatorKey)).DescribeLaunchTemplateVersions(f.ctx,
 		&ec2.DescribeLaunchTemplateVersionsInput{LaunchTemplateName: &f.template.Resource.Name, Versions: []string{version}})
 	f.Expect(err).NotTo(HaveOccurred())
 	return *out.LaunchTemplateVersions[0].LaunchTemplateData.ImageId
 }
 
-// run lets time pass: by ticks while something is under way, and otherwise from one full hour to the next.
+// run lets time pass: by ticks while something is under way, and otherwise from one even hour to the next.
 func (f *fleet) run(until time.Time) {
 	for idle := 0; f.sim.Now().Before(until); idle++ {
 		if now := f.sim.Now(); idle < 3 {
 			f.sim.Advance(tick)
 		} else {
-			f.sim.Advance(now.Truncate(time.Hour).Add(time.Hour).Sub(now))
+			f.sim.Advance(now.Truncate(2 * time.Hour).Add(2 * time.Hour).Sub(now))
 		}
 		if len(f.template.Reconcile().Steps) > 0 {
 			idle = 0
@@ -108,7 +108,7 @@ func newFleet(t *testing.T) *fleet {
 	f.Expect(yaml.UnmarshalStrict([]byte(documents[0]), mg)).To(Succeed())
 	mg.Namespace, mg.Spec.ManagementPolicies = "ns", xpv2.ManagementPolicies{xpv2.ManagementActionAll}
 	mg.Spec.ForProvider.LaunchTemplateData.UserDataSecretRef = nil
-	f.template = enginetest.New(f.ctx, template.NewKind(f), mg, awssim.ClientConfig(f.server.URL, region, providerKey), f.sim, timing)
+	f.template = enginetest.New(f.ctx, template.NewKind(f), mg, f.config(providerKey), f.sim, timing)
 	for _, document := range documents[1:] {
 		var g v1beta1.AutoScalingGroup
 		f.Expect(yaml.UnmarshalStrict([]byte(document), &g)).To(Succeed())

@@ -6,18 +6,22 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"net/http"
 	"net/http/httptest"
 	"path"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
+	smithyhttp "github.com/aws/smithy-go/transport/http"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	. "github.com/onsi/gomega"
@@ -77,7 +81,7 @@ type world struct {
 func newWorld(ctx context.Context, g Gomega, size int, spec string, rebalances bool) (w *world, stop func()) {
 	s := newSite(ctx, g, rebalances)
 	w = s.addGroup(name, size, laterWave{})
-	w.makeTemplate(ec2.NewFromConfig(awssim.ClientConfig(s.server.URL, region, operatorKey)))
+	w.makeTemplate(ec2.NewFromConfig(s.config(operatorKey)))
 	w.edit(`launchTemplate: {launchTemplateName: nodes, version: "1"}`)
 	w.edit(spec)
 	w.pass(bootTime + 2*tick)
@@ -91,6 +95,8 @@ type site struct {
 	ctx    context.Context
 	sim    *awssim.Sim
 	server *httptest.Server
+	// serving is held while AWS handles a call, whose hooks change the world.
+	serving *sync.Mutex
 }
 
 func newSite(ctx context.Context, g Gomega, rebalances bool) site {
@@ -98,7 +104,27 @@ func newSite(ctx context.Context, g Gomega, rebalances bool) site {
 	for _, zone := range []string{"a", "b", "c"} {
 		sim.Region(region).SetSubnetZone("subnet-0"+zone, region+zone)
 	}
-	return site{g, ctx, sim, httptest.NewServer(sim)}
+	serving := &sync.Mutex{}
+	return site{g, ctx, sim, httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		serving.Lock()
+		defer serving.Unlock()
+		sim.ServeHTTP(w, r)
+	})), serving}
+}
+
+// config returns clients whose calls end only once AWS has finished with them, also if the reply is dropped.
+func (s site) config(key string) aws.Config {
+	cfg := awssim.ClientConfig(s.server.URL, region, key)
+	inner := cfg.HTTPClient
+	cfg.HTTPClient = smithyhttp.ClientDoFunc(func(r *http.Request) (*http.Response, error) {
+		reply, err := inner.Do(r)
+		if err != nil {
+			s.serving.Lock()
+			defer s.serving.Unlock()
+		}
+		return reply, err
+	})
+	return cfg
 }
 
 var timing = clients.DefaultTiming(30 * time.Second)
@@ -106,13 +132,13 @@ var timing = clients.DefaultTiming(30 * time.Second)
 // addGroup returns a group that has no launch source yet.
 func (s site) addGroup(name string, size int, peers group.Peers) *world {
 	w := &world{
-		site: s, cloud: s.sim.Region(region), aws: autoscaling.NewFromConfig(awssim.ClientConfig(s.server.URL, region, operatorKey)),
+		site: s, cloud: s.sim.Region(region), aws: autoscaling.NewFromConfig(s.config(operatorKey)),
 		names: map[string]string{}, imageOf: func(version string) image { return images[version] },
 	}
 	w.nodes = map[string]*node{}
 	mg := &v1beta1.AutoScalingGroup{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: name}}
 	mg.Spec.ManagementPolicies, mg.Spec.InitProvider.DesiredCapacity = xpv2.ManagementPolicies{xpv2.ManagementActionAll}, new(int32(size))
-	w.GroupDriver = enginetest.New(s.ctx, group.NewKind(peers, &w.cluster), mg, awssim.ClientConfig(s.server.URL, region, providerKey),
+	w.GroupDriver = enginetest.New(s.ctx, group.NewKind(peers, &w.cluster), mg, s.config(providerKey),
 		s.sim, timing)
 	w.Crashed = func() bool { return w.away }
 	w.edit(`region: ` + region + `, scalingMode: External, minSize: 0, maxSize: 40, vpcZoneIdentifier: [subnet-0a], instanceRefresh: {},
