@@ -39,7 +39,9 @@ type podState struct {
 
 	// listedAt is when the pods were last read, and listAt when they are due again.
 	listedAt, listAt time.Time
-	watch            *podWatch
+	// exact is true if the last list was no cache's, and wantsExact if the next must be none.
+	exact, wantsExact bool
+	watch             *podWatch
 }
 
 type knownPod struct {
@@ -81,7 +83,8 @@ func (r *reconciliation) listAgainBy(d *drain, at time.Time) {
 	r.requeueBy(d.listAt)
 }
 
-// listPods reads the pods of one node, and of no other, from the API server itself.
+// listPods reads the pods of one node, and of no other. The API server's cache answers most reads: before
+// Kubernetes 1.31, or with an old etcd, an exact one decodes every pod of the cluster.
 func (r *reconciliation) listPods(ctx context.Context, d *drain) (*corev1.PodList, error) {
 	d.listedAt = r.Clock.Now()
 	d.listAt = d.listedAt.Add(r.retryInterval())
@@ -89,7 +92,11 @@ func (r *reconciliation) listPods(ctx context.Context, d *drain) (*corev1.PodLis
 	if d.watch != nil {
 		d.watch.changed.Store(false)
 	}
-	return listPage(ctx, r.view.api.core.Pods("").List, metav1.ListOptions{FieldSelector: "spec.nodeName=" + d.node})
+	options := metav1.ListOptions{FieldSelector: "spec.nodeName=" + d.node}
+	if d.exact, d.wantsExact = d.wantsExact, false; !d.exact {
+		options.ResourceVersion = "0"
+	}
+	return listPage(ctx, r.view.api.core.Pods("").List, options)
 }
 
 // watchPods has the group woken when the node's pods change. Without it, they are still polled.

@@ -31,7 +31,7 @@ func (r *reconciliation) letNodeGo(ctx context.Context, d *drain, n *node, stayi
 		return
 	}
 	if d.finished || n.ready == corev1.ConditionUnknown || r.late(d) {
-		r.finish(d, drainDrained)
+		r.finishEmpty(d)
 		return
 	}
 	if r.now.Before(d.emptySince.Add(detachLimit)) {
@@ -46,7 +46,17 @@ func (r *reconciliation) letNodeGo(ctx context.Context, d *drain, n *node, stayi
 		r.listAgainBy(d, deregistered)
 		return
 	}
-	r.finish(d, drainDrained)
+	r.finishEmpty(d)
+}
+
+// finishEmpty believes only an exact list, because a cache may not show a pod yet.
+func (r *reconciliation) finishEmpty(d *drain) {
+	if d.finished || d.exact {
+		r.finish(d, drainDrained)
+		return
+	}
+	d.wantsExact = true
+	r.listAgainBy(d, r.now)
 }
 
 // attachedVolumes words the volumes that have yet to detach. Those of the pods that stay never do.

@@ -40,6 +40,8 @@ func TestHookEndsOnceThePodsAreGone(t *testing.T) {
 	s.Eventually(s.events).Should(And(hasEvent("DrainStarted", ids[0]), hasEvent("DrainFinished", ids[0])))
 	s.Expect(s.door.seen("GET", "/pods")).To(HaveEach(ContainSubstring("spec.nodeName%3D"+s.kubelets.NodeName(ids[0]))),
 		"only that node's pods are read")
+	s.Expect(slices.DeleteFunc(s.door.seen("GET", "/pods"), func(r string) bool { return strings.Contains(r, "resourceVersion=") })).
+		To(HaveLen(1), "only the read that lets the node go bypasses the API server's cache")
 	s.Expect(s.door.seen("DELETE", "/pods")).To(BeEmpty())
 	s.Eventually(func() []string { return s.door.seen("DELETE", "/nodes/"+s.kubelets.NodeName(ids[0])) }).ShouldNot(BeEmpty())
 }
