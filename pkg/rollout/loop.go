@@ -47,9 +47,9 @@ type member struct {
 	known bool
 	// old is true if it is to go, and isNew if it must show that it works. One that is neither just stays.
 	old, isNew bool
-	// asked is true if it is to go for a reason of its own, which need gives.
-	asked bool
-	need  nodes.Need
+	// asked is true if it is to go for a reason of its own, which need gives. wasNew is true if the run launched it.
+	asked, wasNew bool
+	need          nodes.Need
 	// arrived is true if it is old although it came after the start.
 	arrived bool
 	// outOfHours is true if it may be taken only in a window, and none is open.
@@ -93,14 +93,22 @@ func (l *loop) sort(wanted func(sdk.Instance) bool, asked map[string]nodes.Need)
 		}
 		m.arrived = !wasOld && !wasKept && !wanted(i)
 		m.isNew = !wasOld && !wasKept && !m.arrived
-		// A rollout's own new node that dies is evidence against the source, and must not be repaired away.
-		if need := asked[i.ID]; need.Reason != "" && (need.Reason != nodes.Repair || !m.isNew || l.run.Request || l.run.Back) {
-			m.need, m.asked, m.isNew = need, true, false
+		if need := asked[i.ID]; need.Reason != "" && !l.onTrial(m, need) {
+			m.need, m.asked, m.wasNew, m.isNew = need, true, m.isNew, false
 		}
 		m.outdated = (wasOld || m.arrived) && l.choiceFor(m) != ignore
 		m.old = m.outdated || m.asked
 	}
 	l.run.Total = max(l.run.Total, l.remaining())
+}
+
+// onTrial says whether a new instance must first show that it works, whatever else it is to go for.
+func (l *loop) onTrial(m *member, need nodes.Need) bool {
+	if need.Reason == nodes.Repair {
+		// A rollout's own new node that dies is evidence against the source, and must not be repaired away.
+		return m.isNew && !l.run.Request && !l.run.Back
+	}
+	return m.isNew && !m.going && !l.usable(m)
 }
 
 func (l *loop) where(match func(*member) bool) []*member {
@@ -240,7 +248,7 @@ func (l *loop) take(todo []*member) (took bool) {
 			left -= m.units()
 		}
 		switch {
-		case m.going || !m.known || !shown && !m.arrived && m.units() > 0 || !l.reachable(m):
+		case m.going || !m.known || !shown && !m.arrived && !m.wasNew && m.units() > 0 || !l.reachable(m):
 		case !l.fits(m, 0):
 		case !l.shortWay() && (l.loan.Spare < taken+m.units() || left < l.base()):
 		default:

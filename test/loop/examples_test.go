@@ -37,6 +37,14 @@ func (w *world) sleepUntilTheWindow() {
 	w.sim.Advance(calendar.Opening(w.now).Sub(w.now))
 }
 
+func retireTheSpare(w *world, version int) {
+	old := w.ids()
+	w.declare(version)
+	w.untilSaid("it has not joined")
+	w.retire(slices.DeleteFunc(w.ids(), func(id string) bool { return slices.Contains(old, id) })[0])
+	w.settle()
+}
+
 // roll declares a version, and lets the rollout end.
 func roll(version int) func(*world) {
 	return func(w *world) {
@@ -380,6 +388,9 @@ var examples = map[string]struct {
 		w.settle()
 		w.Expect(w.ids()).NotTo(ContainElement(ids[0]))
 	}},
+	"the-first-spare-retires": {size: 2, versions: "22", run: func(w *world) { retireTheSpare(w, 2) }},
+	"a-spare-that-never-joins-retires": {size: 2, versions: "11", reason: v1beta1.ReasonFailed,
+		run: func(w *world) { retireTheSpare(w, 3) }},
 	"spot-takes-each-spare": {size: 2, versions: "22", run: func(w *world) {
 		w.declare(2)
 		for range 5 {

@@ -39,7 +39,7 @@ type cli struct {
 	NodesPercent int           `default:"100" help:"The size of the parts about nodes, in percent of their full size."`
 	Polls        int           `default:"4"     help:"How many polls a settled fleet is measured over. Times three for 50 groups."`
 	Latency      time.Duration `default:"100ms" help:"How long the simulator takes to answer."`
-	Timeout      time.Duration `default:"30m"   help:"When to give up on one part."`
+	Timeout      time.Duration `default:"1h"    help:"When to give up on one part."`
 	Provider     string        `help:"A provider binary to measure, in place of building one." type:"existingfile"`
 
 	PluginGroups int `default:"500" help:"How many groups kubectl-asg imports and plans."`
