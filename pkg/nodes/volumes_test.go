@@ -16,9 +16,9 @@ func TestHowLongAnEmptyNodeIsKept(t *testing.T) {
 	for _, tc := range []struct {
 		reason string
 		// These say how long ago the drain began, and how long ago its last pod went.
-		draining, empty        time.Duration
-		ready                  corev1.ConditionStatus
-		detached, wantFinished bool
+		draining, empty                time.Duration
+		ready                          corev1.ConditionStatus
+		detached, cached, wantFinished bool
 	}{
 		{reason: "a volume gets two minutes", draining: 5 * time.Minute, empty: 119 * time.Second},
 		{reason: "one that never detaches does not hold the instance longer", draining: 5 * time.Minute, empty: 2 * time.Minute,
@@ -27,6 +27,7 @@ func TestHowLongAnEmptyNodeIsKept(t *testing.T) {
 		{reason: "an unreachable node unmounts nothing", ready: corev1.ConditionUnknown, wantFinished: true},
 		{reason: "load balancers get 30 seconds", draining: 29 * time.Second, detached: true},
 		{reason: "and no more", draining: 31 * time.Second, detached: true, wantFinished: true},
+		{reason: "a cache may not show a pod yet", draining: 31 * time.Second, detached: true, cached: true},
 	} {
 		now := time.Now()
 		r := &reconciliation{
@@ -38,7 +39,7 @@ func TestHowLongAnEmptyNodeIsKept(t *testing.T) {
 		r.view.api = &api{attachments: attachmentCache{readAt: now.Add(time.Hour), byNode: map[string][]string{"node": {"data"}}}}
 		d := &drain{}
 		d.started, d.emptySince, d.hadVolumes = now.Add(-tc.draining), now.Add(-tc.empty), true
-		d.deadline = d.started.Add(defaultDrainTimeout)
+		d.deadline, d.exact = d.started.Add(defaultDrainTimeout), !tc.cached
 		n := &node{name: "node", facts: facts{ready: tc.ready}}
 		if n.marks.Drain.Excluded = d.started.UnixMilli(); tc.detached {
 			n.name = "another"

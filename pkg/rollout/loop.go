@@ -102,13 +102,13 @@ func (l *loop) sort(wanted func(sdk.Instance) bool, asked map[string]nodes.Need)
 	l.run.Total = max(l.run.Total, l.remaining())
 }
 
-// onTrial says whether a new instance must first show that it works, whatever else it is to go for.
+// onTrial says whether a new instance must first show that it runs pods, whatever else it is to go for.
 func (l *loop) onTrial(m *member, need nodes.Need) bool {
 	if need.Reason == nodes.Repair {
 		// A rollout's own new node that dies is evidence against the source, and must not be repaired away.
 		return m.isNew && !l.run.Request && !l.run.Back
 	}
-	return m.isNew && !m.going && !l.usable(m)
+	return m.isNew && !m.going && (!l.usable(m) || l.findings.Unproven != "")
 }
 
 func (l *loop) where(match func(*member) bool) []*member {

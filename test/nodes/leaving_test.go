@@ -6,6 +6,9 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
@@ -74,7 +77,14 @@ func TestLeavingFinishesARunningDrain(t *testing.T) {
 
 			lift()
 			s.Eventually(s.hooks).Should(BeEmpty())
-			s.Eventually(s.marks).Should(ConsistOf(cordon), "no pod should move to the node that has ended")
+			// The Node is deleted if the provider sees its instance end before it lets go of the group.
+			s.Eventually(func(g Gomega) {
+				if kerrors.IsNotFound(s.Kube.Client.Get(s.Ctx, client.ObjectKey{Name: s.kubelets.NodeName(id)}, &corev1.Node{})) {
+					g.Expect(s.marks()).To(BeEmpty())
+				} else {
+					g.Expect(s.marks()).To(ConsistOf(cordon), "no pod should move to the node that has ended")
+				}
+			}).Should(Succeed())
 			s.Expect(s.kubelets.Lost()).To(BeEmpty())
 		})
 	}
