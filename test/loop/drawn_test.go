@@ -127,6 +127,9 @@ func (d *drawn) disturb() {
 			// The IDs come from the simulator's seed, so the same draw picks the same node.
 			befall := map[string]func(string){"notice": d.interrupt, "retirement": d.retire, "death": d.kill}[what]
 			befall(ids[rapid.IntRange(0, 20).Draw(d.t, "node")%len(ids)])
+			// If AWS ends the instance of a call whose reply was lost, that looks as if the call was made and the
+			// autoscaler grew the group.
+			d.scaled = d.scaled || what == "notice" && d.away
 		}
 	case "freeze":
 		d.edit(fmt.Sprintf("instanceRefresh: {freezes: [{from: %q, until: %q}]}",
