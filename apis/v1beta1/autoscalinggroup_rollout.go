@@ -48,7 +48,7 @@ const (
 	// RolloutAborted means that a person stopped it, with the annotation or in AWS.
 	RolloutAborted RolloutResult = "Aborted"
 
-	// RolloutSuperseded means that the provider cancelled it because the launch source changed again.
+	// RolloutSuperseded means that the provider cancelled it because the launch source changed again, or nodes was removed.
 	RolloutSuperseded RolloutResult = "Superseded"
 )
 

@@ -16,6 +16,9 @@ import (
 // For a group with nodes the provider drives the rollout itself, with the replacement loop. Such a
 // rollout is recorded and shown as an instance refresh is, with the same statuses.
 
+// drivenPrefix begins the ID of such a rollout.
+const drivenPrefix = "nodes-"
+
 // Driving says whether a record has a rollout under way that the provider drives.
 func Driving(r plan.Refresh) bool { return r.State == stateStarted && r.Driven != 0 }
 
@@ -66,8 +69,8 @@ func (r *rollout) startDriving() *Standing {
 func (r *rollout) newRun() plan.Run {
 	last := r.replacement.Run
 	return plan.Run{
-		ID: "nodes-" + plan.Digest(fmt.Sprint(r.Name, r.Now.UnixNano(), last.ID)), Zones: zonesOf(r.books.active()), Going: last.Going,
-		Floor: last.Floor,
+		ID:    drivenPrefix + plan.Digest(fmt.Sprint(r.Name, r.Now.UnixNano(), last.ID)),
+		Zones: zonesOf(r.books.active()), Going: last.Going, Floor: last.Floor,
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 
@@ -34,19 +35,22 @@ func Events(before, after *v1beta1.AutoScalingGroup) []event.Event {
 	}
 	switch {
 	case now.Result != "" && (started || old.Result == "" && old.EndTime == nil):
-		events = append(events, endEvent(now))
+		events = append(events, endEvent(now, after.Spec.ForProvider.Nodes != nil))
 	case is.Reason == v1beta1.ReasonAborted && was.Reason != v1beta1.ReasonAborted && was.Reason != v1beta1.ReasonFailed:
 		events = append(events, event.Warning(reasonAborted, errors.New(is.Message))) // It had no refresh yet.
 	}
 	return events
 }
 
-func endEvent(r v1beta1.ObservedInstanceRefresh) event.Event {
+func endEvent(r v1beta1.ObservedInstanceRefresh, hasNodes bool) event.Event {
 	ended := fmt.Sprintf("%s; it ended as %s%s", describeRollout(r), r.Status, afterColon(r.StatusReason))
 	switch r.Result {
 	case v1beta1.RolloutSucceeded:
 		return event.Normal(reasonSucceeded, "Finished "+describeRollout(r))
 	case v1beta1.RolloutSuperseded:
+		if !hasNodes && strings.HasPrefix(r.InstanceRefreshID, drivenPrefix) {
+			return event.Normal(reasonAborted, plan.Path("nodes")+" was removed, which cancelled "+describeRollout(r))
+		}
 		return event.Normal(reasonAborted, "The launch source changed again, which cancelled "+describeRollout(r))
 	case v1beta1.RolloutAborted:
 		return event.Warning(reasonAborted, errors.New("Aborted "+ended))

@@ -2,6 +2,8 @@ package nodes
 
 import (
 	"fmt"
+	"path"
+	"slices"
 	"testing"
 	"time"
 
@@ -13,9 +15,22 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/harness"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/kubelet"
 )
 
 const orphan = `managementPolicies: [Observe, Create, Update]`
+
+// marksLeftBehind lists all marks but the cordon of a node whose instance is ending, which keeps pods from moving there.
+func (s *site) marksLeftBehind() (all []string) {
+	var list corev1.NodeList
+	s.Expect(s.Kube.Client.List(s.Ctx, &list, client.MatchingLabels{kubelet.PoolLabel: s.Namespace})).To(Succeed())
+	serving := s.in("InService")()
+	for _, n := range list.Items {
+		n.Spec.Unschedulable = n.Spec.Unschedulable && slices.Contains(serving, path.Base(n.Spec.ProviderID))
+		all = append(all, marksOf(&n)...)
+	}
+	return all
+}
 
 func TestRemovingNodesLeavesNothing(t *testing.T) {
 	s := newSite(t, harness.Options{})
@@ -33,7 +48,8 @@ func TestRemovingNodesLeavesNothing(t *testing.T) {
 		s.Sim.Advance(time.Hour) // Nobody ends the other hook.
 		return s.hooks()
 	}).Should(ConsistOf("backup"))
-	s.Eventually(s.marks).Should(BeEmpty())
+	s.Eventually(s.marksLeftBehind).Should(BeEmpty())
+	s.Eventually(s.events).Should(hasEvent("RolloutAborted", "spec.forProvider.nodes was removed"))
 	s.Eventually(s.Watch(name)).Should(HaveField("Status.Nodes", BeNil()))
 	s.Expect(s.Group(name).Status.Conditions).NotTo(ContainElement(HaveField("Type", v1beta1.TypeClusterReachable)))
 }
