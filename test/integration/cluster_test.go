@@ -13,6 +13,7 @@ import (
 
 func TestASecondClusterWritesNothing(t *testing.T) {
 	t.Parallel()
+	stack.Require(t, stack.KubernetesPrograms...)
 	k, err := stack.StartKubernetes(stack.KubernetesOptions{ProviderCRDs: true})
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(func() { NewWithT(t).Expect(k.Stop()).To(Succeed()) })

@@ -409,6 +409,7 @@ var examples = map[string]struct {
 }
 
 func TestExamples(t *testing.T) {
+	t.Parallel()
 	for title, tc := range examples {
 		t.Run(title, func(t *testing.T) {
 			t.Parallel()

@@ -19,6 +19,7 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/plugin/report"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/rollout"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/harness"
+	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/stack"
 )
 
 var (
@@ -154,6 +155,7 @@ func (f *drawnFleet) step() (ended int) {
 
 func TestPlanCountsEveryInstanceThatTheProviderEnds(t *testing.T) {
 	t.Parallel()
+	stack.Require(t, stack.KubernetesPrograms...)
 	var ended atomic.Int64
 	t.Cleanup(func() {
 		if t.Logf("%d instances ended after %d edits", ended.Load(), *fleets**edits); ended.Load() == 0 {
