@@ -33,10 +33,10 @@ dev: tools ## Run the demo and leave its stack running
 test: tools tools-moto tools-prometheus ## Run the tests with the race detector (PACKAGES=./... ARGS=)
 	CGO_ENABLED=1 go test -race -count=1 -timeout 60m $(PACKAGES) $(ARGS)
 
-# Half of this target's time goes to linking, which a higher GOGC speeds up.
+# Half of the work is linking, which a higher GOGC speeds up. Some packages mostly wait, so four run at once.
 .PHONY: test-unit
 test-unit: ## Run the tests that need no API server (PACKAGES=./... ARGS=)
-	GOGC=400 go test -short $(PACKAGES) $(ARGS)
+	GOGC=400 go test -short -p 4 $(PACKAGES) $(ARGS)
 
 # golangci-lint caches findings with their full paths. From a cache that checkouts share,
 # it would look for nolint comments in another checkout, which may differ or be gone.
