@@ -15,17 +15,14 @@ import (
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/apis/v1beta1"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/pkg/engine/plan"
 	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/harness"
-	"github.com/providerawsautoscaling/provider-aws-autoscaling/test/kubelet"
 )
 
 const orphan = `managementPolicies: [Observe, Create, Update]`
 
 // marksLeftBehind lists all marks but the cordon of a node whose instance is ending, which keeps pods from moving there.
 func (s *site) marksLeftBehind() (all []string) {
-	var list corev1.NodeList
-	s.Expect(s.Kube.Client.List(s.Ctx, &list, client.MatchingLabels{kubelet.PoolLabel: s.Namespace})).To(Succeed())
-	serving := s.in("InService")()
-	for _, n := range list.Items {
+	nodes, serving := s.nodes(), s.in("InService")()
+	for _, n := range nodes {
 		n.Spec.Unschedulable = n.Spec.Unschedulable && slices.Contains(serving, path.Base(n.Spec.ProviderID))
 		all = append(all, marksOf(&n)...)
 	}

@@ -306,12 +306,16 @@ func (s *site) marksOn(id string) func() []string {
 
 // marks lists the same for all of the site's nodes.
 func (s *site) marks() (all []string) {
-	var list corev1.NodeList
-	s.Expect(s.Kube.Client.List(s.Ctx, &list, client.MatchingLabels{kubelet.PoolLabel: s.Namespace})).To(Succeed())
-	for i := range list.Items {
-		all = append(all, marksOf(&list.Items[i])...)
+	for _, n := range s.nodes() {
+		all = append(all, marksOf(&n)...)
 	}
 	return all
+}
+
+func (s *site) nodes() []corev1.Node {
+	var list corev1.NodeList
+	s.Expect(s.Kube.Client.List(s.Ctx, &list, client.MatchingLabels{kubelet.PoolLabel: s.Namespace})).To(Succeed())
+	return list.Items
 }
 
 const (
